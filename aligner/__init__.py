@@ -1,0 +1,1 @@
+"""Align the sentences of semi-parallel texts."""

@@ -1,0 +1,5 @@
+import sys
+
+from aligner.cli.main import main
+
+sys.exit(main())

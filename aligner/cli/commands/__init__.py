@@ -1,0 +1,1 @@
+"""A module a command: its docstring is the help, `configure` adds options, `main` runs it."""

@@ -1,0 +1,34 @@
+"""Find the command, run it, and turn errors into a message and an exit code."""
+
+import argparse
+import importlib
+import pkgutil
+import sys
+from collections.abc import Sequence
+
+from aligner.cli import commands
+from aligner.core.errors import AlignerError, UsageError
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="aligner", description="Align the sentences of versions and translations of a work."
+    )
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+    for found in pkgutil.iter_modules(commands.__path__):
+        module = importlib.import_module(f"{commands.__name__}.{found.name}")
+        subparser = subparsers.add_parser(
+            found.name, help=module.__doc__, description=module.__doc__
+        )
+        module.configure(subparser)
+        subparser.set_defaults(main=module.main)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = build_parser().parse_args(argv)
+    try:
+        return int(arguments.main(arguments))
+    except AlignerError as error:
+        print(f"aligner: {error}", file=sys.stderr)
+        return 2 if isinstance(error, UsageError) else 1

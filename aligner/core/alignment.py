@@ -1,0 +1,52 @@
+"""The result for one pair."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from aligner.core.document import Document
+
+Span = tuple[int, int]
+
+
+class Link(NamedTuple):
+    """Sentences that correspond, by index. One empty side means that one sentence is unmatched."""
+
+    source: tuple[int, ...]
+    target: tuple[int, ...]
+    score: float = 1.0
+    moved: bool = False
+    corrected: bool = False
+    # From 0 (same reading) to 1 (nothing in common); None where it was not measured.
+    change: float | None = None
+    # Words that the other side lacks, as offsets into each document's text.
+    source_only: tuple[Span, ...] = ()
+    target_only: tuple[Span, ...] = ()
+
+    @property
+    def matched(self) -> bool:
+        return bool(self.source and self.target)
+
+    @property
+    def kind(self) -> str:
+        return f"{len(self.source)}:{len(self.target)}"
+
+
+@dataclass(frozen=True, repr=False)
+class Alignment:
+    """Links in reading order. Every sentence of both documents is in exactly one."""
+
+    source: Document
+    target: Document
+    links: tuple[Link, ...]
+    signature: str = ""
+    # What the user must be told, such as a correction whose text is gone.
+    warnings: tuple[str, ...] = ()
+
+    def texts(self, link: Link) -> tuple[str, str]:
+        return (
+            " ".join(self.source.texts[index] for index in link.source),
+            " ".join(self.target.texts[index] for index in link.target),
+        )
+
+    def __repr__(self) -> str:
+        return f"<Alignment of {self.source.name} and {self.target.name}: {len(self.links)} links>"

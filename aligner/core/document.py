@@ -1,0 +1,31 @@
+"""A text and its sentences."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+
+class Sentence(NamedTuple):
+    """A span of a document's text, in code points. Only white space lies between two sentences."""
+
+    start: int
+    end: int
+    paragraph: int = 0
+    heading: bool = False
+    xml_id: str | None = None
+
+
+@dataclass(frozen=True)
+class Document:
+    name: str
+    text: str
+    sentences: tuple[Sentence, ...]
+    language: str | None = None
+
+    def __len__(self) -> int:
+        return len(self.sentences)
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """Each sentence as the edition has it."""
+        return [self.text[sentence.start : sentence.end] for sentence in self.sentences]

@@ -1,0 +1,20 @@
+"""Settings that say which model scores the text."""
+
+from typing import Annotated, Literal
+
+from aligner.core.section import Section, doc
+
+ScorerName = Literal["labse", "minilm", "laser", "bertscore", "nli", "reranker", "llm"]
+
+
+class Model(Section, frozen=True):
+    """Hashable: one value is one loaded model, one pool of actors and one part of the cache."""
+
+    scorer: Annotated[ScorerName, doc("how sentences are compared")] = "labse"
+    model: Annotated[
+        str | None, doc("a Hugging Face name or a local folder, in place of the scorer's own model")
+    ] = None
+    revision: Annotated[str | None, doc("the model's revision on Hugging Face")] = None
+    layers: Annotated[
+        int | None, doc("take token vectors from this layer of the encoder", least=1)
+    ] = None

@@ -1,0 +1,84 @@
+"""Every setting that changes a result. Workers, devices and batch sizes are not among them."""
+
+import difflib
+import hashlib
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, Literal, Self
+
+import msgspec
+from msgspec.structs import FieldInfo, fields
+
+from aligner.core.errors import UsageError
+from aligner.core.model import Model
+from aligner.core.reading import Reading
+from aligner.core.section import Section, doc
+from aligner.core.window import Window
+
+# Raise it when the same settings come to give other links, so that stored results are redone.
+METHOD_VERSION = 1
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "default": {},
+    "fast": {"layers": 4},
+    "paper": {"decoder": "window"},
+}
+
+
+class Decoding(Section, frozen=True):
+    decoder: Annotated[
+        Literal["auto", "fitted", "window", "follow"],
+        doc("how scores become links; auto is fitted where the encoder has weights, else follow"),
+    ] = "auto"
+    weights: Annotated[str | None, doc("a weights file that you fitted yourself")] = None
+
+
+class Recipe(msgspec.Struct, frozen=True, kw_only=True):
+    reading: Reading = Reading()
+    model: Model = Model()
+    decoding: Decoding = Decoding()
+    window: Window = Window()
+    # Set when the recipe is resolved: a digest of the fitted weights.
+    weights_digest: str | None = None
+
+    @classmethod
+    def settings(cls) -> Iterator[tuple[str, FieldInfo]]:
+        """Each setting, with the name of its section."""
+        for section in fields(cls):
+            if isinstance(section.default, Section):
+                yield from ((section.name, field) for field in fields(section.default))
+
+    @classmethod
+    def from_settings(cls, settings: Mapping[str, Any]) -> Self:
+        """Build from flat settings, as a user gives them; `preset` supplies the rest."""
+        given = dict(settings)
+        preset = given.pop("preset", "default")
+        if not isinstance(preset, str) or preset not in PRESETS:
+            raise UsageError(f"There is no preset {preset!r}. Choose from {', '.join(PRESETS)}.")
+        known = {field.name: (section, field) for section, field in cls.settings()}
+        nested: dict[str, dict[str, Any]] = {}
+        for name, value in (PRESETS[preset] | given).items():
+            if name not in known:
+                nearest = difflib.get_close_matches(name, [*known, "preset"], 1, 0)[0]
+                raise UsageError(f"There is no setting {name!r}. Did you mean {nearest!r}?")
+            section, field = known[name]
+            try:
+                checked = msgspec.convert(value, field.type, strict=False)
+            except msgspec.ValidationError as error:
+                raise UsageError(f"The setting {name} cannot be {value!r}: {error}.") from None
+            nested.setdefault(section, {})[name] = checked
+        return msgspec.convert(nested, cls)
+
+    @property
+    def digest(self) -> str:
+        fingerprint = msgspec.json.encode([METHOD_VERSION, self], order="deterministic")
+        return hashlib.sha256(fingerprint).hexdigest()[:16]
+
+    @property
+    def signature(self) -> str:
+        """The settings that differ from the defaults, then the digest of them all."""
+        values = (
+            (field, getattr(getattr(self, section), field.name))
+            for section, field in self.settings()
+        )
+        changed = [f"{field.name}:{value}" for field, value in values if value != field.default]
+        return "|".join([*changed, f"digest:{self.digest}"])

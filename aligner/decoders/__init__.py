@@ -1,0 +1,1 @@
+"""Scores to links. Arrays only: no files, no models."""
