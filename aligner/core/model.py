@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from aligner.core.section import Section, doc
+from aligner.core.section import Positive, Section, doc
 
 ScorerName = Literal["labse", "minilm", "laser", "bertscore", "nli", "reranker", "llm"]
 
@@ -16,5 +16,5 @@ class Model(Section, frozen=True):
     ] = None
     revision: Annotated[str | None, doc("the model's revision on Hugging Face")] = None
     layers: Annotated[
-        int | None, doc("take token vectors from this layer of the encoder", least=1)
+        Positive | None, doc("take token vectors from this layer of the encoder")
     ] = None

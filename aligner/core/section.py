@@ -1,7 +1,12 @@
 """The base of a group of settings."""
 
+from typing import Annotated
+
 import msgspec
 from msgspec import Meta
+
+# For optional settings: msgspec takes no bound on a union.
+Positive = Annotated[int, Meta(ge=1)]
 
 
 class Section(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
