@@ -1,0 +1,1 @@
+"""A corpus: its pairs, and what is stored about them."""
