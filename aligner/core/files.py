@@ -1,14 +1,27 @@
-"""Locations: local paths and URIs behind one interface."""
+"""Locations: local paths and URIs behind one interface.
+
+Local paths do without pyarrow, which is slow to import and cannot sync a file.
+"""
 
 import os
-from typing import TYPE_CHECKING
+import secrets
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+from urllib.parse import unquote, urlsplit
 
-from aligner.core.errors import InputError
+from aligner.core.errors import InputError, UsageError
 
 if TYPE_CHECKING:
     from pyarrow.fs import FileSystem
 
 Location = str | os.PathLike[str]
+
+
+class FileEntry(NamedTuple):
+    size: int
+    modified: float
 
 
 def is_uri(location: Location) -> bool:
@@ -17,22 +30,127 @@ def is_uri(location: Location) -> bool:
 
 def absolute(location: Location) -> str:
     name = os.fspath(location)
-    return name.rstrip("/") if is_uri(name) else os.path.abspath(os.path.expanduser(name))
+    if name.startswith("file://"):
+        name = unquote(urlsplit(name).path)
+    if not is_uri(name):
+        return os.path.abspath(os.path.expanduser(name))
+    base, mark, options = name.partition("?")
+    return base.rstrip("/") + mark + options
+
+
+def join(location: str, *names: str) -> str:
+    """A URI's options, as in `s3://bucket/out?region=eu-west-1`, stay at its end."""
+    base, mark, options = location.partition("?") if is_uri(location) else (location, "", "")
+    return "/".join([base, *names]) + mark + options
 
 
 def open_filesystem(location: Location) -> "tuple[FileSystem, str]":
+    name = absolute(location)
+    if not is_uri(name):
+        return _filesystem("file:///"), name
+    base, mark, options = name.partition("?")
+    scheme, _, path = base.partition("://")
+    return _filesystem(f"{scheme}://{path.partition('/')[0]}{mark}{options}"), path
+
+
+@cache
+def _filesystem(bucket: str) -> "FileSystem":
     from pyarrow import fs
 
-    if is_uri(location):
-        filesystem, path = fs.FileSystem.from_uri(absolute(location))
-        return filesystem, path
-    return fs.LocalFileSystem(), absolute(location)
+    try:
+        return fs.FileSystem.from_uri(bucket)[0]
+    except ValueError as error:
+        raise UsageError(f"{bucket} cannot be opened ({error}). Give a path or s3://.") from None
 
 
 def read_bytes(location: Location) -> bytes:
     try:
-        filesystem, path = open_filesystem(location)
-        with filesystem.open_input_stream(path, compression=None) as stream:
-            return bytes(stream.read())
+        return bytes(read_file(absolute(location)))
     except OSError as error:
-        raise InputError(f"{location} cannot be read ({error}). Check the path.") from None
+        cause = error.strerror or error
+        raise InputError(f"{location} cannot be read ({cause}). Check the path.") from None
+
+
+def read_file(location: str) -> bytes:
+    """For the product's own files, where the caller tells a missing file from a broken store."""
+    if not is_uri(location):
+        with open(location, "rb") as file:
+            return file.read()
+    filesystem, path = open_filesystem(location)
+    with filesystem.open_input_stream(path, compression=None) as stream:
+        return bytes(stream.read())
+
+
+def read_ranges(location: str, ranges: Sequence[tuple[int, int]]) -> list[bytes]:
+    """Each (offset, length), cut short where the file ends. A URI takes one request for all."""
+    if not is_uri(location):
+        with open(location, "rb") as file:
+            size = os.fstat(file.fileno()).st_size
+            return [os.pread(file.fileno(), min(n, size), min(at, size)) for at, n in ranges]
+    filesystem, path = open_filesystem(location)
+    with filesystem.open_input_file(path) as remote:
+        start = min(remote.size(), *(at for at, _ in ranges))
+        end = min(remote.size(), max(at + n for at, n in ranges))
+        block = remote.read_at(end - start, start)
+    return [block[at - start : at - start + n] for at, n in ranges]
+
+
+def write_file(location: str, data: bytes, *, durable: bool = True) -> None:
+    """The file appears whole or not at all; if `durable`, also after a power cut."""
+    if is_uri(location):
+        filesystem, path = open_filesystem(location)
+        with filesystem.open_output_stream(path, compression=None) as stream:
+            stream.write(data)
+        return
+    folder, name = os.path.split(location)
+    os.makedirs(folder, exist_ok=True)
+    temporary = f"{folder}/.{name}.{secrets.token_hex(4)}.tmp"
+    try:
+        with open(temporary, "wb") as file:
+            file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        os.replace(temporary, location)
+    finally:
+        delete_file(temporary)
+
+
+def sync_folder(folder: str) -> None:
+    """Make the names in a local folder survive a power cut."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def list_files(folder: str) -> dict[str, FileEntry]:
+    """The files at any depth, by their path below the folder. A missing folder has none."""
+    if is_uri(folder):
+        from pyarrow.fs import FileSelector
+
+        filesystem, path = open_filesystem(folder)
+        found = filesystem.get_file_info(FileSelector(path, allow_not_found=True, recursive=True))
+        return {
+            info.path[len(path) + 1 :]: FileEntry(info.size, info.mtime_ns / 1e9)
+            for info in found
+            if info.is_file
+        }
+    files = {}
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            path = f"{parent}/{name}"
+            with suppress(FileNotFoundError):
+                status = os.stat(path)
+                files[path[len(folder) + 1 :]] = FileEntry(status.st_size, status.st_mtime)
+    return files
+
+
+def delete_file(location: str) -> None:
+    with suppress(FileNotFoundError):
+        if is_uri(location):
+            filesystem, path = open_filesystem(location)
+            filesystem.delete_file(path)
+        else:
+            os.unlink(location)
