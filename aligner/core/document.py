@@ -13,6 +13,8 @@ class Sentence(NamedTuple):
     paragraph: int = 0
     heading: bool = False
     xml_id: str | None = None
+    # The zero-based line of a file that is read a sentence a line; beads count these.
+    line: int | None = None
 
 
 @dataclass(frozen=True)

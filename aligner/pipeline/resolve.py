@@ -1,0 +1,26 @@
+"""Settle what a recipe leaves open, so that its digest stands for one result."""
+
+from msgspec.structs import replace
+
+from aligner.core.model import Model
+from aligner.core.recipe import Recipe
+from aligner.scorers import catalog
+
+
+def resolve(recipe: Recipe) -> Recipe:
+    decoder = "follow" if recipe.decoding.decoder == "auto" else recipe.decoding.decoder
+    return replace(
+        recipe,
+        model=catalog.pinned(recipe.model),
+        decoding=replace(recipe.decoding, decoder=decoder),
+    )
+
+
+def models_of(recipe: Recipe) -> list[Model]:
+    """Every model that a resolved recipe uses."""
+    return [recipe.model]
+
+
+def encoders_of(recipe: Recipe) -> list[Model]:
+    """The models that will encode every folded sentence of both sides."""
+    return [model for model in models_of(recipe) if catalog.is_encoder(model)]

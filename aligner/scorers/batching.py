@@ -1,0 +1,38 @@
+"""Cut work to the sizes that models take."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from aligner.core.encodings import Array
+
+
+def even_parts(length: int, limit: int) -> list[tuple[int, int]]:
+    """The fewest ranges of at most `limit` that cover `length`; one, if that is zero."""
+    count = max(1, -(-length // limit))
+    return list(pairwise(length * part // count for part in range(count + 1)))
+
+
+def sorted_batches(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
+    """Indices from longest to shortest, in batches of at most `budget` tokens or one item."""
+    batch: list[int] = []
+    size = 0
+    for index in sorted(range(len(lengths)), key=lambda index: -lengths[index]):
+        if batch and size + lengths[index] > budget:
+            yield batch
+            batch, size = [], 0
+        batch.append(index)
+        size += lengths[index]
+    if batch:
+        yield batch
+
+
+def join_parts(vectors: Array, sizes: Sequence[int], firsts: Sequence[int]) -> Array:
+    """One unit vector a sentence from those of its parts, which begin at `firsts`."""
+    weighted = _unit(vectors) * np.maximum(sizes, 1, dtype=np.float32)[:, None]
+    return _unit(np.add.reduceat(weighted, firsts))
+
+
+def _unit(vectors: Array) -> Array:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)

@@ -1,0 +1,101 @@
+"""Sentence or token vectors from a BERT sentence encoder such as LaBSE."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+import torch
+from safetensors.torch import load_file
+from tokenizers import Tokenizer
+from torch import Tensor
+from torch.nn import functional
+
+from aligner.core.encodings import Array, Encodings
+from aligner.core.errors import UsageError
+from aligner.core.runtime import Runtime
+from aligner.scorers.batching import even_parts, join_parts, sorted_batches
+from aligner.scorers.bert import Bert
+from aligner.scorers.bert_layout import Layout
+from aligner.scorers.device import placement, token_budget
+
+TOKEN_WIDTH = 256
+
+
+class BertEncoder:
+    """With `layers`, a row a token from that layer; without, the model's own sentence vector."""
+
+    def __init__(self, folder: Path, layout: Layout, layers: int | None, runtime: Runtime):
+        if layers and layers > layout.depth:
+            raise UsageError(f"The model has {layout.depth} layers, not {layers}. Lower --layers.")
+        device, self.precision = placement(runtime, int8=True)
+        self.layout, self.by_token, self.budget = layout, layers is not None, token_budget(device)
+        self.bert = Bert(folder, layers, device, self.precision)
+        self.dense = load_file(layout.dense, str(device)) if layout.dense else None
+        generator = torch.Generator().manual_seed(0)
+        self.projection = (
+            torch.linalg.qr(
+                torch.randn(self.bert.words.shape[1], TOKEN_WIDTH, generator=generator)
+            )[0].to(device)
+            * 64
+        )
+        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self.tokenizer.no_truncation()
+        self.tokenizer.no_padding()
+        # "[SEP]" in an edition is text.
+        self.tokenizer.encode_special_tokens = True
+        self.opening, self.closing = self.tokenizer.encode("").ids
+
+    def encode(self, texts: Sequence[str]) -> Encodings:
+        tokenised = self.tokenizer.encode_batch(texts, add_special_tokens=False)
+        ids = [tokens.ids for tokens in tokenised]
+        parts, firsts = [], []
+        for sentence in ids:
+            firsts.append(len(parts))
+            for start, end in even_parts(len(sentence), self.layout.max_tokens - 2):
+                parts.append([self.opening, *sentence[start:end], self.closing])
+        sizes = [len(part) - 2 for part in parts]
+        batches = list(sorted_batches([len(part) for part in parts], self.budget))
+        outputs = self._run([[parts[index] for index in batch] for batch in batches])
+        found = dict(zip(chain(*batches), chain(*outputs), strict=True))
+        vectors = np.concatenate([found[index] for index in range(len(parts))])
+        if not self.by_token:
+            return Encodings.of_sentences(join_parts(vectors, sizes, firsts))
+        spans = chain.from_iterable(chain.from_iterable(tokens.offsets for tokens in tokenised))
+        described = np.empty((len(vectors), 3), np.int32)
+        described[:, 0] = np.fromiter(chain(*ids), np.int32)
+        described[:, 1:] = np.fromiter(spans, np.int32).reshape(-1, 2)
+        return Encodings(vectors, np.cumsum([0, *map(len, ids)]), described)
+
+    def _run(self, batches: list[list[list[int]]]) -> Iterator[list[Array]]:
+        threads = torch.get_num_threads()
+        if self.bert.device.type != "cpu" or threads == 1 or len(batches) == 1:
+            return map(self._encode_batch, batches)
+        # A batch a core keeps all busy; sharing each product leaves them idle in between.
+        pool = ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,))
+        try:
+            return iter(list(pool.map(self._encode_batch, batches)))
+        finally:
+            pool.shutdown(cancel_futures=True)
+            torch.set_num_threads(threads)
+
+    @torch.inference_mode()
+    def _encode_batch(self, parts: list[list[int]]) -> list[Array]:
+        hidden = self.bert(parts).float()
+        ends = np.cumsum([len(part) for part in parts])
+        if not self.by_token:
+            return list(self._pool(hidden, ends).cpu().numpy()[:, None])
+        rows = (hidden @ self.projection).round_().clamp_(-127, 127).to(torch.int8).cpu().numpy()
+        return [part[1:-1] for part in np.split(rows, ends[:-1])]
+
+    def _pool(self, hidden: Tensor, ends: Array) -> Tensor:
+        offsets = torch.tensor([0, *ends], device=hidden.device)
+        if self.layout.first_token_pooling:
+            pooled = hidden[offsets[:-1]]
+        else:
+            pooled = torch.segment_reduce(hidden, "mean", offsets=offsets)
+        if self.dense is None:
+            return pooled
+        weight, bias = self.dense["linear.weight"].float(), self.dense["linear.bias"].float()
+        return torch.tanh(functional.linear(pooled, weight, bias))

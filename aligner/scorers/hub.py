@@ -1,0 +1,128 @@
+"""Find a model's files, and say exactly which model they are."""
+
+import hashlib
+import json
+import logging
+import os
+import re
+from pathlib import Path
+
+from aligner.core.errors import FatalScorerError, UsageError
+
+log = logging.getLogger(__name__)
+
+_OTHER_FRAMEWORKS = ["onnx/*", "openvino/*", "*.onnx", "*.h5", "*.msgpack", "*.ot", "runs/*"]
+_SAMPLED_ABOVE = 64 << 20
+
+
+def snapshot(name: str, revision: str | None = None) -> Path:
+    """The model's folder. Once that is on disk the network is never asked."""
+    if Path(name).is_dir():
+        return Path(name)
+    if not re.fullmatch(r"\w[\w.-]*(/[\w.-]+)?", name):
+        raise UsageError(f"The model folder {name} does not exist. Check --model.")
+    return _downloaded(name, revision or "main") or _download(name, revision)
+
+
+def pin(name: str, revision: str | None = None) -> str:
+    """A commit for a model on the Hub; a digest of the files for a folder."""
+    if Path(name).is_dir():
+        return _folder_digest(Path(name))
+    if revision and re.fullmatch("[0-9a-f]{40}", revision):
+        return revision
+    return snapshot(name, revision).name
+
+
+def fingerprint(folder: Path) -> str | None:
+    """Tells a model from its fine-tuned kin, wherever it is kept: the start of each tensor."""
+    path = folder / "model.safetensors"
+    if not path.is_file():
+        return None
+    digest = hashlib.sha256()
+    with path.open("rb", buffering=0) as file:
+        header_size = int.from_bytes(file.read(8), "little")
+        for name, tensor in sorted(json.loads(file.read(header_size)).items()):
+            if name.startswith("encoder.layer."):
+                file.seek(8 + header_size + tensor["data_offsets"][0])
+                digest.update(file.read(64))
+    return digest.hexdigest()[:16]
+
+
+def _downloaded(name: str, revision: str) -> Path | None:
+    # Importing huggingface_hub to look into its cache would take longer than aligning a letter.
+    caches = Path(os.environ.get("XDG_CACHE_HOME", "~/.cache"))
+    home = Path(os.environ.get("HF_HOME", caches / "huggingface"))
+    hub = Path(os.environ.get("HF_HUB_CACHE", home / "hub")).expanduser()
+    repository = hub / f"models--{name.replace('/', '--')}"
+    reference = repository / "refs" / revision
+    commit = reference.read_text().strip() if reference.is_file() else revision
+    folder = repository / "snapshots" / commit
+    # Written after the last file, so that an interrupted download is taken up again.
+    return folder if _marker(folder).exists() else None
+
+
+def _marker(folder: Path) -> Path:
+    return folder.parent.parent / f".aligner-complete-{folder.name}"
+
+
+def _download(name: str, revision: str | None) -> Path:
+    from huggingface_hub import snapshot_download
+
+    try:
+        try:
+            ignored = _announce(name, revision)
+        except Exception:
+            # Offline, a copy that another program downloaded still serves.
+            return Path(
+                snapshot_download(
+                    name,
+                    revision=revision,
+                    local_files_only=True,
+                    ignore_patterns=[*_OTHER_FRAMEWORKS, "*.bin"],
+                )
+            )
+        folder = Path(snapshot_download(name, revision=revision, ignore_patterns=ignored))
+        _marker(folder).touch()
+    except Exception as error:
+        raise FatalScorerError(
+            f"The model {name} is not on this machine and could not be downloaded "
+            f"({str(error.__context__ or error).splitlines()[0]}). Check the name and the network, "
+            f"or run `hf download {name} --local-dir FOLDER` where there is one, copy the folder "
+            "here and pass --model FOLDER."
+        ) from error
+    return folder
+
+
+def _announce(name: str, revision: str | None) -> list[str]:
+    """Say what will be fetched, and return the patterns of the files that are not needed."""
+    from huggingface_hub import snapshot_download
+
+    ignored = list(_OTHER_FRAMEWORKS)
+    files = snapshot_download(name, revision=revision, ignore_patterns=ignored, dry_run=True)
+    names = {file.filename for file in files}
+    ignored += [
+        found
+        for found in names
+        if found.endswith("pytorch_model.bin")
+        and found.replace("pytorch_model.bin", "model.safetensors") in names
+    ]
+    size = sum(f.file_size for f in files if f.will_download and f.filename not in ignored)
+    if size:
+        log.warning("Downloading %s (%.0f MB) from Hugging Face, once.", name, size / 1e6)
+    return ignored
+
+
+def _folder_digest(folder: Path) -> str:
+    digest = hashlib.sha256()
+    for path in sorted(folder.rglob("*")):
+        name = path.relative_to(folder).as_posix()
+        if not path.is_file() or name.startswith("."):
+            continue
+        size = path.stat().st_size
+        digest.update(f"{name}:{size}:".encode())
+        with path.open("rb") as file:
+            # Reading gigabytes would double the start-up, and training changes a tensor all over.
+            for place in range(0, size, 1 << 18):
+                file.seek(place)
+                digest.update(file.read(1024 if size > _SAMPLED_ABOVE else 1 << 18))
+    return digest.hexdigest()[:40]

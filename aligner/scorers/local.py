@@ -1,0 +1,149 @@
+"""Models in this process, behind the cache. A model is loaded when it is first needed."""
+
+import hashlib
+import logging
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, TypeVar
+
+import msgspec
+import numpy as np
+
+from aligner.core.encodings import Array, Encodings
+from aligner.core.errors import ScorerError
+from aligner.core.model import Model
+from aligner.core.runtime import Runtime
+from aligner.core.scoring import Query
+from aligner.scorers import catalog
+from aligner.scorers.cache import Cache, cache_location
+
+log = logging.getLogger(__name__)
+
+Item = TypeVar("Item", str, Query)
+
+# Raise it when a model comes to give other numbers for the same text.
+CACHE_VERSION = 1
+# Most precise first. An entry serves a request for its own type or a later one.
+PRECISIONS = ("exact", "float32", "float16", "bfloat16", "int8")
+# Results reach the cache in steps of this many, so that an interruption loses little.
+TEXTS_A_STEP, QUERIES_A_STEP = 2048, 256
+
+
+class LocalScorers:
+    def __init__(self, runtime: Runtime, progress: Callable[[int, int], None] | None = None):
+        """`progress` hears how many of a request's uncached items are done, and of how many."""
+        self.runtime = runtime
+        self.progress = progress or (lambda done, total: None)
+        self.precisions: dict[Model, str] = {}
+        self._counts: Counter[str] = Counter()
+        self._loaded: dict[Model, Any] = {}
+        self.caches: dict[tuple[Model, str], Cache] = {}
+        self._steps: dict[Model, int] = {}
+
+    @property
+    def usage(self) -> Counter[str]:
+        usage = self._counts.copy()
+        for loaded in self._loaded.values():
+            usage.update(getattr(loaded, "usage", {}))
+        return usage
+
+    def load(self, model: Model) -> Any:
+        if model not in self._loaded:
+            self._loaded[model] = catalog.load(model, self.runtime)
+        return self._loaded[model]
+
+    def encode(self, model: Model, texts: Sequence[str]) -> Encodings:
+        return Encodings.from_records(self.records(model, texts))
+
+    def records(self, model: Model, texts: Sequence[str]) -> list[bytes]:
+        """As `encode`, in the form that is cheap to cut, join and send."""
+
+        def compute(missing: Sequence[str]) -> list[bytes]:
+            encodings = self.load(model).encode(missing)
+            self._counts.update(encoded=len(missing), tokens=len(encodings.vectors))
+            return encodings.to_records()
+
+        return self._answer(model, texts, compute, TEXTS_A_STEP)
+
+    def score(self, model: Model, queries: Sequence[Query]) -> list[Array]:
+        def compute(missing: Sequence[Query]) -> list[bytes]:
+            scores = self.load(model).score(missing)
+            self._counts.update(scored=len(missing))
+            return [np.asarray(row, "<f4").tobytes() for row in scores]
+
+        answers = self._answer(model, queries, compute, QUERIES_A_STEP)
+        return [np.frombuffer(answer, "<f4") for answer in answers]
+
+    def cached(self, model: Model, items: Sequence[Item]) -> dict[Item, bytes]:
+        """What the cache holds of these. It loads no model."""
+        asked = PRECISIONS[-1] if self.runtime.precision == "auto" else self.runtime.precision
+        missing = {item: _key(item) for item in items}
+        found: dict[Item, bytes] = {}
+        for precision in PRECISIONS[: PRECISIONS.index(asked) + 1]:
+            if not missing:
+                break
+            values = self._cache(model, precision).get(list(missing.values()))
+            for item, value in zip(list(missing), values, strict=True):
+                if value is not None:
+                    found[item] = value
+                    self.precisions[model] = precision
+                    del missing[item]
+        self._counts.update(cached=len(found))
+        return found
+
+    def _answer(
+        self,
+        model: Model,
+        items: Sequence[Item],
+        compute: Callable[[Sequence[Item]], list[bytes]],
+        step: int,
+    ) -> list[bytes]:
+        found = self.cached(model, items)
+        missing = [item for item in dict.fromkeys(items) if item not in found]
+        done = 0
+        for computed in self._in_steps(model, missing, compute, step):
+            precision = self.load(model).precision
+            self.precisions[model] = precision
+            self._cache(model, precision).put({_key(item): computed[item] for item in computed})
+            found.update(computed)
+            done += len(computed)
+            self.progress(done, len(missing))
+        return [found[item] for item in items]
+
+    def _in_steps(
+        self,
+        model: Model,
+        items: Sequence[Item],
+        compute: Callable[[Sequence[Item]], list[bytes]],
+        step: int,
+    ) -> Iterator[Mapping[Item, bytes]]:
+        done = 0
+        while done < len(items):
+            batch = items[done : done + self._steps.get(model, step)]
+            try:
+                computed = compute(batch)
+            except RuntimeError as error:
+                # By name, because a remote scorer must not import torch.
+                if type(error).__name__ != "OutOfMemoryError":
+                    raise
+                if len(batch) == 1:
+                    raise ScorerError(
+                        f"The GPU has too little memory for {model.model} even with one sentence. "
+                        "Put fewer actors on it, or use --device cpu."
+                    ) from None
+                self._steps[model] = len(batch) // 2
+                log.warning("Out of GPU memory: going on with batches of %d.", len(batch) // 2)
+                continue
+            done += len(batch)
+            yield dict(zip(batch, computed, strict=True))
+
+    def _cache(self, model: Model, precision: str) -> Cache:
+        if (model, precision) not in self.caches:
+            identity = hashlib.sha256(msgspec.json.encode([CACHE_VERSION, model])).hexdigest()[:16]
+            namespace = f"{model.scorer}-{identity}-{precision}"
+            self.caches[model, precision] = Cache(cache_location(self.runtime), namespace)
+        return self.caches[model, precision]
+
+
+def _key(item: str | Query) -> bytes:
+    return hashlib.blake2b(msgspec.msgpack.encode(item), digest_size=16).digest()
