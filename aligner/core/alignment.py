@@ -41,6 +41,8 @@ class Alignment:
     signature: str = ""
     # What the user must be told, such as a correction whose text is gone.
     warnings: tuple[str, ...] = ()
+    # Where corrections apply: the links found without them, which are the ones to evaluate.
+    unaided: tuple[Link, ...] = ()
 
     def texts(self, link: Link) -> tuple[str, str]:
         return (

@@ -1,0 +1,1 @@
+"""The functions behind `import aligner` and the commands."""

@@ -1,0 +1,82 @@
+"""A flag for each setting, generated from the sections."""
+
+import argparse
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from msgspec import inspect
+
+from aligner.api.settings import RECIPE_SECTIONS
+from aligner.core.recipe import PRESETS
+from aligner.core.runtime import Runtime
+from aligner.core.section import Section
+
+# Keeps settings apart from a command's own arguments.
+_PREFIX = "setting:"
+
+
+def add_settings(
+    parser: argparse.ArgumentParser,
+    extra: Iterable[type[Section]] = (),
+    without: Collection[str] = (),
+) -> None:
+    """Add a group of flags for each section of the recipe, the runtime and `extra`."""
+    group = parser.add_argument_group("Settings", "Flags override the file, and both the preset.")
+    _add(group, "preset", choices=list(PRESETS), help="the settings to start from")
+    _add(group, "config", metavar="FILE.toml", help="a file of settings, named as these flags")
+    for section in (*RECIPE_SECTIONS, Runtime, *extra):
+        group = parser.add_argument_group(section.__name__)
+        for field in fields_of(section):
+            if field.name not in without:
+                _add(group, field.name, help=_help(field), **_form(field.type))
+
+
+def settings_of(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The settings that were given, as keywords for the API, which converts and checks them."""
+    given = vars(arguments).items()
+    return {name.removeprefix(_PREFIX): value for name, value in given if name.startswith(_PREFIX)}
+
+
+def fields_of(section: type[Section]) -> tuple[inspect.Field, ...]:
+    struct = inspect.type_info(section)
+    assert isinstance(struct, inspect.StructType)
+    return struct.fields
+
+
+def description(field: inspect.Field) -> str:
+    assert isinstance(field.type, inspect.Metadata) and field.type.extra_json_schema
+    return str(field.type.extra_json_schema["description"])
+
+
+def _add(group: argparse._ArgumentGroup, name: str, **form: Any) -> None:
+    flag = "--" + name.replace("_", "-")
+    group.add_argument(flag, dest=_PREFIX + name, default=argparse.SUPPRESS, **form)
+
+
+def _help(field: inspect.Field) -> str:
+    plain = isinstance(field.default, str | int | float) and field.default is not False
+    default = f" (default: {'on' if field.default is True else field.default})" if plain else ""
+    return (description(field) + default).replace("%", "%%")
+
+
+def _form(kind: inspect.Type) -> dict[str, Any]:
+    match kind:
+        case inspect.Metadata():
+            return _form(kind.type)
+        case inspect.UnionType():
+            return _form(next(one for one in kind.types if not isinstance(one, inspect.NoneType)))
+        case inspect.BoolType():
+            return {"action": argparse.BooleanOptionalAction}
+        case inspect.LiteralType():
+            return {"choices": kind.values, "type": type(kind.values[0])}
+        case inspect.CollectionType():
+            return {"action": "extend", "type": _split_commas, "metavar": "A,B"}
+        case inspect.IntType():
+            return {"type": int, "metavar": "N"}
+        case inspect.FloatType():
+            return {"type": float, "metavar": "X"}
+    return {"metavar": "TEXT"}
+
+
+def _split_commas(values: str) -> list[str]:
+    return [value.strip() for value in values.split(",") if value.strip()]

@@ -1,0 +1,1 @@
+"""How good alignments are, with gold and without."""

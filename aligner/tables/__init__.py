@@ -1,0 +1,1 @@
+"""Alignments as Arrow rows and polars frames, and back."""

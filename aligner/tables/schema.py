@@ -1,0 +1,86 @@
+"""The columns of the result tables. docs/tables.md describes each."""
+
+import pyarrow as pa
+
+# Raise it only together with a reader for the older versions.
+FORMAT_VERSION = 1
+FORMAT_KEY = "aligner_format"
+
+SIDES = ("source", "target")
+
+_TEXT, _COUNT, _SCORE, _FLAG = pa.string(), pa.int32(), pa.float64(), pa.bool_()
+_INDICES = pa.list_(_COUNT)
+_SPANS = pa.list_(pa.struct({"start": _COUNT, "end": _COUNT}))
+
+
+def _schema(**columns: pa.DataType) -> pa.Schema:
+    return pa.schema(columns, metadata={FORMAT_KEY: str(FORMAT_VERSION)})
+
+
+def _both_sides(**columns: pa.DataType) -> dict[str, pa.DataType]:
+    return {f"{side}_{name}": kind for side in SIDES for name, kind in columns.items()}
+
+
+# Each row of these belongs to one pair, so they are stored in parts of many pairs.
+SCHEMAS = {
+    "pairs": _schema(
+        pair=_TEXT,
+        work=_TEXT,
+        status=_TEXT,
+        error=_TEXT,
+        warnings=pa.list_(_TEXT),
+        signature=_TEXT,
+        links=_COUNT,
+        gold_links=_COUNT,
+        **_both_sides(
+            version=_TEXT,
+            files=pa.list_(_TEXT),
+            name=_TEXT,
+            lang=_TEXT,
+            sentences=_COUNT,
+            tail=_TEXT,
+        ),
+    ),
+    "sentences": _schema(
+        pair=_TEXT,
+        side=_TEXT,
+        sentence=_COUNT,
+        text=_TEXT,
+        start=_COUNT,
+        end=_COUNT,
+        paragraph=_COUNT,
+        heading=_FLAG,
+        xml_id=_TEXT,
+        line=_COUNT,
+        before=_TEXT,
+    ),
+    "links": _schema(
+        pair=_TEXT,
+        link=_COUNT,
+        source=_INDICES,
+        target=_INDICES,
+        source_text=_TEXT,
+        target_text=_TEXT,
+        kind=_TEXT,
+        score=_SCORE,
+        moved=_FLAG,
+        corrected=_FLAG,
+        change=_SCORE,
+        source_only=_SPANS,
+        target_only=_SPANS,
+    ),
+    "paragraphs": _schema(
+        pair=_TEXT,
+        link=_COUNT,
+        source=_INDICES,
+        target=_INDICES,
+        kind=_TEXT,
+        score=_SCORE,
+        moved=_FLAG,
+    ),
+    "gold": _schema(pair=_TEXT, source=_INDICES, target=_INDICES),
+    "unaided": _schema(pair=_TEXT, source=_INDICES, target=_INDICES, score=_SCORE),
+}
+
+# Its rows come from all the pairs of a work, so it is written once they are known.
+SYNOPSIS = _schema(work=_TEXT, passage=_COUNT, version=_TEXT, sentences=_INDICES, text=_TEXT)

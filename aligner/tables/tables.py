@@ -1,0 +1,120 @@
+"""The tables of one run as lazy frames, and the alignments that they hold."""
+
+import difflib
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from typing import Any, Self
+
+import polars as pl
+
+from aligner.core.alignment import Alignment, Link
+from aligner.core.document import Document, Sentence
+from aligner.core.errors import UsageError
+from aligner.core.pair import Pair, Version
+from aligner.tables.schema import SCHEMAS, SIDES, SYNOPSIS
+
+# Rows become Python objects a batch at a time.
+_LINKS_AT_ONCE = 50_000
+
+
+@dataclass(frozen=True, repr=False)
+class Tables:
+    # Each table's Parquet files. The nth file of every table in SCHEMAS holds the same pairs.
+    files: Mapping[str, Sequence[str]]
+    # Further arguments of `polars.scan_parquet`, such as `storage_options`.
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def pairs(self) -> pl.LazyFrame:
+        return self.scan("pairs")
+
+    @property
+    def sentences(self) -> pl.LazyFrame:
+        return self.scan("sentences")
+
+    @property
+    def links(self) -> pl.LazyFrame:
+        return self.scan("links")
+
+    @property
+    def paragraphs(self) -> pl.LazyFrame:
+        return self.scan("paragraphs")
+
+    @property
+    def synopsis(self) -> pl.LazyFrame:
+        return self.scan("synopsis")
+
+    def scan(self, name: str) -> pl.LazyFrame:
+        if files := self.files.get(name):
+            return pl.scan_parquet(list(files), glob=False, **self.options)
+        return pl.DataFrame((SCHEMAS | {"synopsis": SYNOPSIS})[name].empty_table()).lazy()
+
+    def batches(self, links: int, pairs: Collection[str] | None = None) -> Iterator[Self]:
+        """Runs of whole parts with about that many links; with `pairs`, the parts that hold any."""
+        if not self.files.get("pairs"):
+            return
+        listed = replace(self, options={**self.options, "include_file_paths": "file"}).pairs
+        if pairs is not None:
+            listed = listed.filter(pl.col("pair").is_in(list(pairs)))
+        sizes = listed.group_by("file", maintain_order=True).agg(pl.col("links").cast(int).sum())
+        number = {file: index for index, file in enumerate(self.files["pairs"])}
+        batch = (pl.col("links").cum_sum() - pl.col("links")) // links
+        for files in sizes.group_by(batch, maintain_order=True).agg("file").collect()["file"]:
+            parts = [number[file] for file in files]
+            chosen = {name: [self.files[name][part] for part in parts] for name in SCHEMAS}
+            yield replace(self, files=chosen)
+
+    def alignments(self, pairs: Collection[str] | None = None) -> Iterator[tuple[Pair, Alignment]]:
+        """Each pair that did not fail, or those named, without holding all in memory."""
+        wanted = pl.lit(True) if pairs is None else pl.col("pair").is_in(list(pairs))
+        for batch in self.batches(_LINKS_AT_ONCE, pairs):
+            sentences = _rows(batch.sentences.filter(wanted), "before", "text", *Sentence._fields)
+            links = _rows(batch.links.filter(wanted), *Link._fields)
+            unaided = _rows(batch.scan("unaided").filter(wanted), "source", "target", "score")
+            for row in batch.pairs.filter(wanted, status="ok").collect().iter_rows(named=True):
+                key, count = row["pair"], row["source_sentences"]
+                both = sentences.get(key, [])
+                alignment = Alignment(
+                    _document(row, "source", both[:count]),
+                    _document(row, "target", both[count:]),
+                    tuple(_link(*values) for values in links.get(key, ())),
+                    signature=row["signature"],
+                    warnings=tuple(row["warnings"]),
+                    unaided=tuple(
+                        Link(tuple(source), tuple(target), score)
+                        for source, target, score in unaided.get(key, ())
+                    ),
+                )
+                yield Pair(key, row["work"], *(_version(row, side) for side in SIDES)), alignment
+
+    def alignment(self, pair: str) -> Alignment:
+        for _, alignment in self.alignments([pair]):
+            return alignment
+        errors = dict(self.pairs.select("pair", "error").collect().iter_rows())
+        if pair in errors:
+            raise UsageError(f"The pair {pair!r} failed: {errors[pair]}")
+        hints = (f" Did you mean {name!r}?" for name in difflib.get_close_matches(pair, errors, 1))
+        raise UsageError("".join(chain([f"There is no pair {pair!r}."], hints)))
+
+
+def _rows(table: pl.LazyFrame, *columns: str) -> dict[str, list[Any]]:
+    return table.select("pair", *columns).collect().rows_by_key("pair")
+
+
+def _version(row: Mapping[str, Any], side: str) -> Version:
+    return Version(row[f"{side}_version"], tuple(row[f"{side}_files"]), row[f"{side}_lang"])
+
+
+def _document(row: Mapping[str, Any], side: str, sentences: Sequence[Any]) -> Document:
+    text = "".join(before + text for before, text, *_ in sentences) + row[f"{side}_tail"]
+    spans = tuple(Sentence(*values[2:]) for values in sentences)
+    return Document(row[f"{side}_name"], text, spans, row[f"{side}_lang"])
+
+
+def _link(source: list[int], target: list[int], *values: Any) -> Link:
+    *plain, source_only, target_only = values
+    spans = (
+        tuple((span["start"], span["end"]) for span in side) for side in (source_only, target_only)
+    )
+    return Link._make((tuple(source), tuple(target), *plain, *spans))

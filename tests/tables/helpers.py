@@ -1,0 +1,81 @@
+"""Made-up alignments, and tables written from them."""
+
+import random
+
+import pyarrow.parquet as pq
+
+from aligner.core.alignment import Alignment, Link
+from aligner.core.document import Document, Sentence
+from aligner.core.pair import Pair, Version
+from aligner.decoders.arrange import arrange
+from aligner.tables.rows import to_tables
+from aligner.tables.schema import SCHEMAS
+from aligner.tables.tables import Tables
+
+
+def document(texts, name="text", language=None, ids=None):
+    """A text that starts with ¶ opens a paragraph."""
+    text, sentences, paragraph = "", [], 0
+    for index, sentence in enumerate(texts):
+        if index:
+            paragraph += sentence.startswith("¶")
+            text += "\n\n" if sentence.startswith("¶") else " "
+        start, text = len(text), text + sentence.removeprefix("¶")
+        sentences.append(Sentence(start, len(text), paragraph, xml_id=ids and ids[index]))
+    return Document(name, text + "\n", tuple(sentences), language)
+
+
+def numbered(count, name="text", language=None):
+    return document([f"{'¶' * (i % 4 == 0)}{name} {i}." for i in range(count)], name, language)
+
+
+def pair(key, source="a", target="b", work="work"):
+    return Pair(key, work, Version(source, (f"{source}.txt",)), Version(target, (f"{target}.txt",)))
+
+
+def align(source, target, *beads):
+    """The given beads, with every other sentence unmatched."""
+    links = [bead if isinstance(bead, Link) else Link(*map(tuple, bead)) for bead in beads]
+    left = set(range(len(source))).difference(*(link.source for link in links))
+    right = set(range(len(target))).difference(*(link.target for link in links))
+    links += [Link((i,), ()) for i in left] + [Link((), (j,)) for j in right]
+    return Alignment(source, target, arrange(links))
+
+
+def random_links(seed, sources, targets, noise=0.2):
+    """Mostly 1:1 in order, with merges, gaps and a swap."""
+    rng, links, i, j = random.Random(seed), [], 0, 0
+    while i < sources or j < targets:
+        odd = rng.choice([(1, 0), (0, 1), (1, 2), (2, 1), (2, 2)])
+        left, right = odd if rng.random() < noise else (1, 1)
+        # Keep near the diagonal, so that two seeds agree in part.
+        left, right = (1, 2) if i > j + 1 else (2, 1) if j > i + 1 else (left, right)
+        source, target = range(i, min(i + left, sources)), range(j, min(j + right, targets))
+        if source and target:
+            links.append(Link(tuple(source), tuple(target), rng.random()))
+        else:
+            links += [Link((k,), (), rng.random()) for k in source]
+            links += [Link((), (k,), rng.random()) for k in target]
+        i, j = i + len(source), j + len(target)
+    matched = [index for index, link in enumerate(links) if link.matched]
+    if len(matched) > 1:
+        a, b = rng.sample(matched, 2)
+        first, second = links[a], links[b]
+        links[a] = first._replace(target=second.target)
+        links[b] = second._replace(target=first.target)
+    return links
+
+
+def random_alignment(seed, sources=20, targets=22):
+    documents = numbered(sources, "a", "de"), numbered(targets, "b", "en")
+    return align(*documents, *random_links(seed, sources, targets))
+
+
+def write_tables(folder, outcomes, per_part=2):
+    outcomes, files = list(outcomes), {name: [] for name in SCHEMAS}
+    for start in range(0, len(outcomes), per_part):
+        for name, table in to_tables(outcomes[start : start + per_part]).items():
+            (folder / name).mkdir(parents=True, exist_ok=True)
+            files[name].append(str(folder / name / f"{start}.parquet"))
+            pq.write_table(table, files[name][-1])
+    return Tables(files)
