@@ -8,7 +8,8 @@ import secrets
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from io import FileIO
+from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from aligner.core.errors import InputError, UsageError
@@ -63,45 +64,58 @@ def _filesystem(bucket: str) -> "FileSystem":
         raise UsageError(f"{bucket} cannot be opened ({error}). Give a path or s3://.") from None
 
 
-def read_bytes(location: Location) -> bytes:
+def read_bytes(location: Location, limit: int | None = None) -> bytes:
+    """A user's file. One of more than `limit` bytes is refused without being read."""
     try:
-        return bytes(read_file(absolute(location)))
+        with _open(absolute(location)) as file:
+            if limit is not None and _size(file) > limit:
+                raise InputError(
+                    f"{location} is larger than the limit of {limit >> 20} MiB. "
+                    "Divide it into several pairs."
+                )
+            return bytes(file.read())
     except OSError as error:
-        cause = error.strerror or error
+        cause = os.strerror(error.errno) if error.errno else error
         raise InputError(f"{location} cannot be read ({cause}). Check the path.") from None
 
 
 def read_file(location: str) -> bytes:
-    """For the product's own files, where the caller tells a missing file from a broken store."""
+    """One of the product's own files; the caller tells a missing one from a broken store."""
+    with _open(location) as file:
+        return bytes(file.read())
+
+
+def _open(location: str) -> Any:
     if not is_uri(location):
-        with open(location, "rb") as file:
-            return file.read()
+        return FileIO(location)
     filesystem, path = open_filesystem(location)
-    with filesystem.open_input_stream(path, compression=None) as stream:
-        return bytes(stream.read())
+    return filesystem.open_input_file(path)
+
+
+def _size(file: Any) -> int:
+    return os.fstat(file.fileno()).st_size if isinstance(file, FileIO) else int(file.size())
 
 
 def read_ranges(location: str, ranges: Sequence[tuple[int, int]]) -> list[bytes]:
     """Each (offset, length), cut short where the file ends. A URI takes one request for all."""
-    if not is_uri(location):
-        with open(location, "rb") as file:
-            size = os.fstat(file.fileno()).st_size
+    with _open(location) as file:
+        size = _size(file)
+        if isinstance(file, FileIO):
             return [os.pread(file.fileno(), min(n, size), min(at, size)) for at, n in ranges]
-    filesystem, path = open_filesystem(location)
-    with filesystem.open_input_file(path) as remote:
-        start = min(remote.size(), *(at for at, _ in ranges))
-        end = min(remote.size(), max(at + n for at, n in ranges))
-        block = remote.read_at(end - start, start)
+        start = min(size, *(at for at, _ in ranges))
+        end = min(size, max(at + n for at, n in ranges))
+        block = file.read_at(end - start, start)
     return [block[at - start : at - start + n] for at, n in ranges]
 
 
 def write_file(location: str, data: bytes, *, durable: bool = True) -> None:
     """The file appears whole or not at all; if `durable`, also after a power cut."""
     if is_uri(location):
-        filesystem, path = open_filesystem(location)
-        with filesystem.open_output_stream(path, compression=None) as stream:
-            stream.write(data)
-        return
+        from concurrent.futures import ThreadPoolExecutor
+
+        # pyarrow publishes a stream that an exception closes, and Ctrl-C spares other threads.
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(_upload, location, data).result()
     folder, name = os.path.split(location)
     os.makedirs(folder, exist_ok=True)
     temporary = f"{folder}/.{name}.{secrets.token_hex(4)}.tmp"
@@ -114,6 +128,12 @@ def write_file(location: str, data: bytes, *, durable: bool = True) -> None:
         os.replace(temporary, location)
     finally:
         delete_file(temporary)
+
+
+def _upload(location: str, data: bytes) -> None:
+    filesystem, path = open_filesystem(location)
+    with filesystem.open_output_stream(path, compression=None) as stream:
+        stream.write(data)
 
 
 def sync_folder(folder: str) -> None:
