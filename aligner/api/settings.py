@@ -14,6 +14,7 @@ from aligner.core.errors import InputError, UsageError
 from aligner.core.files import Location, is_uri, read_bytes
 from aligner.core.reading import Pairing
 from aligner.core.recipe import Recipe
+from aligner.core.running import Running
 from aligner.core.runtime import Runtime
 from aligner.core.section import Section
 
@@ -23,7 +24,10 @@ RECIPE_SECTIONS: tuple[type[Section], ...] = tuple(
     type(field.default) for field in fields(Recipe) if isinstance(field.default, Section)
 )
 # Only a corpus has use for these. One pair accepts them, so that one file serves every command.
-CORPUS_SECTIONS: tuple[type[Section], ...] = (Pairing,)
+CORPUS_SECTIONS: tuple[type[Section], ...] = (
+    Pairing,
+    Running,
+)
 SECTIONS = (*RECIPE_SECTIONS, Runtime, *CORPUS_SECTIONS)
 
 # In a settings file, these are relative to that file.

@@ -51,7 +51,10 @@ def open_filesystem(location: Location) -> "tuple[FileSystem, str]":
         return _filesystem("file:///"), name
     base, mark, options = name.partition("?")
     scheme, _, path = base.partition("://")
-    return _filesystem(f"{scheme}://{path.partition('/')[0]}{mark}{options}"), path
+    bucket = path.partition("/")[0]
+    if ":" in bucket and scheme == "s3":
+        raise UsageError("A URI would show its key in logs. Set AWS_ACCESS_KEY_ID and its kin.")
+    return _filesystem(f"{scheme}://{bucket}{mark}{options}"), path
 
 
 @cache

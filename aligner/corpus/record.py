@@ -1,5 +1,6 @@
 """What the store keeps beside the tables, as JSON. docs/nightly.md describes the fields."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, Literal
 
@@ -9,7 +10,7 @@ import msgspec
 class Part(msgspec.Struct, frozen=True, kw_only=True):
     """The receipt for one Parquet file in each of some tables. It is written after them."""
 
-    name: str
+    name: str = ""
     # The column that `fingerprints` is keyed by.
     key: Literal["pair", "work"] = "pair"
     # What the rows were made from. Empty for a failure that the next run should try again.
@@ -20,6 +21,18 @@ class Part(msgspec.Struct, frozen=True, kw_only=True):
     sizes: dict[str, int] = {}
     precisions: list[str] = []
     cache_packs: list[str] = []
+
+    @property
+    def succeeded(self) -> dict[str, str]:
+        return {key: made for key, made in self.fingerprints.items() if key not in self.errors}
+
+
+def names_by_table(parts: Iterable[Part]) -> dict[str, list[str]]:
+    names: dict[str, list[str]] = {}
+    for part in parts:
+        for table in part.sizes:
+            names.setdefault(table, []).append(part.name)
+    return names
 
 
 class Run(msgspec.Struct, frozen=True, kw_only=True):
@@ -51,6 +64,10 @@ class Run(msgspec.Struct, frozen=True, kw_only=True):
     f1: tuple[float, float] | None
     # The names of the parts, by table.
     tables: dict[str, list[str]]
+
+    @property
+    def parts(self) -> list[str]:
+        return list(dict.fromkeys(name for names in self.tables.values() for name in names))
 
     def __repr__(self) -> str:
         return f"<Run {self.id}: {self.pairs} pairs, {len(self.failed)} failed>"

@@ -32,6 +32,7 @@ SCHEMAS = {
         signature=_TEXT,
         links=_COUNT,
         gold_links=_COUNT,
+        corrections=_TEXT,
         **_both_sides(
             version=_TEXT,
             files=pa.list_(_TEXT),
@@ -84,3 +85,16 @@ SCHEMAS = {
 
 # Its rows come from all the pairs of a work, so it is written once they are known.
 SYNOPSIS = _schema(work=_TEXT, passage=_COUNT, version=_TEXT, sentences=_INDICES, text=_TEXT)
+
+# The links that differ from those of the run before.
+CHANGES = _schema(
+    pair=_TEXT,
+    status=_TEXT,
+    link=_COUNT,
+    source=_INDICES,
+    target=_INDICES,
+    source_text=_TEXT,
+    target_text=_TEXT,
+    kind=_TEXT,
+    score=_SCORE,
+)

@@ -1,0 +1,81 @@
+"""Bring an output up to date with a corpus."""
+
+import logging
+import os
+import time
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from aligner.api.settings import load_settings
+from aligner.core import files
+from aligner.core.errors import UsageError
+from aligner.core.reading import Pairing
+from aligner.core.running import Running
+from aligner.corpus.listing import corpus_root, list_pairs
+from aligner.corpus.pruning import prune_runs
+from aligner.corpus.record import Run
+from aligner.corpus.staleness import survey
+from aligner.corpus.store import Store
+from aligner.corpus.update import Update
+from aligner.pipeline.resolve import resolve
+from aligner.scorers.cache import cache_location
+from aligner.scorers.cache_pruning import prune_cache
+
+log = logging.getLogger(__name__)
+
+
+def run(
+    corpus: files.Location,
+    out: files.Location,
+    *,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+    **settings: Any,
+) -> Run:
+    """Align the pairs that changed since the last run, and publish the tables in `out`.
+
+    A pair that fails raises nothing: it is in the result's `failed`. `progress` hears how many
+    bytes of text are done, and of how many.
+    """
+    given = load_settings(settings)
+    running, runtime = given.section(Running), given.runtime
+    if "RAY_JOB_CONFIG_JSON_ENV_VAR" in os.environ:
+        refuse_relative(out, runtime.cache or os.environ.get("ALIGNER_CACHE"))
+    if runtime.device not in ("auto", "cpu", "cuda"):
+        raise UsageError(
+            f"A run gives each actor its own device, so it cannot take {runtime.device}. Use "
+            "--device auto, cpu or cuda, and choose the cards with CUDA_VISIBLE_DEVICES."
+        )
+    pairs, root = list_pairs(corpus, given.section(Pairing)), corpus_root(corpus)
+    recipe, store = resolve(given.recipe), Store(out)
+    update = Update(store, pairs, recipe)
+    store.check_writable()
+    with update.timing("survey"):
+        found = survey(pairs, root, recipe.digest)
+        stale = update.find_stale(found)
+    usage: Mapping[str, float] = {}
+    if stale:
+        with update.timing("align"):
+            from aligner.cluster.driver import Job, align_on_ray
+
+            job = Job(stale, found.sizes, root, recipe, runtime, running)
+            usage = align_on_ray(job, update.add, progress)
+    result = update.publish(usage)
+
+    cutoff = time.time() - running.keep_days * 86400
+    packs = {pack for part in update.parts for pack in part.cache_packs}
+    try:
+        prune_runs(store, cutoff)
+        prune_cache(cache_location(runtime), store.location, packs, cutoff)
+    except (OSError, UsageError) as error:
+        log.warning("The run is published, but old files could not be deleted: %s", error)
+    return result
+
+
+def refuse_relative(*locations: files.Location | None) -> None:
+    """A submitted job starts in a copy of its working folder, which Ray throws away."""
+    for location in filter(None, locations):
+        if not files.is_uri(location) and not os.path.isabs(os.path.expanduser(location)):
+            raise UsageError(
+                f"{location} is relative, and Ray deletes what a submitted job writes there. "
+                "Give an absolute path on shared storage, or a URI."
+            )

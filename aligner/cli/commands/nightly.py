@@ -1,0 +1,53 @@
+"""Submit `run` to a Ray cluster and wait. Exits 1 unless every pair is done and F1 holds."""
+
+import argparse
+import os
+import sys
+
+from aligner.cli.commands import run
+from aligner.cli.options import settings_of
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--address",
+        metavar="URL",
+        default=os.environ.get("RAY_API_SERVER_ADDRESS", "http://127.0.0.1:8265"),
+        help="the cluster's job server (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--max-hours",
+        metavar="X",
+        type=float,
+        default=23,
+        help="stop the job after this long (default: %(default)s)",
+    )
+    run.configure(parser, max_f1_drop=0.01)
+
+
+def main(arguments: argparse.Namespace) -> int:
+    from aligner.api.run import refuse_relative
+    from aligner.api.settings import flat_settings, load_settings
+    from aligner.cluster.submit import run_job
+    from aligner.core.files import absolute
+
+    # The settings file is read and checked here, so the cluster need not see it.
+    settings = flat_settings(settings_of(arguments))
+    load_settings(settings)
+    refuse_relative(arguments.out, settings.get("cache"))
+    command = ["run", absolute(arguments.corpus), f"--out={arguments.out}"]
+    command.append(f"--max-f1-drop={arguments.max_f1_drop}")
+    command += (_flag(name, value) for name, value in settings.items() if value is not None)
+    run_job(arguments.address, command, arguments.max_hours, _show)
+    return 0
+
+
+def _flag(name: str, value: object) -> str:
+    flag = name.replace("_", "-")
+    if isinstance(value, bool):
+        return f"--{flag}" if value else f"--no-{flag}"
+    return f"--{flag}={','.join(map(str, value)) if isinstance(value, list) else value}"
+
+
+def _show(output: str) -> None:
+    print(output, end="", file=sys.stderr, flush=True)

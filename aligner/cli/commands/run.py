@@ -1,0 +1,67 @@
+"""Align a corpus on Ray and write Parquet tables. Run it again to resume or update."""
+
+import argparse
+import sys
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from aligner.cli.options import add_settings, settings_of
+from aligner.cli.progress import progress_display
+from aligner.core.reading import Pairing
+from aligner.core.running import Running
+
+if TYPE_CHECKING:
+    from aligner.corpus.record import Run
+
+_MOST_LISTED = 20
+
+
+def configure(parser: argparse.ArgumentParser, max_f1_drop: float = 1) -> None:
+    parser.add_argument("corpus", metavar="CORPUS", help="a manifest or a folder, path or URI")
+    parser.add_argument("--out", metavar="DIR", required=True, help="where the tables go")
+    parser.add_argument(
+        "--max-f1-drop",
+        metavar="X",
+        type=float,
+        default=max_f1_drop,
+        help="exit 1 if strict F1 on the gold pairs falls by more (default: %(default)s)",
+    )
+    add_settings(parser, extra=[Pairing, Running])
+
+
+def main(arguments: argparse.Namespace) -> int:
+    from aligner.api.run import run
+
+    with progress_display("Aligning") as progress:
+        result = run(arguments.corpus, arguments.out, progress=progress, **settings_of(arguments))
+    warnings = [f"{pair}: {text}" for pair, texts in result.warnings.items() for text in texts]
+    failures = [f"{pair} failed: {error}" for pair, error in result.failed.items()]
+    for lines in (warnings, failures):
+        for line in islice(lines, _MOST_LISTED):
+            print(line, file=sys.stderr)
+        if len(lines) > _MOST_LISTED:
+            print(f"{len(lines) - _MOST_LISTED} more are in the table `pairs`.", file=sys.stderr)
+    print(_summary(result, arguments.out))
+    if result.f1 and result.f1[0] - result.f1[1] > arguments.max_f1_drop:
+        print(
+            f"Strict F1 on the gold pairs fell from {result.f1[0]:.3f} to {result.f1[1]:.3f}, "
+            f"by more than {arguments.max_f1_drop}. The table `changes` has the links.",
+            file=sys.stderr,
+        )
+        return 1
+    return 1 if result.failed else 0
+
+
+def _summary(run: "Run", out: str) -> str:
+    counts = {name: len(getattr(run, name)) for name in ("added", "changed", "failed")}
+    counts |= {"unchanged": run.pairs - sum(counts.values()), "removed": len(run.removed)}
+    listed = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
+    lines = [f"Pairs: {listed}."]
+    if run.changed:
+        lines.append(
+            f"Links of changed pairs: {run.links_added:,} new, {run.links_removed:,} gone."
+        )
+    if run.usage:
+        used = (f"{name.replace('_', ' ')} {amount:,.10g}" for name, amount in run.usage.items())
+        lines.append(f"Models: {', '.join(sorted(used))}.")
+    return "\n".join([*lines, f"The tables are in {out} ({run.seconds['total']:.1f} s)."])

@@ -1,0 +1,1 @@
+"""Align many pairs on Ray. No other part imports it."""

@@ -1,0 +1,122 @@
+"""How many actors to start, what each reserves, and how large the pieces of work are."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import ray
+from ray._private.state import state
+
+from aligner.core.errors import UsageError
+from aligner.core.running import Running
+
+# Bytes of text in a window: about a second's work for a core, a third of one for a GPU.
+_CPU_WINDOW, _GPU_WINDOW = 16 << 10, 256 << 10
+# A batch is this many windows at most. It is one file of each table, and what a crash can lose.
+_WINDOWS_A_BATCH = 8
+_MEMORY_AN_ACTOR = 2 << 30
+_MOST_THREADS = 8
+# Without GPUs, reading and decoding share the actors' cores, so these leave a little of each.
+_ACTOR_SHARE, _TASK_SHARE = 0.99, 0.001
+_UNLIMITED_NODES = 1000
+
+
+class Nodes(NamedTuple):
+    """Machines of one kind."""
+
+    number: int
+    cpus: float
+    gpus: float
+    memory: float
+
+
+@dataclass(frozen=True)
+class Layout:
+    # For each model that runs on the cluster.
+    actors: int
+    actor_cpus: float
+    actor_gpus: float
+    actor_threads: int
+    # Reading and decoding.
+    tasks: int
+    task_cpus: float
+    window_bytes: int
+    batch_bytes: int
+
+    @property
+    def bytes_in_flight(self) -> int:
+        """Enough for every task slot to have a batch, and every actor several windows."""
+        return self.batch_bytes * self.tasks + 8 * self.window_bytes * self.actors
+
+
+def possible_nodes() -> list[Nodes]:
+    """What the autoscaler may start, or else the nodes that are there."""
+    config = state.get_cluster_config()
+    kinds = [
+        (group.max_count if group.max_count >= 0 else _UNLIMITED_NODES, group.resources)
+        for group in (config.node_group_configs if config else ())
+        if group.max_count
+    ] or [(1, node["Resources"]) for node in ray.nodes() if node["Alive"]]
+    return [
+        Nodes(number, has.get("CPU", 0), has.get("GPU", 0), has.get("memory") or math.inf)
+        for number, has in kinds
+    ]
+
+
+def plan_layout(
+    nodes: Sequence[Nodes], running: Running, device: str, models: int, work: int, cost: int = 1
+) -> Layout:
+    """For `work` bytes of text, on models that take `cost` times as long as an encoder."""
+    cores = int(sum(kind.number * kind.cpus for kind in nodes))
+    if not cores:
+        raise UsageError("No node of the cluster offers a CPU. Start a worker node.")
+    wants_gpu = device == "cuda" or running.gpus_per_worker is not None
+    on_gpus = device != "cpu" and models > 0 and (wants_gpu or any(kind.gpus for kind in nodes))
+    windows = math.ceil(work * cost / _CPU_WINDOW)
+    if on_gpus:
+        gpus = running.gpus_per_worker or _rounded_down(1 / models)
+        actors = _gpu_actors(nodes, running.workers, gpus, models, windows)
+        window, threads, cpus = _GPU_WINDOW, 1, 0.0
+    else:
+        fitting = sum(
+            kind.number * max(1, min(kind.cpus, kind.memory / _MEMORY_AN_ACTOR / max(1, models)))
+            for kind in nodes
+            if kind.cpus
+        )
+        actors = running.workers or max(1, min(int(fitting), windows))
+        smallest = int(min(kind.cpus for kind in nodes if kind.cpus))
+        threads = max(1, min(cores // actors, smallest, _MOST_THREADS))
+        window, gpus = _CPU_WINDOW, 0.0
+        cpus = _rounded_down(min(threads, cores / actors) * _ACTOR_SHARE / max(1, models))
+    # A small corpus is cut finer, so that every actor gets some of it.
+    window = min(window, max(_CPU_WINDOW // 2, work * cost // actors + 1))
+    return Layout(
+        actors=actors,
+        actor_cpus=cpus,
+        actor_gpus=gpus,
+        actor_threads=threads,
+        tasks=min(cores, 16 * actors),
+        task_cpus=1 if on_gpus else _TASK_SHARE,
+        window_bytes=window,
+        batch_bytes=_WINDOWS_A_BATCH * window // cost,
+    )
+
+
+def _gpu_actors(
+    nodes: Sequence[Nodes], workers: int | None, share: float, models: int, windows: int
+) -> int:
+    gpus = sum(kind.number * int(kind.gpus) for kind in nodes)
+    room = gpus * int(1 / share) // models
+    if room < (workers or 1):
+        raise UsageError(
+            f"{(workers or 1) * models} actors with {share:g} of a GPU each do not fit a cluster "
+            f"that has, or can start, {gpus} GPUs. Lower --workers or --gpus-per-worker, or use "
+            "--device cpu."
+        )
+    return workers or max(1, min(room, windows))
+
+
+def _rounded_down(share: float) -> float:
+    """Ray counts resources in steps of 0.0001."""
+    return math.floor(share * 1e4) / 1e4

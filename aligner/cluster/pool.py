@@ -1,0 +1,77 @@
+"""Share windows out among the actors of one model."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from ray import ObjectRef
+from ray.core.generated.gcs_pb2 import ActorTableData
+from ray.exceptions import RayActorError
+
+from aligner.cluster.host import Account
+from aligner.cluster.waiting import fetch
+from aligner.core.errors import FatalScorerError
+
+# One call runs and one waits at the actor, which therefore never waits for the driver.
+_CALLS_AN_ACTOR = 2
+
+
+class Pool:
+    """An actor gets work once it answers, so none waits for a node that is still starting."""
+
+    def __init__(self, hosts: Sequence[Any]) -> None:
+        self.hosts = hosts
+        self._free: asyncio.Queue[Any] = asyncio.Queue()
+        self._joining: set[asyncio.Task[None]] = set()
+        for host in [*hosts] * _CALLS_AN_ACTOR:
+            self._admit(host)
+
+    async def call(self, method: str, window: Any) -> "tuple[Account, ObjectRef[Any]]":
+        """Tried twice: the first death of an actor need not be this window's doing."""
+        try:
+            return await self._call(method, window)
+        except RayActorError:
+            return await self._call(method, window)
+
+    async def watch(self, name: str, minutes: float) -> None:
+        """Raise when no actor has been alive for that long, or none can come back."""
+        seen = time.monotonic()
+        while True:
+            states = {host._get_local_state() for host in self.hosts}
+            if ActorTableData.ALIVE in states:
+                seen = time.monotonic()
+            elif states == {ActorTableData.DEAD}:
+                raise FatalScorerError(
+                    f"The actor for {name} has died. Run again: finished pairs are kept."
+                )
+            elif time.monotonic() - seen > 60 * minutes:
+                raise FatalScorerError(
+                    f"No node has had room for {name} for {minutes:g} minutes. `ray status` "
+                    "shows what is missing or in use; --wait-minutes sets this limit."
+                )
+            await asyncio.sleep(0.5)
+
+    async def _call(self, method: str, window: Any) -> "tuple[Account, ObjectRef[Any]]":
+        host = await self._free.get()
+        account, answers = getattr(host, method).remote(window)
+        try:
+            result = await fetch(account), answers
+        except BaseException:
+            self._admit(host)
+            raise
+        self._free.put_nowait(host)
+        return result
+
+    def _admit(self, host: Any) -> None:
+        task = asyncio.create_task(self._free_when_ready(host))
+        self._joining.add(task)
+        task.add_done_callback(self._joining.discard)
+
+    async def _free_when_ready(self, host: Any) -> None:
+        while host._get_local_state() != ActorTableData.DEAD:
+            try:
+                await host.ready.remote()
+                return self._free.put_nowait(host)
+            except RayActorError:
+                await asyncio.sleep(0.2)

@@ -1,0 +1,122 @@
+"""Keep a bounded amount of text in flight, and narrow a crash down to the pair that causes it."""
+
+import asyncio
+from collections.abc import Callable, Mapping, Sequence
+
+from ray.exceptions import RayError
+
+from aligner.cluster.batches import Batch, Text, batch_of, texts_of
+from aligner.cluster.stages import Prepared, Stages
+from aligner.cluster.tasks import describe
+from aligner.cluster.waiting import together
+from aligner.core.errors import FatalScorerError, InputError, ScorerError
+from aligner.core.pair import Version
+from aligner.core.reading import Reading
+from aligner.corpus.parts import Draft, draft_pairs
+from aligner.tables.rows import Outcome
+
+# One being read, one encoded and one decoded, however large they are.
+_LEAST_IN_FLIGHT = 3
+# So many failures without a success between them are not the pairs' doing.
+_MOST_FAILURES_IN_A_ROW = 20
+_ENCODING_SHARE = 0.85
+
+
+class Scheduler:
+    def __init__(
+        self,
+        stages: Stages,
+        reading: Reading,
+        sizes: Mapping[Version, int],
+        store: Callable[[Draft], None],
+        advance: Callable[[float], None],
+    ) -> None:
+        """`advance` hears how many more bytes are done; fewer than none when work is lost."""
+        self._stages, self._reading, self._sizes = stages, reading, sizes
+        self._store, self._advance = store, advance
+
+    async def run(self, batches: Sequence[Batch], bytes_in_flight: int) -> None:
+        troubled = await self._run_together(batches, bytes_in_flight)
+        failures = 0
+        while troubled:
+            batch, _ = troubled.pop()
+            # With nothing else in flight, a failure is this batch's own.
+            again = await self._run_together([batch], bytes_in_flight)
+            if not again:
+                failures = 0
+            elif len(batch.pairs) > 1:
+                middle = len(batch.pairs) // 2
+                for half in (batch.pairs[middle:], batch.pairs[:middle]):
+                    troubled.append((batch_of(half, self._sizes), again[0][1]))
+            elif (failures := failures + 1) == _MOST_FAILURES_IN_A_ROW:
+                raise FatalScorerError(f"{failures} pairs in a row failed. The last: {again[0][1]}")
+            else:
+                failure = draft_pairs([Outcome(batch.pairs[0], error=again[0][1])], {})
+                await asyncio.to_thread(self._store, failure)
+                self._advance(batch.size)
+
+    async def _run_together(
+        self, batches: Sequence[Batch], bytes_in_flight: int
+    ) -> list[tuple[Batch, str]]:
+        """Returns the batches that failed, with the reason."""
+        last_use = {text: batch for batch in batches for text in self._texts(batch)}
+        prepared: dict[Text, asyncio.Future[Prepared]] = {}
+        running: dict[asyncio.Task[str | None], Batch] = {}
+        troubled = []
+
+        async def finish_one() -> None:
+            done, _ = await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
+            for task in done:
+                batch = running.pop(task)
+                if reason := task.result():
+                    troubled.append((batch, reason))
+
+        for batch in batches:
+            while (
+                len(running) >= _LEAST_IN_FLIGHT
+                and sum(other.size for other in running.values()) >= bytes_in_flight
+            ):
+                await finish_one()
+            running[self._start(batch, prepared)] = batch
+            for text in self._texts(batch):
+                if last_use[text] is batch:
+                    del prepared[text]
+        while running:
+            await finish_one()
+        return troubled
+
+    def _start(
+        self, batch: Batch, prepared: dict[Text, asyncio.Future[Prepared]]
+    ) -> asyncio.Task[str | None]:
+        """Prepare the texts that no earlier batch has prepared, then decode and store."""
+        done = 0.0
+
+        def advance(share: float) -> None:
+            nonlocal done
+            done += share
+            self._advance(share * batch.size)
+
+        texts = self._texts(batch)
+        if new := [text for text in texts if text not in prepared]:
+            preparing = self._stages.prepare(new, lambda share: advance(share * _ENCODING_SHARE))
+            prepared.update(dict.fromkeys(new, asyncio.ensure_future(preparing)))
+        needed = dict.fromkeys(prepared[text] for text in texts)
+
+        async def finish() -> str | None:
+            try:
+                # Shielded, since other batches may wait for the same texts.
+                inputs = await together(map(asyncio.shield, needed))
+                draft = await self._stages.decode(batch.pairs, inputs)
+            except FatalScorerError:
+                raise
+            except (RayError, InputError, ScorerError) as error:
+                advance(-done)
+                return describe(error)
+            await asyncio.to_thread(self._store, draft)
+            advance(1 - done)
+            return None
+
+        return asyncio.create_task(finish())
+
+    def _texts(self, batch: Batch) -> dict[Text, None]:
+        return dict.fromkeys(text for pair in batch.pairs for text in texts_of(pair, self._reading))

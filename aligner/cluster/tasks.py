@@ -1,0 +1,121 @@
+"""What runs on the workers' processors: reading texts, and decoding pairs.
+
+Both get their input by value, since a worker need not see the driver's disk.
+"""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import ray
+from ray.exceptions import RayError
+
+from aligner.cluster.batches import Text, texts_of
+from aligner.cluster.host import Account
+from aligner.cluster.remote_scorers import RemoteScorers
+from aligner.core.document import Document
+from aligner.core.errors import AlignerError, FatalScorerError, InputError, UsageError
+from aligner.core.model import Model
+from aligner.core.pair import Pair
+from aligner.core.recipe import Recipe
+from aligner.core.scoring import Scorers
+from aligner.corpus.corrections import read_corrections
+from aligner.corpus.parts import Draft, draft_pairs
+from aligner.corpus.staleness import Annotations
+from aligner.pipeline.pair import align_documents
+from aligner.tables.rows import Outcome
+from aligner.text.bundle import Bundle
+from aligner.text.fold import fold
+from aligner.text.reader import read_document
+
+# A text that cannot be read has the reason in its place.
+Documents = dict[Text, Document | InputError]
+
+
+class Order(NamedTuple):
+    """One pair to align."""
+
+    pair: Pair
+    fingerprint: str
+    annotations: Annotations
+
+
+class Setup(NamedTuple):
+    recipe: Recipe
+    hosts: Mapping[Model, Sequence[Any]]
+    window_bytes: int
+
+
+@ray.remote(max_retries=1, scheduling_strategy="SPREAD")
+def read(bundles: Mapping[Text, Bundle], windows: int) -> tuple[Any, ...]:
+    """Which windows hold anything; the documents; then each window of distinct sentences."""
+    documents: Documents = {}
+    folded: dict[str, None] = {}
+    for text, bundle in bundles.items():
+        try:
+            documents[text] = document = read_document(bundle, text.reading)
+            folded.update(dict.fromkeys(map(fold, document.texts)))
+        except InputError as error:
+            documents[text] = error
+    # Sentences of like length need the least padding.
+    sentences = sorted(folded, key=len, reverse=True)
+    filled = np.cumsum([0, *map(len, sentences)])
+    edges = np.searchsorted(filled, np.linspace(0, filled[-1], windows + 1))
+    edges[-1] = len(sentences)
+    cut = [sentences[edges[number] : edges[number + 1]] for number in range(windows)]
+    return [bool(window) for window in cut], documents, *cut
+
+
+@ray.remote(max_retries=1, scheduling_strategy="SPREAD")
+def decode(
+    setup: Setup, orders: Sequence[Order], encoders: Sequence[Model | None], *inputs: Any
+) -> tuple[Draft, Account]:
+    """Each input is a window encoded by the model in the same place, or else some documents."""
+    documents: Documents = {}
+    encoded: defaultdict[Model, dict[str, bytes]] = defaultdict(dict)
+    for model, entries in zip(encoders, inputs, strict=True):
+        (encoded[model] if model else documents).update(entries)
+    outcomes, fingerprints = [], {}
+    with asyncio.Runner() as runner:
+        scorers = RemoteScorers(encoded, setup.hosts, setup.window_bytes, runner)
+        for order in orders:
+            try:
+                outcomes.append(_align(order, documents, setup.recipe, scorers))
+            except (FatalScorerError, UsageError, RayError):
+                raise
+            except Exception as error:
+                outcomes.append(Outcome(order.pair, error=describe(error)))
+                # The same files would fail in the same way; anything else may pass another time.
+                if not isinstance(error, InputError):
+                    continue
+            fingerprints[order.pair.id] = order.fingerprint
+    return draft_pairs(outcomes, fingerprints), scorers.account
+
+
+def describe(error: BaseException) -> str:
+    cause = getattr(error, "cause", None) or error
+    if isinstance(cause, AlignerError):
+        return str(cause)
+    first_line = str(cause).strip().partition("\n")[0]
+    return f"Its worker failed ({type(cause).__name__}: {first_line}). The next run tries again."
+
+
+def _align(order: Order, documents: Documents, recipe: Recipe, scorers: Scorers) -> Outcome:
+    pair, _, annotations = order
+    source, target = (_found(documents[text]) for text in texts_of(pair, recipe.reading))
+    gold, corrections = None, []
+    if annotations.gold is not None:
+        from aligner.evaluation.gold import read_gold
+
+        gold = read_gold(annotations.gold, str(pair.gold), source, target)
+    if annotations.corrections is not None:
+        corrections = read_corrections(annotations.corrections, str(pair.corrections))
+    return Outcome(pair, align_documents(source, target, recipe, scorers, corrections), gold)
+
+
+def _found(document: Document | InputError) -> Document:
+    if isinstance(document, InputError):
+        raise document
+    return document

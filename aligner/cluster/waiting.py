@@ -1,0 +1,54 @@
+"""Wait for Ray's results with asyncio."""
+
+import asyncio
+from collections.abc import Awaitable, Coroutine, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from ray.exceptions import RayTaskError
+
+from aligner.core.errors import AlignerError
+
+Result = TypeVar("Result")
+
+
+async def fetch(reference: Awaitable[Result]) -> Result:
+    """The value, with the product's own errors as they were raised."""
+    try:
+        return await reference
+    except RayTaskError as error:
+        if isinstance(error.cause, AlignerError):
+            raise error.cause from None
+        raise
+
+
+async def together(calls: Iterable[Awaitable[Result]]) -> list[Result]:
+    """All the results, or the first error once the other calls are cancelled."""
+    tasks = [asyncio.ensure_future(call) for call in calls]
+    try:
+        return await asyncio.gather(*tasks)
+    finally:
+        for task in tasks:
+            task.cancel()
+
+
+def run_loop(main: Coroutine[Any, Any, Result]) -> Result:
+    """`asyncio.run` on another thread, because a notebook's own thread has a loop already."""
+    loop = asyncio.new_event_loop()
+    task = loop.create_task(main)
+
+    async def finish() -> Result:
+        return await task
+
+    def serve() -> Result:
+        with asyncio.Runner(loop_factory=lambda: loop) as runner:
+            return runner.run(finish())
+
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            return thread.submit(serve).result()
+        finally:
+            # On Ctrl-C. The loop then lets the files that it is writing finish.
+            with suppress(RuntimeError):
+                loop.call_soon_threadsafe(task.cancel)
