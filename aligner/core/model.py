@@ -18,3 +18,17 @@ class Model(Section, frozen=True):
     layers: Annotated[
         Positive | None, doc("take token vectors from this layer of the encoder")
     ] = None
+    llm_base_url: Annotated[
+        str | None, doc("address of a Responses API (default: OPENAI_BASE_URL, or OpenAI's)")
+    ] = None
+    llm_mode: Annotated[
+        Literal["strict", "free"] | None,
+        doc("strict picks one sentence, free also several or none (default: strict for window)"),
+    ] = None
+    llm_max_span: Annotated[
+        Positive | None, doc("most sentences in a free answer (default: max_span, or 3)")
+    ] = None
+    llm_effort: Annotated[
+        Literal["omit", "none", "low", "medium", "high"],
+        doc("reasoning effort; omit is for models that do not reason"),
+    ] = "low"

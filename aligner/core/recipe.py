@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self
 import msgspec
 from msgspec.structs import FieldInfo, fields
 
+from aligner.core.combination import Combination, Partners
 from aligner.core.errors import UsageError
 from aligner.core.model import Model
 from aligner.core.reading import Reading
@@ -37,7 +38,9 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     model: Model = Model()
     decoding: Decoding = Decoding()
     window: Window = Window()
-    # Set when the recipe is resolved: a digest of the fitted weights.
+    combination: Combination = Combination()
+    # Set when the recipe is resolved: the further models, and a digest of the fitted weights.
+    partners: Partners = Partners()
     weights_digest: str | None = None
 
     @classmethod

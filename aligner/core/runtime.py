@@ -2,9 +2,12 @@
 
 from typing import Annotated, Literal
 
+from msgspec import Meta
+
 from aligner.core.section import Section, doc
 
 Precision = Literal["auto", "float32", "bfloat16", "float16", "int8"]
+Price = Annotated[float, Meta(ge=0)]
 
 
 class Runtime(Section, frozen=True):
@@ -17,3 +20,7 @@ class Runtime(Section, frozen=True):
     ] = "auto"
     llm_concurrency: Annotated[int, doc("LLM requests in flight", least=1)] = 8
     llm_max_usd: Annotated[float, doc("stop before LLM calls cost more than this", least=0)] = 5.0
+    llm_input_usd: Annotated[
+        Price | None, doc("price of a million input tokens, where aligner does not know it")
+    ] = None
+    llm_output_usd: Annotated[Price | None, doc("price of a million output tokens")] = None

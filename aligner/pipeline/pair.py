@@ -9,6 +9,8 @@ from aligner.core.recipe import Recipe
 from aligner.core.scoring import Scorers
 from aligner.decoders.arrange import arrange
 from aligner.pipeline.anchoring import anchor
+from aligner.pipeline.cascade import review
+from aligner.pipeline.windowed import align_in_windows
 
 
 def align_documents(
@@ -20,7 +22,6 @@ def align_documents(
 ) -> Alignment:
     """The recipe must be resolved."""
     pinned, warnings = anchor(corrections, source, target)
-    from aligner.pipeline.windowed import align_in_windows
-
     links = align_in_windows(source, target, recipe, scorers, pinned)
+    links = review(source, target, links, recipe, scorers)
     return Alignment(source, target, arrange(links), recipe.signature, tuple(warnings))

@@ -1,0 +1,62 @@
+"""Where in the target each source sentence is to be looked for."""
+
+import numpy as np
+
+from aligner.core.encodings import Array
+from aligner.core.window import Window
+
+BLOCK_CELLS = 1 << 22
+# Two anchors vouch for each other if they are this near in both texts.
+NEAR = 6
+
+
+def reach(centres: Array, window: Window, targets: int) -> tuple[Array, Array]:
+    """The start and stop of the window around each centre, cut off at the ends of the text."""
+    starts, stops = centres - window.back, centres + window.ahead + 1
+    return np.clip(starts, 0, targets), np.clip(stops, 0, targets)
+
+
+def follow_text(source: Array, target: Array) -> Array:
+    """A target index for each source vector, counted on from the nearest anchor."""
+    sources, targets = _anchors(_centred(source), _centred(target))
+    everyone = np.arange(len(source))
+    nearest = np.searchsorted((sources[:-1] + sources[1:]) / 2, everyone)
+    return np.clip(targets[nearest] + everyone - sources[nearest], 0, len(target) - 1)
+
+
+def _centred(vectors: Array) -> Array:
+    """Without what all sentences of a text share, its language and topic; a short one keeps it."""
+    vectors = vectors - vectors.sum(axis=0) / (len(vectors) + 10)
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
+
+
+def _anchors(source: Array, target: Array) -> tuple[Array, Array]:
+    """Sentences that are each other's best match, and either clearly so or beside another such."""
+    forward, lead, backward = _best_matches(source, target)
+    sources = np.flatnonzero(backward[forward] == np.arange(len(source)))
+    targets = forward[sources]
+    trusted = lead[sources] >= np.median(lead[sources])
+    for step in (1, 2):
+        near = (sources[step:] - sources[:-step] <= NEAR) & (
+            np.abs(targets[step:] - targets[:-step]) <= NEAR
+        )
+        trusted[step:] |= near
+        trusted[:-step] |= near
+    return sources[trusted], targets[trusted]
+
+
+def _best_matches(source: Array, target: Array) -> tuple[Array, Array, Array]:
+    """Each source's best target and its lead over the next, and each target's best source."""
+    forward, lead = np.empty(len(source), int), np.empty(len(source))
+    backward, highest = np.zeros(len(target), int), np.full(len(target), -np.inf)
+    step = max(64, BLOCK_CELLS // len(target))
+    for start in range(0, len(source), step):
+        block = source[start : start + step] @ target.T
+        better = np.flatnonzero(block.max(axis=0) > highest)
+        backward[better] = start + block[:, better].argmax(axis=0)
+        highest[better] = block[backward[better] - start, better]
+        rows, best = np.arange(len(block)), block.argmax(axis=1)
+        top = block[rows, best]
+        block[rows, best] = -1
+        forward[start + rows], lead[start + rows] = best, top - block.max(axis=1)
+    return forward, lead, backward
