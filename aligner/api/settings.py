@@ -28,7 +28,7 @@ CORPUS_SECTIONS: tuple[type[Section], ...] = (
     Pairing,
     Running,
 )
-SECTIONS = (*RECIPE_SECTIONS, Runtime, *CORPUS_SECTIONS)
+SECTIONS: tuple[type[Section], ...] = (*RECIPE_SECTIONS, Runtime, *CORPUS_SECTIONS)
 
 # In a settings file, these are relative to that file.
 _PATHS = ("cache", "weights")

@@ -24,11 +24,22 @@ def add_settings(
     group = parser.add_argument_group("Settings", "Flags override the file, and both the preset.")
     _add(group, "preset", choices=list(PRESETS), help="the settings to start from")
     _add(group, "config", metavar="FILE.toml", help="a file of settings, named as these flags")
-    for section in (*RECIPE_SECTIONS, Runtime, *extra):
+    sections: list[type[Section]] = [*RECIPE_SECTIONS, Runtime, *extra]
+    for section in sections:
         group = parser.add_argument_group(section.__name__)
         for field in fields_of(section):
             if field.name not in without:
                 _add(group, field.name, help=_help(field), **_form(field.type))
+
+
+def add_min_confidence(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "--min-confidence",
+        type=float,
+        default=0,
+        metavar="X",
+        help="leave out links with a lower score, unless they are corrected",
+    )
 
 
 def settings_of(arguments: argparse.Namespace) -> dict[str, Any]:

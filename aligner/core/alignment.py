@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from aligner.core.correction import Correction
 from aligner.core.document import Document
 
 Span = tuple[int, int]
@@ -43,6 +44,8 @@ class Alignment:
     warnings: tuple[str, ...] = ()
     # Where corrections apply: the links found without them, which are the ones to evaluate.
     unaided: tuple[Link, ...] = ()
+    # All that were given, applied or not, so that a page can save them again.
+    corrections: tuple[Correction, ...] = ()
 
     def texts(self, link: Link) -> tuple[str, str]:
         return (

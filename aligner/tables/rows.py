@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+import msgspec
 import pyarrow as pa
 
 from aligner.core.alignment import Alignment, Link
@@ -55,10 +56,11 @@ def _pair_row(outcome: Outcome) -> Row:
     pair, alignment, gold, error = outcome
     if alignment is None:
         sides = (*_side_columns(pair.source, None), *_side_columns(pair.target, None))
-        return pair.id, pair.work, "failed", error, (), None, 0, None, *sides
+        return pair.id, pair.work, "failed", error, (), None, 0, None, None, *sides
     return (
         *(pair.id, pair.work, "ok", None, alignment.warnings, alignment.signature),
         *(len(alignment.links), None if gold is None else len(gold)),
+        msgspec.json.encode(alignment.corrections).decode() if alignment.corrections else None,
         *_side_columns(pair.source, alignment.source),
         *_side_columns(pair.target, alignment.target),
     )

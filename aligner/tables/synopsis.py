@@ -39,7 +39,7 @@ def follow_passages(aligned: Iterable[tuple[Pair, Alignment]]) -> Synopsis:
     versions, pairs = _name_versions(aligned)
     passages: Groups[Place] = Groups()
     reached: Groups[str] = Groups()
-    further = []
+    further: list[tuple[list[Place], list[Place]]] = []
     # The closest pairs that connect the versions decide. If all the others counted too, each
     # disagreement between them would fuse two passages.
     for source, target, alignment in sorted(pairs, key=lambda pair: -_closeness(pair[2])):

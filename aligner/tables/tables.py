@@ -3,12 +3,13 @@
 import difflib
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain
 from typing import Any, Self
 
+import msgspec
 import polars as pl
 
 from aligner.core.alignment import Alignment, Link
+from aligner.core.correction import Correction
 from aligner.core.document import Document, Sentence
 from aligner.core.errors import UsageError
 from aligner.core.pair import Pair, Version
@@ -16,6 +17,8 @@ from aligner.tables.schema import SCHEMAS, SIDES, SYNOPSIS
 
 # Rows become Python objects a batch at a time.
 _LINKS_AT_ONCE = 50_000
+
+_CORRECTIONS = msgspec.json.Decoder(tuple[Correction, ...])
 
 
 @dataclass(frozen=True, repr=False)
@@ -85,8 +88,10 @@ class Tables:
                         Link(tuple(source), tuple(target), score)
                         for source, target, score in unaided.get(key, ())
                     ),
+                    corrections=_CORRECTIONS.decode(row["corrections"] or "[]"),
                 )
-                yield Pair(key, row["work"], *(_version(row, side) for side in SIDES)), alignment
+                source, target = (_version(row, side) for side in SIDES)
+                yield Pair(key, row["work"], source, target), alignment
 
     def alignment(self, pair: str) -> Alignment:
         for _, alignment in self.alignments([pair]):
@@ -94,8 +99,9 @@ class Tables:
         errors = dict(self.pairs.select("pair", "error").collect().iter_rows())
         if pair in errors:
             raise UsageError(f"The pair {pair!r} failed: {errors[pair]}")
-        hints = (f" Did you mean {name!r}?" for name in difflib.get_close_matches(pair, errors, 1))
-        raise UsageError("".join(chain([f"There is no pair {pair!r}."], hints)))
+        nearest = difflib.get_close_matches(pair, errors, 1)
+        hint = f"Did you mean {nearest[0]!r}?" if nearest else "The table pairs lists them."
+        raise UsageError(f"There is no pair {pair!r}. {hint}")
 
 
 def _rows(table: pl.LazyFrame, *columns: str) -> dict[str, list[Any]]:

@@ -5,6 +5,7 @@ import polars as pl
 import pytest
 
 from aligner.core.alignment import Link
+from aligner.core.correction import Correction, Quote
 from aligner.core.document import Document, Sentence
 from aligner.core.errors import UsageError
 from aligner.tables.rows import Outcome
@@ -17,7 +18,7 @@ def full_alignment():
     source = Document(
         "a.xml",
         "\n Größe\x1f𝔷.\r\n\r\nEs\nregnet.\u00a0Ende. \n",
-        (Sentence(2, 10, 0, True, "h1"), Sentence(14, 24, 2), Sentence(25, 30, 2)),
+        (Sentence(2, 10, 0, True, "h1"), Sentence(14, 24, 2), Sentence(25, 30, 2, line=4)),
         "de",
     )
     target = document(["It rains hard.", "¶Size.", "New."], "b.txt")
@@ -28,7 +29,14 @@ def full_alignment():
         Link((1,), (0,), 0.9, change=0.25, source_only=((14, 16),), target_only=((0, 2), (9, 13))),
     )
     unaided = (Link((0, 1, 2), (0, 1, 2), 0.5),)
-    return replace(alignment, signature="digest:1", warnings=("Gone.",), unaided=unaided)
+    corrections = (Correction((Quote(text="Größe", occurrence=(1, 2)),), ()),)
+    return replace(
+        alignment,
+        signature="digest:1",
+        warnings=("Gone.",),
+        unaided=unaided,
+        corrections=corrections,
+    )
 
 
 def test_alignments_come_back_exactly(tmp_path):

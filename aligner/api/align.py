@@ -1,0 +1,117 @@
+"""Align one pair, in this process."""
+
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+
+from aligner.api.aligned import AlignedPair
+from aligner.api.settings import load_settings
+from aligner.core.document import Document
+from aligner.core.errors import InputError, UsageError
+from aligner.core.files import Location, read_bytes
+from aligner.core.model import Model
+from aligner.core.pair import Pair, Version
+from aligner.core.reading import Reading
+from aligner.core.runtime import Runtime
+from aligner.corpus.corrections import read_corrections
+from aligner.corpus.versions import version_at
+from aligner.pipeline.pair import align_documents
+from aligner.pipeline.resolve import models_of, resolve
+from aligner.scorers.cache import cache_location
+from aligner.scorers.local import LocalScorers
+from aligner.text.bundle import Bundle, gather
+from aligner.text.reader import from_sentences, read_document
+
+
+@dataclass(frozen=True)
+class Text:
+    """Running text in memory, to be split into sentences. A plain string is always a path."""
+
+    content: str
+
+
+Side = Location | Text | Iterable[str] | Iterable[os.PathLike[str]]
+
+
+def align(
+    source: Side,
+    target: Side,
+    *,
+    source_lang: str | None = None,
+    target_lang: str | None = None,
+    corrections: Location | None = None,
+    progress: Callable[[int, int], None] | None = None,
+    **settings: Any,
+) -> AlignedPair:
+    """Align two texts. The model stays loaded for the next call.
+
+    A side is a path, a list of `Path`s that make up one text, a list of sentences, or a `Text`.
+    `progress` hears how many sentences the model has done, and of how many. The settings are those
+    of the command, as in `preset="fast"` or `config="settings.toml"`.
+    """
+    chosen = load_settings(settings)
+    reading = chosen.recipe.reading
+    source_version, source_document = _read(source, "source", source_lang, reading)
+    target_version, target_document = _read(target, "target", target_lang, reading)
+    edits = read_corrections(read_bytes(corrections), str(corrections)) if corrections else []
+
+    recipe = resolve(chosen.recipe)
+    runtime = msgspec.structs.replace(chosen.runtime, cache=cache_location(chosen.runtime))
+    scorers = _scorers(runtime, tuple(models_of(recipe)))
+    scorers.progress = progress or (lambda done, total: None)
+    alignment = align_documents(source_document, target_document, recipe, scorers, edits)
+
+    # A page saves its corrections under the pair's id, so this makes it the file they came from.
+    key = os.path.basename(corrections or "").removesuffix(".json").removesuffix(".corrections")
+    key = key or "--".join(
+        os.path.splitext(version.name)[0] for version in (source_version, target_version)
+    )
+    return AlignedPair.of(Pair(key, key, source_version, target_version), alignment)
+
+
+@lru_cache(maxsize=1)
+def _scorers(runtime: Runtime, models: tuple[Model, ...]) -> LocalScorers:
+    """The models are in the key so that those of an earlier call are let go."""
+    return LocalScorers(runtime)
+
+
+def _read(
+    side: Side, name: str, language: str | None, reading: Reading
+) -> tuple[Version, Document]:
+    if isinstance(side, Text):
+        bundle = Bundle.of_text(side.content, name, language)
+        return Version(name, (), language), read_document(bundle, reading)
+    items: list[Any] = [side] if isinstance(side, str | os.PathLike) else _items(side, name)
+    if isinstance(side, str) or (items and all(isinstance(item, os.PathLike) for item in items)):
+        version, bundle = _gather(items, language)
+        return version, read_document(bundle, reading)
+    if not all(isinstance(item, str) for item in items):
+        raise UsageError(f"The {name} must be a list of strings alone, or of Paths alone.")
+    if items and all(map(os.path.isfile, items)):
+        raise UsageError(
+            f"The {name} is a list of strings, which are sentences, but each names a file. "
+            "For files, give pathlib.Path objects."
+        )
+    return Version(name, (), language), from_sentences(items, name, language)
+
+
+def _items(side: Any, name: str) -> list[Any]:
+    if not isinstance(side, Iterable):
+        raise UsageError(f"The {name} must be a path, a list or a Text, not {type(side).__name__}.")
+    return list(side)
+
+
+def _gather(paths: list[Location], language: str | None) -> tuple[Version, Bundle]:
+    try:
+        parts = [version_at(path, language) for path in paths]
+        files = tuple(file for part in parts for file in part.files)
+        version = Version(parts[0].name, files, parts[0].language)
+        return version, gather(version)
+    except (InputError, UsageError) as error:
+        if isinstance(paths[0], str) and " " in paths[0] and os.sep not in paths[0]:
+            error.add_note("A string is a path. For text, give aligner.Text(...) or a list.")
+        raise

@@ -1,0 +1,76 @@
+"""An alignment as the API returns it."""
+
+import os
+from dataclasses import dataclass, field, fields
+from typing import TYPE_CHECKING, Self
+
+from aligner.core.alignment import Alignment
+from aligner.core.errors import UsageError
+from aligner.core.files import Location, absolute
+from aligner.core.pair import Pair
+from aligner.export.formats import FORMATS, check_request, render
+from aligner.export.output import write_files
+
+if TYPE_CHECKING:
+    import polars as pl
+
+PAGE = "html"
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class AlignedPair(Alignment):
+    pair: Pair = field(compare=False)
+
+    @classmethod
+    def of(cls, pair: Pair, alignment: Alignment) -> Self:
+        return cls(
+            pair=pair, **{own.name: getattr(alignment, own.name) for own in fields(Alignment)}
+        )
+
+    def to_polars(self) -> "pl.DataFrame":
+        """A row a link, with the columns of the table `links`."""
+        import polars as pl
+
+        from aligner.tables.rows import Outcome, to_tables
+
+        return pl.DataFrame(to_tables([Outcome(self.pair, self)])["links"])
+
+    def render(self, format: str, file: str, min_confidence: float = 0) -> dict[str, bytes]:
+        """The contents of a file of that name and of those that belong beside it, by name."""
+        check_format(format, min_confidence)
+        if format != PAGE:
+            return render(format, self.pair, self, file, min_confidence)
+        from aligner.report.pages import pair_page
+
+        return {file: pair_page(self, self.pair.id).encode()}
+
+    def write(self, path: Location, format: str | None = None, min_confidence: float = 0) -> None:
+        """Write a file, whole or not at all, in the format that its name implies or `format`."""
+        folder, file = os.path.split(absolute(path))
+        contents = self.render(format or format_of(path), file, min_confidence)
+        write_files(folder, contents, spare=self.pair.source.files + self.pair.target.files)
+
+    def _repr_html_(self) -> str:
+        from aligner.report.notebook import notebook_table
+
+        return notebook_table(self)
+
+
+def check_format(format: str, min_confidence: float) -> None:
+    if format != PAGE:
+        check_request(format, min_confidence)
+    elif min_confidence:
+        raise UsageError("A page shows every link. Leave out the minimum confidence.")
+
+
+def format_of(path: Location) -> str:
+    name = os.path.basename(path).lower()
+    extensions = {form.extension: key for key, form in FORMATS.items()}
+    for extension, key in (extensions | {".html": PAGE, ".txt": "tsv"}).items():
+        if name.endswith(extension):
+            return key
+    if "." not in name:
+        return "tsv"
+    raise UsageError(
+        f"The name {path} implies no format. Choose from {', '.join(FORMATS)}, {PAGE}."
+    )

@@ -1,0 +1,115 @@
+"""Read, evaluate and export the results of a run."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+import polars as pl
+
+from aligner.api.aligned import AlignedPair
+from aligner.core.errors import AlignerError, InputError
+from aligner.core.files import Location, absolute
+from aligner.core.pair import Pair
+from aligner.corpus.record import Run
+from aligner.corpus.store import Store, read_run
+from aligner.evaluation.accuracy import Accuracy, score_confirmed, score_tables
+from aligner.evaluation.statistics import Statistics, statistics
+from aligner.export.formats import FORMATS, check_request, render
+from aligner.export.output import write_files
+from aligner.tables.tables import Tables
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Results(Tables):
+    """One complete run: a lazy frame a table. It stays the same while later runs publish."""
+
+    run: Run
+
+    @property
+    def changes(self) -> pl.LazyFrame:
+        return self.scan("changes")
+
+    def alignments(
+        self, pairs: Collection[str] | None = None
+    ) -> Iterator[tuple[Pair, AlignedPair]]:
+        for pair, alignment in super().alignments(pairs):
+            yield pair, AlignedPair.of(pair, alignment)
+
+    def alignment(self, pair: str) -> AlignedPair:
+        found = super().alignment(pair)
+        assert isinstance(found, AlignedPair)
+        return found
+
+    def __repr__(self) -> str:
+        return f"<Results of {self.run.pairs} pairs, {len(self.run.failed)} failed>"
+
+
+@dataclass(frozen=True, repr=False)
+class Evaluation:
+    run: Run
+    statistics: Statistics
+    # Against the corpus's gold; None where it has none.
+    gold: Accuracy | None
+    # Against the links that an editor has confirmed; None where there are none.
+    confirmed: Accuracy | None
+    # For each pair whose links differ from the run before: how many were added and removed.
+    changes: pl.DataFrame
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `aligner evaluate --json` prints."""
+        plain = msgspec.to_builtins(self, enc_hook=pl.DataFrame.to_dicts)
+        del plain["run"]["tables"]
+        return plain
+
+    def __repr__(self) -> str:
+        f1 = f", strict F1 {self.gold.pooled['strict_f1']:.3f}" if self.gold else ""
+        return f"<Evaluation of {self.run.pairs} pairs{f1}>"
+
+
+def read_results(location: Location) -> Results:
+    """The latest complete run in the `out` of `aligner.run`: a path or a URI."""
+    run = read_run(location)
+    tables = Store(location).tables(run.tables)
+    return Results(tables.files, tables.options, run=run)
+
+
+def evaluate(results: Results | Location) -> Evaluation:
+    results = _opened(results)
+    changes = (
+        results.changes.group_by("pair")
+        .agg((pl.col("status") == status).sum().alias(status) for status in ("added", "removed"))
+        .sort(pl.col("added") + pl.col("removed"), "pair", descending=[True, False])
+    )
+    return Evaluation(
+        results.run,
+        statistics(results),
+        score_tables(results),
+        score_confirmed(results),
+        changes.collect(),
+    )
+
+
+def write_export(
+    results: Results | Location, to: Location, *, format: str, min_confidence: float = 0
+) -> list[str]:
+    """Write each aligned pair as `ID.EXT` in the folder `to`, and return the files' paths.
+
+    A pair that the format cannot hold raises an error once the others are written.
+    """
+    check_request(format, min_confidence)
+    results, folder = _opened(results), absolute(to)
+    written, problems = [], []
+    for pair, alignment in results.alignments():
+        name = pair.id + FORMATS[format].extension
+        try:
+            written += write_files(folder, render(format, pair, alignment, name, min_confidence))
+        except InputError as error:
+            problems.append(str(error))
+    if problems:
+        raise AlignerError("\n".join([*problems, f"The other pairs are in {folder}."]))
+    return written
+
+
+def _opened(results: Results | Location) -> Results:
+    return results if isinstance(results, Results) else read_results(results)

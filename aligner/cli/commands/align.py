@@ -1,0 +1,83 @@
+"""Align one pair of texts, in this process."""
+
+import argparse
+import sys
+
+from aligner.cli.options import add_min_confidence, add_settings, settings_of
+from aligner.core.errors import UsageError
+from aligner.core.files import absolute
+from aligner.export.formats import FORMATS
+
+_TABLE = "table"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s SOURCE TARGET [options]"
+    texts = parser.add_argument_group("Texts")
+    texts.add_argument(
+        "source", metavar="SOURCE", help="a file, a folder, or files in order: 'a.xml|b.xml'"
+    )
+    texts.add_argument("target", metavar="TARGET", help="the other version, likewise")
+    texts.add_argument("--source-lang", metavar="CODE", help="as in de (default: detected)")
+    texts.add_argument("--target-lang", metavar="CODE", help="likewise")
+    texts.add_argument("--corrections", metavar="FILE", help="corrections saved from a page")
+    output = parser.add_argument_group("Output")
+    output.add_argument("-o", "--output", metavar="FILE", help="(default: standard output)")
+    output.add_argument(
+        "--format",
+        choices=[_TABLE, *FORMATS, "html"],
+        help="(default: what FILE's name implies; table on a terminal; else tsv)",
+    )
+    add_min_confidence(output)
+    add_settings(parser)
+
+
+def main(arguments: argparse.Namespace) -> int:
+    from aligner.api.align import align
+    from aligner.cli.progress import progress_display
+
+    output = None if arguments.output == "-" else arguments.output
+    format = _choose_format(arguments.format, output, arguments.min_confidence)
+    with progress_display("Aligning") as progress:
+        aligned = align(
+            arguments.source,
+            arguments.target,
+            source_lang=arguments.source_lang,
+            target_lang=arguments.target_lang,
+            corrections=arguments.corrections,
+            progress=progress,
+            **settings_of(arguments),
+        )
+    for warning in aligned.warnings:
+        print(f"aligner: {warning}", file=sys.stderr)
+    if output:
+        aligned.write(output, format, arguments.min_confidence)
+    elif format == _TABLE:
+        from aligner.cli.terminal import side_by_side
+
+        print(side_by_side(aligned, arguments.min_confidence), end="")
+    else:
+        contents, *beside = aligned.render(format, "links.xml", arguments.min_confidence).values()
+        sys.stdout.buffer.write(contents)
+        if beside:
+            print("aligner: These are the links. -o writes their sentences too.", file=sys.stderr)
+    return 0
+
+
+def _choose_format(format: str | None, output: str | None, min_confidence: float) -> str:
+    """Refuse what cannot be written now, and not after the work."""
+    from aligner.api.aligned import check_format, format_of
+    from aligner.export.output import check_destination
+
+    terminal = sys.stdout.isatty()
+    if output:
+        check_destination(absolute(output), ())
+        format = format or format_of(output)
+        if format == _TABLE:
+            raise UsageError("A table is for the terminal. For a file, use tsv, xlsx or html.")
+    else:
+        format = format or (_TABLE if terminal else "tsv")
+        if format == "parallel" or (format == "xlsx" and terminal):
+            raise UsageError(f"The format {format} cannot be printed. Name a file with -o.")
+    check_format("tsv" if format == _TABLE else format, min_confidence)
+    return format

@@ -1,0 +1,133 @@
+"""An evaluation as text."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import polars as pl
+from rich.cells import cell_len
+
+from aligner.api.results import Evaluation
+from aligner.evaluation.accuracy import Accuracy
+from aligner.evaluation.counts import MEASURES
+from aligner.evaluation.statistics import Statistics
+from aligner.export.selection import plain
+from aligner.tables import DOUBTFUL
+
+# Of a longer list, the rest is in --json.
+_SHOWN = 20
+
+
+def print_evaluation(evaluation: Evaluation) -> None:
+    sections = [_corpus(evaluation), _pairs(evaluation.statistics)]
+    if evaluation.gold:
+        sections.append(_accuracy("Against gold", evaluation.gold))
+    if evaluation.confirmed:
+        title = "Against confirmed links, of the aligner without them"
+        sections.append(_accuracy(title, evaluation.confirmed))
+    sections += [_changes(evaluation), _problems(evaluation.statistics)]
+    print("\n\n".join(filter(None, ("\n".join(map(plain, lines)) for lines in sections))))
+
+
+def _corpus(evaluation: Evaluation) -> Iterator[str]:
+    run, corpus = evaluation.run, evaluation.statistics.corpus
+    yield f"Run of {run.finished:%Y-%m-%d %H:%M %Z}, {run.signature}"
+    yield f"  Pairs      {corpus['pairs']:,} aligned, {len(run.failed):,} failed"
+    if not corpus["pairs"]:
+        return
+    for side in ("source", "target"):
+        sentences, unmatched = corpus[f"{side}_sentences"], corpus[f"{side}_unmatched"]
+        yield f"  {side.title()}     {sentences:,} sentences, {unmatched:.1%} unmatched"
+    yield (
+        f"  Links      {corpus['links']:,}: {corpus['moved']:,} moved, "
+        f"{corpus['corrected']:,} corrected, {corpus['doubtful']:,} doubtful (below {DOUBTFUL})"
+    )
+    yield "  Kinds      " + _first([f"{kind} ({n:,})" for kind, n in corpus["kinds"].items()], 8)
+    yield f"  Scores     mean {corpus['mean_score']:.3f}"
+    tenths = [f"{n / 10}+" for n in range(10)]
+    yield from _table(["  from", *tenths], [["  links", *corpus["score_histogram"]]])
+
+
+def _pairs(statistics: Statistics) -> Iterator[str]:
+    few = len(statistics.pairs) <= _SHOWN
+    pairs = statistics.pairs.sort(-pl.col("concern"), "pair") if few else statistics.needs_a_look
+    if pairs.is_empty():
+        return
+    yield "Pairs, first those that most need a look" if few else "Pairs that most need a look"
+    shares = ["source_unmatched", "target_unmatched", "doubtful_share"]
+    yield from _table(
+        ["pair", "links", "1:1", "moved", "cut", "added", "doubtful", "mean score"],
+        (
+            [
+                *(row[name] for name in ("pair", "links", "one_to_one", "moved")),
+                *(f"{row[name]:.1%}" for name in shares),
+                f"{row['mean_score']:.3f}",
+            ]
+            for row in pairs.iter_rows(named=True)
+        ),
+    )
+
+
+def _accuracy(title: str, accuracy: Accuracy) -> Iterator[str]:
+    def pooled(name: str) -> str:
+        return _estimate(accuracy.pooled[name], *accuracy.intervals[name] or (None, None))
+
+    pairs = accuracy.pairs
+    yield f"{title} (pairs: {len(pairs):,}; 95% intervals by resampling {accuracy.resampled})"
+    yield from _table(
+        ["pooled", "precision", "recall", "F1"],
+        ([m, *(pooled(f"{m}_{name}") for name in ("precision", "recall", "f1"))] for m in MEASURES),
+    )
+    yield f"  Calibration error {accuracy.calibration_error:.3f}"
+    if accuracy.errors_in_least_sure_tenth is not None:
+        yield f"  Errors in the least sure tenth {accuracy.errors_in_least_sure_tenth:.0%}"
+    if len(pairs) == 1:
+        return
+    yield ""
+    names = ["strict_f1", "lax_f1", "link_f1"]
+    yield from _table(
+        ["pair" if len(pairs) <= _SHOWN else "weakest pairs", "strict F1", "lax F1", "link F1"],
+        (
+            [row["pair"], *(_estimate(row[n], row[f"{n}_low"], row[f"{n}_high"]) for n in names)]
+            for row in pairs.sort("strict_f1", "pair").head(_SHOWN).iter_rows(named=True)
+        ),
+    )
+
+
+def _changes(evaluation: Evaluation) -> Iterator[str]:
+    run = evaluation.run
+    if run.previous is None:
+        return
+    yield "Since the run before"
+    for label, pairs in (("Added", run.added), ("Changed", run.changed), ("Removed", run.removed)):
+        yield f"  {label:<11}{len(pairs):,}" + (f": {_first(pairs, 10)}" if pairs else "")
+    yield f"  Links      {run.links_added:,} new, {run.links_removed:,} gone"
+    if run.f1:
+        yield f"  Strict F1  {run.f1[0]:.3f} before, {run.f1[1]:.3f} now"
+    if len(evaluation.changes):
+        yield from _table(["pair", "new", "gone"], evaluation.changes.head(_SHOWN).iter_rows())
+
+
+def _problems(statistics: Statistics) -> Iterator[str]:
+    for title, rows in (("Failed", statistics.failures), ("Warnings", statistics.warnings)):
+        if len(rows):
+            yield f"{title}: {len(rows):,}"
+            yield from (f"  {pair}: {message}" for pair, message in rows.head(_SHOWN).iter_rows())
+        if len(rows) > _SHOWN:
+            yield "  The others are in --json."
+
+
+def _estimate(value: float, low: float | None, high: float | None) -> str:
+    return f"{value:.3f}" + ("" if low is None else f" ({low:.3f}-{high:.3f})")
+
+
+def _first(items: Sequence[str], shown: int) -> str:
+    rest = f" and {len(items) - shown:,} more" if len(items) > shown else ""
+    return ", ".join(items[:shown]) + rest
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str | int]]) -> Iterator[str]:
+    """Never wrapped or cut to a terminal's width, since logs and mail get it too."""
+    cells = [[f"{c:,}" if isinstance(c, int) else c for c in row] for row in (header, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        gaps = [" " * (width - cell_len(cell)) for width, cell in zip(widths, row, strict=True)]
+        yield "  ".join(["", row[0] + gaps[0], *map(str.__add__, gaps[1:], row[1:])])

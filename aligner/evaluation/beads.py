@@ -1,0 +1,63 @@
+"""Read gold in the field's format: a line a bead, `[0, 1]:[2]`."""
+
+import re
+from collections.abc import Iterable
+
+from aligner.core.alignment import Link
+from aligner.core.document import Document
+from aligner.core.errors import InputError
+from aligner.tables.numbering import line_numbers
+
+_SIDE = r"\s*\[((?:[\s,]|\d{1,9}(?!\d))*)\]\s*"
+# What follows a second colon is a score.
+_BEAD = re.compile(rf"{_SIDE}:{_SIDE}(?::[^\[\]]*)?")
+_NUMBER = re.compile(r"\d+")
+
+
+def read_beads(text: str, name: str, source: Document, target: Document) -> list[Link]:
+    sources, targets = _Lines(source), _Lines(target)
+    links = []
+    for number, line in enumerate(text.splitlines(), 1):
+        if not line.strip() or line.lstrip().startswith("#"):
+            continue
+        where = f"{name}, line {number}"
+        if not (bead := _BEAD.fullmatch(line)):
+            raise InputError(
+                f"{where}: {line[:60]!r} is no bead. Write a line a bead, as in [0, 1]:[2]."
+            )
+        left, right = ([int(found) for found in _NUMBER.findall(side)] for side in bead.groups())
+        link = Link(sources.find(left, where), targets.find(right, where))
+        if left and right and bool(link.source) != bool(link.target):
+            raise InputError(
+                f"{where} matches text with a blank line. Beads count every line, blank ones "
+                "too: renumber them, or remove the blank lines from the texts."
+            )
+        links.append(link)
+    return links
+
+
+class _Lines:
+    def __init__(self, document: Document) -> None:
+        self.name = document.name
+        self.sentences = {line: index for index, line in enumerate(line_numbers(document))}
+        self.last = max(self.sentences)
+
+    def find(self, lines: list[int], where: str) -> tuple[int, ...]:
+        """The sentences on those lines; a blank line has none."""
+        if lines and max(lines) > self.last:
+            raise InputError(
+                f"{where} names line {max(lines)} of {self.name}, whose last is {self.last}. "
+                "Beads count lines from zero, the source's first."
+            )
+        return tuple(self.sentences[line] for line in lines if line in self.sentences)
+
+
+def as_beads(links: Iterable[Link]) -> list[Link]:
+    """Each bead once, with sorted sides, and each unmatched sentence as a bead of its own."""
+    beads = {}
+    for link in links:
+        source, target = tuple(sorted(set(link.source))), tuple(sorted(set(link.target)))
+        sides = [((i,), ()) for i in source] + [((), (j,)) for j in target]
+        for left, right in [(source, target)] if link.matched else sides:
+            beads[left, right] = Link(left, right, link.score)
+    return list(beads.values())

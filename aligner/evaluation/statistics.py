@@ -1,0 +1,91 @@
+"""What the tables say about a corpus without any gold."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from aligner.tables import DOUBTFUL
+from aligner.tables.tables import Tables
+
+_SOURCES, _TARGETS = pl.col("source").list.len(), pl.col("target").list.len()
+_SCORE = pl.col("score")
+_KINDS = {
+    "one_to_one": (_SOURCES == 1) & (_TARGETS == 1),
+    "one_to_many": (_SOURCES == 1) & (_TARGETS > 1),
+    "many_to_one": (_SOURCES > 1) & (_TARGETS == 1),
+    "many_to_many": (_SOURCES > 1) & (_TARGETS > 1),
+    "cut": _TARGETS == 0,
+    "added": _SOURCES == 0,
+}
+_TENTHS = {f"tenth_{n}": (_SCORE * 10).floor().clip(0, 9) == n for n in range(10)}
+_TALLIES = {
+    **_KINDS,
+    "moved": pl.col("moved"),
+    "corrected": pl.col("corrected"),
+    "doubtful": (_SCORE < DOUBTFUL) & ~pl.col("corrected"),
+    **_TENTHS,
+}
+_SIZES = ["source_sentences", "target_sentences", "links"]
+
+_NEEDING_A_LOOK = 10
+
+
+@dataclass(frozen=True)
+class Statistics:
+    # The columns of `pairs` for all aligned pairs together, and `kinds`: links of each kind.
+    corpus: dict[str, Any]
+    # A row for each aligned pair.
+    pairs: pl.DataFrame
+    # The rows of `pairs` with the highest `concern`.
+    needs_a_look: pl.DataFrame
+    failures: pl.DataFrame
+    warnings: pl.DataFrame
+
+
+def statistics(tables: Tables) -> Statistics:
+    tallies = (
+        tables.links.with_columns(**_TALLIES)
+        .group_by("pair")
+        .agg(pl.col(*_TALLIES).cast(pl.Int64).sum(), _SCORE.sum())
+    )
+    counts, kinds, failures, warnings = pl.collect_all(
+        [
+            tables.pairs.select("pair", "work", pl.col(_SIZES).cast(pl.Int64))
+            .join(tallies, on="pair")
+            .sort("pair"),
+            tables.links.group_by("kind").len().sort("len", "kind", descending=[True, False]),
+            tables.pairs.filter(status="failed").select("pair", "error").sort("pair"),
+            tables.pairs.select("pair", warning="warnings")
+            .explode("warning")
+            .sort("pair", maintain_order=True),
+        ]
+    )
+    # Much may be cut from one side of a good pair. Much unmatched on both suggests a wrong file.
+    unrelated = pl.min_horizontal("source_unmatched", "target_unmatched")
+    pairs = _with_shares(counts).with_columns(
+        concern=pl.max_horizontal("doubtful_share", unrelated)
+    )
+    corpus = _with_shares(counts.drop("pair", "work").sum()).row(0, named=True)
+    return Statistics(
+        corpus={"pairs": len(pairs), **corpus, "kinds": dict(kinds.iter_rows())},
+        pairs=pairs,
+        needs_a_look=pairs.filter(pl.col("concern") > 0)
+        .sort("concern", "pair", descending=[True, False])
+        .head(_NEEDING_A_LOOK),
+        failures=failures,
+        warnings=warnings,
+    )
+
+
+def _with_shares(counts: pl.DataFrame) -> pl.DataFrame:
+    def share(part: str, whole: str) -> pl.Expr:
+        return pl.col(part) / pl.col(whole).clip(1)
+
+    return counts.with_columns(
+        source_unmatched=share("cut", "source_sentences"),
+        target_unmatched=share("added", "target_sentences"),
+        doubtful_share=share("doubtful", "links"),
+        mean_score=share("score", "links"),
+        score_histogram=pl.concat_list(*_TENTHS),
+    ).drop("score", *_TENTHS)

@@ -1,0 +1,45 @@
+"""The formats, by name. A writer is imported only when it is used."""
+
+import importlib
+from typing import NamedTuple
+
+from aligner.core.alignment import Alignment
+from aligner.core.errors import UsageError
+from aligner.core.pair import Pair
+from aligner.export.selection import Selection
+
+
+class Format(NamedTuple):
+    extension: str
+    # The module here, and its function from a Selection to the files' contents by name.
+    module: str
+    function: str
+
+
+FORMATS: dict[str, Format] = {
+    "beads": Format(".beads", "lines", "write_beads"),
+    "tsv": Format(".tsv", "records", "write_tsv"),
+    "jsonl": Format(".jsonl", "records", "write_jsonl"),
+    "xlsx": Format(".xlsx", "workbook", "write_xlsx"),
+    "tmx": Format(".tmx", "tmx", "write_tmx"),
+    "tei": Format(".tei.xml", "tei", "write_tei"),
+    "xces": Format(".xces.xml", "link_groups", "write_xces"),
+    "intertext": Format(".intertext.xml", "link_groups", "write_intertext"),
+    "parallel": Format(".parallel.txt", "lines", "write_parallel"),
+}
+
+
+def check_request(name: str, min_confidence: float) -> None:
+    if name not in FORMATS:
+        raise UsageError(f"There is no format {name!r}. Choose from {', '.join(FORMATS)}.")
+    if not 0 <= min_confidence <= 1:
+        raise UsageError(f"The minimum confidence is from 0 to 1, not {min_confidence}.")
+
+
+def render(
+    name: str, pair: Pair, alignment: Alignment, file: str, min_confidence: float = 0
+) -> dict[str, bytes]:
+    """The contents of the file named `file`, and of any that belong beside it, by name."""
+    _, module, function = FORMATS[name]
+    write = getattr(importlib.import_module(f"{__package__}.{module}"), function)
+    return write(Selection(pair, alignment, file, min_confidence))

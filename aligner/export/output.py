@@ -1,0 +1,48 @@
+"""Put exported files in place."""
+
+import os
+from collections.abc import Collection, Mapping
+
+from aligner.core.errors import UsageError
+from aligner.core.files import is_uri, join, write_file
+
+
+def write_files(
+    folder: str, contents: Mapping[str, bytes], spare: Collection[str] = ()
+) -> list[str]:
+    """Write each file whole or not at all, and none if one is among those to `spare`."""
+    locations = [join(folder.rstrip("/"), name) for name in contents]
+    for location in locations:
+        check_destination(location, spare)
+    for location, data in zip(locations, contents.values(), strict=True):
+        try:
+            _write(location, data)
+        except OSError as error:
+            raise UsageError(
+                f"{location} cannot be written ({error.strerror or error}). "
+                "Check its folder's permissions and free space."
+            ) from None
+    return locations
+
+
+def check_destination(location: str, spare: Collection[str]) -> None:
+    if os.path.isdir(location):
+        raise UsageError(f"{location} is a folder. Name a file.")
+    if any(os.path.realpath(location) == os.path.realpath(_file(kept)) for kept in spare):
+        raise UsageError(f"{location} is one of the inputs, and would be lost. Name another file.")
+
+
+def _file(location: str) -> str:
+    """Without a selector such as `#witness=A`."""
+    return location if os.path.exists(location) else location.rpartition("#")[0] or location
+
+
+def _write(location: str, data: bytes) -> None:
+    # Writing whole is a rename, which must not replace a device, a pipe or a symbolic link.
+    if os.path.exists(location) and not os.path.isfile(location):
+        with open(location, "wb") as stream:
+            stream.write(data)
+    else:
+        write_file(
+            location if is_uri(location) else os.path.realpath(location), data, durable=False
+        )
