@@ -1,0 +1,23 @@
+"""Write a run's synopsis as HTML pages, to read, publish and correct links in."""
+
+import argparse
+import sys
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("results", metavar="DIR", help="the --out of `aligner run`")
+    parser.add_argument("--to", required=True, metavar="FOLDER", help="where the pages go")
+
+
+def main(arguments: argparse.Namespace) -> int:
+    from aligner.api.report import write_report
+    from aligner.api.results import read_results
+    from aligner.cli.progress import progress_bar
+
+    results = read_results(arguments.results)
+    with progress_bar("pages") as progress:
+        index = write_report(results, arguments.to, progress=progress)
+    for pair, error in results.run.failed.items():
+        print(f"{pair} failed in the run, and has no page: {error}", file=sys.stderr)
+    print(index)
+    return 1 if results.run.failed else 0

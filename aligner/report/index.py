@@ -1,0 +1,90 @@
+"""The report's first page, gathered while the pairs' pages are made."""
+
+import heapq
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import polars as pl
+from markupsafe import Markup
+
+from aligner.core.pair import Pair
+from aligner.report.pages import PairPage
+from aligner.report.templating import render
+from aligner.report.words import link_marks
+from aligner.tables import DOUBTFUL
+from aligner.tables.tables import Tables
+
+_LISTED = 20
+# In a heading or an exclamation, one other word is already a great change.
+_LEAST_LETTERS = 40
+
+
+class _Entry(NamedTuple):
+    pair: Pair
+    page: str
+    sentences: tuple[int, int]
+    # Of the source's sentences, the target's, the links, and the links.
+    shares: dict[str, float]
+    corrected: int
+
+
+class _Rewriting(NamedTuple):
+    change: float
+    pair: str
+    address: str
+    reference: str
+    # Each side's attributes and marked text.
+    sides: list[tuple[Markup, Markup]]
+
+
+class Index:
+    def __init__(self) -> None:
+        self._entries: list[_Entry] = []
+        self._rewritten: list[_Rewriting] = []
+
+    def add(self, pair: Pair, page: PairPage, address: str) -> None:
+        alignment, counts = page.alignment, page.counts
+        sizes, links = (len(alignment.source), len(alignment.target)), len(alignment.links)
+        wholes = {"cut": sizes[0], "added": sizes[1], "moved": links, "doubtful": links}
+        shares = {kind: counts[kind] / max(whole, 1) for kind, whole in wholes.items()}
+        self._entries.append(_Entry(pair, address, sizes, shares, counts["corrected"]))
+        self._rewritten = heapq.nlargest(_LISTED, self._rewritten + self._rewritings(page, address))
+
+    def render(self, tables: Tables, run: Mapping[str, Any], work_pages: Mapping[str, str]) -> str:
+        changes = tables.scan("changes").group_by("pair", "status").agg(pl.len()).collect()
+        return render(
+            "index.html",
+            title="Synopsis",
+            root="",
+            run=run,
+            entries=sorted(self._entries, key=lambda entry: (entry.pair.work, entry.pair.id)),
+            pages={entry.pair.id: entry.page for entry in self._entries},
+            works=len({entry.pair.work for entry in self._entries}),
+            work_pages=work_pages,
+            rewritten=self._rewritten,
+            changes=Counter({(pair, status): n for pair, status, n in changes.iter_rows()}),
+            latest=dict.fromkeys(run["added"], "new") | dict.fromkeys(run["changed"], "redone"),
+        )
+
+    def _rewritings(self, page: PairPage, address: str) -> list[_Rewriting]:
+        """Doubtful links are left out: they are more often wrong than rewritten."""
+        bar = self._rewritten[-1].change if len(self._rewritten) == _LISTED else 0
+        alignment = page.alignment
+        links = [
+            link
+            for link in alignment.links
+            if link.matched and (link.change or 0) > bar and link.score >= DOUBTFUL
+            if sum(map(len, alignment.texts(link))) >= 2 * _LEAST_LETTERS
+        ]
+        found = []
+        for link in heapq.nlargest(_LISTED, links, key=lambda link: link.change or 0):
+            columns, indices = (page.source, page.target), (link.source, link.target)
+            marks, first = link_marks(alignment, link, page.diff), link.source[0]
+            sides = [
+                (column.attributes, Markup(" ").join(column.marked(index, own) for index in side))
+                for column, side, own in zip(columns, indices, marks, strict=True)
+            ]
+            place = f"{address}#{page.source.addresses[first]}", page.source.references[first]
+            found.append(_Rewriting(link.change or 0, page.id, *place, sides))
+        return found

@@ -1,0 +1,70 @@
+"""The page of one pair."""
+
+import hashlib
+from collections import Counter
+from functools import cached_property
+from typing import Any
+
+import msgspec
+
+from aligner.core.alignment import Alignment
+from aligner.core.correction import CORRECTIONS_FORMAT
+from aligner.pipeline.anchoring import by_side, place
+from aligner.report.column import Column
+from aligner.report.overview import draw_overview
+from aligner.report.rows import count_kinds, pair_rows
+from aligner.report.templating import render
+from aligner.report.words import same_language
+
+
+def pair_page(alignment: Alignment, pair_id: str | None = None) -> str:
+    """One file that needs no other. It saves corrections as `PAIR_ID.corrections.json`."""
+    names = alignment.source.name, alignment.target.name
+    page = PairPage(alignment, pair_id or "pair", names)
+    return page.render(title=" and ".join(names), root=None, work_page=None)
+
+
+class PairPage:
+    def __init__(self, alignment: Alignment, pair_id: str, names: tuple[str, str]) -> None:
+        self.alignment, self.id = alignment, pair_id
+        self.source = Column(alignment.source, names[0], "s")
+        self.target = Column(alignment.target, names[1], "t")
+        self.diff = same_language(alignment.source, alignment.target)
+        self.rows = pair_rows(alignment, self.source, self.target, self.diff)
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        return count_kinds(self.rows)
+
+    def render(self, *, title: str, root: str | None, work_page: str | None) -> str:
+        """`root` leads to the report's folder; without one, styles and scripts go inline."""
+        return render(
+            "pair.html",
+            title=title,
+            root=root,
+            work_page=work_page,
+            alignment=self.alignment,
+            columns=(self.source, self.target),
+            rows=self.rows,
+            counts=self.counts,
+            diff=self.diff,
+            overview=draw_overview(self.alignment),
+            editing=self._editing(),
+        )
+
+    def _editing(self) -> dict[str, Any]:
+        """What static/draft.js needs to write the whole corrections file again."""
+        source, target = self.alignment.source, self.alignment.target
+        corrections = self.alignment.corrections
+        stored = [
+            dict(zip(("source", "target"), by_side(placement.sentences), strict=True))
+            | {"correction": msgspec.to_builtins(placement.correction)}
+            for placement in place(corrections, source, target)
+        ]
+        basis = msgspec.json.encode([source.texts, target.texts, corrections])
+        return {
+            "id": self.id,
+            "format": CORRECTIONS_FORMAT,
+            "basis": hashlib.sha256(basis).hexdigest()[:16],
+            "stored": stored,
+        }

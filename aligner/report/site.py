@@ -1,0 +1,66 @@
+"""The files of a whole report, one at a time, so that memory does not grow with the corpus."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any
+from urllib.parse import quote
+from zlib import crc32
+
+from aligner.core.alignment import Alignment
+from aligner.core.pair import Pair
+from aligner.report.index import Index
+from aligner.report.pages import PairPage
+from aligner.report.templating import STATIC
+from aligner.report.work import work_page
+from aligner.tables.synopsis import follow_passages
+from aligner.tables.tables import Tables
+
+INDEX = "index.html"
+
+
+def report_files(tables: Tables, run: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    """Each file's path in the report and its text. `run` holds the fields of the run's record."""
+    for asset in sorted(STATIC.iterdir()):
+        yield f"assets/{asset.name}", asset.read_text("utf-8")
+
+    to_come, work_files = _works(tables)
+    work_pages = {work: quote(name) for work, name in work_files.items()}
+    waiting: dict[str, list[tuple[Pair, Alignment]]] = defaultdict(list)
+    index = Index()
+    for pair, alignment in tables.alignments():
+        name, work = _file_name(pair.id), pair.work
+        page = PairPage(alignment, pair.id, (pair.source.name, pair.target.name))
+        yield name, page.render(title=work, root="", work_page=work_pages.get(work))
+        index.add(pair, page, quote(name))
+        if work in work_files:
+            waiting[work].append((pair, alignment))
+            if len(waiting[work]) == to_come[work]:
+                yield work_files[work], _work_page(work, waiting.pop(work))
+    yield INDEX, index.render(tables, run, work_pages)
+
+
+def _works(tables: Tables) -> tuple[Counter[str], dict[str, str]]:
+    """Each work's number of pairs, and the file of each that has three or more versions."""
+    pairs = tables.pairs.filter(status="ok").select("work", "source_version", "target_version")
+    sizes: Counter[str] = Counter()
+    versions: dict[str, set[str]] = defaultdict(set)
+    for work, *names in pairs.collect().iter_rows():
+        sizes[work] += 1
+        versions[work].update(names)
+    return sizes, {work: f"works/{_file_name(work)}" for work in sizes if len(versions[work]) > 2}
+
+
+def _work_page(work: str, aligned: list[tuple[Pair, Alignment]]) -> str:
+    pair_pages = {
+        f"{pair.source.name} and {pair.target.name}": f"../{quote(_file_name(pair.id))}"
+        for pair, _ in sorted(aligned, key=lambda found: found[0].id)
+    }
+    return work_page(work, follow_passages(aligned), pair_pages, root="../")
+
+
+def _file_name(name: str) -> str:
+    """`NAME.html`, unless that is the index or no name for a file."""
+    safe = re.sub(r'[\\/:*?"<>|\x00-\x1f]|^\.|^index$', "_", name, flags=re.IGNORECASE)
+    safe = safe.encode()[:200].decode(errors="ignore")
+    return f"{name}.html" if safe == name else f"{safe}-{crc32(name.encode()):08x}.html"

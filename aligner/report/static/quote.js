@@ -1,0 +1,94 @@
+// Quote sentences so that pipeline/quotes.py finds them again after the text has changed.
+"use strict";
+
+const CONTEXT = 48;
+const LONGEST_CONTEXT = 400;
+// The share of its letter groups that another place must have to be mistaken for a passage.
+const LOOK_ALIKE = 0.45;
+
+const SPACE = /[\p{White_Space}\x1c-\x1f]+/gu;
+const squeeze = (text) => text.normalize("NFKC").replace(SPACE, "");
+
+class Quoter {
+  constructor(sentences) {
+    const spaced = sentences.map((text) => `${text.replace(SPACE, " ")} `);
+    const squeezed = sentences.map(squeeze);
+    const edges = (parts, at = 0) => [0, ...parts.map((part) => (at += part.length))];
+    [this.text, this.starts] = [spaced.join(""), edges(spaced)];
+    [this.squeezed, this.edges] = [squeezed.join(""), edges(squeezed)];
+  }
+
+  // One quote for each run of neighbours.
+  quotes(indices) {
+    const firsts = indices.filter((n, i) => indices[i - 1] !== n - 1);
+    const lasts = indices.filter((n, i) => indices[i + 1] !== n + 1);
+    return firsts.map((first, i) => this.#quote(first, lasts[i] + 1));
+  }
+
+  // The sentences of a quote that stands unchanged, context and all; otherwise null.
+  find(quote) {
+    const places = this.#places(quote);
+    const [which, total] = quote.occurrence ?? [1, 1];
+    const first = this.edges.indexOf(places[which - 1]);
+    const end = this.edges.indexOf(places[which - 1] + squeeze(quote.text).length);
+    if (places.length !== total || first < 0 || end < 0) return null;
+    return Array.from({ length: end - first }, (_, i) => first + i);
+  }
+
+  #quote(first, end) {
+    const [from, to] = [this.starts[first], this.starts[end]];
+    const text = this.text.slice(from, to).trim();
+    // Contexts end at a word where there are spaces, and never inside a character.
+    const before = (size) =>
+      size >= from
+        ? this.text.slice(0, from).trim()
+        : this.text.slice(from - size, from).replace(/^\S{0,15} |^[\p{M}\p{Cs}]+/u, "").trim();
+    const after = (size) =>
+      to + size >= this.text.length
+        ? this.text.slice(to).trim()
+        : this.text.slice(to, to + size).replace(/ \S{0,15}$|.\p{M}*$/u, "").trim();
+    const usual = { before: before(CONTEXT), text, after: after(CONTEXT) };
+    if (!this.#hasLookAlike(this.edges[first], this.edges[end])) return usual;
+
+    const quote = { before: this.#unique(before), text, after: this.#unique(after), repeated: true };
+    // The edge of the document does not do alone: any insertion there would take its place.
+    if (quote.before || quote.after) return quote;
+    const places = this.#places(usual);
+    const occurrence = [places.indexOf(this.edges[first]) + 1, places.length];
+    return { ...usual, repeated: true, occurrence };
+  }
+
+  // The shortest context that the document has only once, if there is one.
+  #unique(context) {
+    for (let size = CONTEXT; size <= LONGEST_CONTEXT; size *= 2) {
+      const wording = squeeze(context(size));
+      const first = this.squeezed.indexOf(wording);
+      if (!wording || this.squeezed.indexOf(wording, first + 1) < 0) return context(size);
+    }
+  }
+
+  #places({ before, text, after }) {
+    const [lead, whole] = [squeeze(before ?? ""), squeeze((before ?? "") + " " + text + " " + (after ?? ""))];
+    const places = [];
+    for (let at = -1; (at = this.squeezed.indexOf(whole, at + 1)) >= 0; ) {
+      const atEnd = at + whole.length === this.squeezed.length;
+      if ((before !== "" || at === 0) && (after !== "" || atEnd)) places.push(at + lead.length);
+    }
+    return places;
+  }
+
+  #hasLookAlike(start, end) {
+    const text = this.squeezed;
+    const size = Math.max(1, Math.round(Math.log(end - start)));
+    const count = end - start - size + 1;
+    const groups = new Set();
+    for (let at = start; at < start + count; at++) groups.add(text.slice(at, at + size));
+    const hits = new Uint8Array(text.length);
+    for (let at = 0, inWindow = 0; at < text.length; at++) {
+      hits[at] = (at + size <= start || at >= end) && groups.has(text.slice(at, at + size));
+      inWindow += hits[at] - (at >= count ? hits[at - count] : 0);
+      if (inWindow >= LOOK_ALIKE * count) return true;
+    }
+    return false;
+  }
+}

@@ -1,0 +1,43 @@
+"""The templates, and the style and script files that they include."""
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+STATIC = Path(__file__).parent / "static"
+
+
+def render(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(values)
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    # Corrections keep the order of their keys, so that a saved file differs only where it changed.
+    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
+    environment.globals["static"] = lambda name: Markup((STATIC / name).read_text("utf-8"))
+    environment.filters["number"] = "{:,}".format
+    environment.filters["percent"] = _percent
+    environment.filters["without_folders"] = _without_folders
+    return environment
+
+
+def _without_folders(message: str) -> str:
+    """Pages get published, and where the files lay is nobody's business."""
+    return re.sub(r"(?:\b\w+://[^/\s]*|(?<![\w<./]))/(?:[^/\s|]+/)+", "", message)
+
+
+def _percent(share: float) -> str:
+    return "<1%" if 0 < share < 0.005 else f"{share:.0%}"

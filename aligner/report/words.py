@@ -1,0 +1,77 @@
+"""Which words to mark inside a link."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import regex
+from rapidfuzz.distance import Indel
+
+from aligner.core.alignment import Alignment, Link, Span
+from aligner.core.document import Document
+from aligner.text.fold import fold
+
+# Scripts without spaces are compared a character at a time.
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_WORD = regex.compile(rf"[[\w\xad]--[{_UNSPACED}]]+|\S\p{{M}}*", regex.VERSION1)
+
+_fold_word = lru_cache(maxsize=1 << 16)(fold)
+
+
+class Mark(NamedTuple):
+    start: int
+    end: int
+    tag: str
+
+
+def link_marks(alignment: Alignment, link: Link, diff: bool) -> tuple[list[Mark], list[Mark]]:
+    """A word diff within one language; across languages, the words without a counterpart."""
+    if not link.matched:
+        return [], []
+    if not diff:
+        return tagged(link.source_only, "u"), tagged(link.target_only, "u")
+    deleted, inserted = word_diff(alignment.source, link.source, alignment.target, link.target)
+    return tagged(deleted, "del"), tagged(inserted, "ins")
+
+
+def tagged(spans: Sequence[Span], tag: str) -> list[Mark]:
+    return [Mark(start, end, tag) for start, end in sorted(spans)]
+
+
+def same_language(first: Document, second: Document) -> bool:
+    if first.language and second.language:
+        return _primary(first.language) == _primary(second.language)
+    # Too short to detect, or a language that is not known: do they share their words?
+    ours, theirs = (set(regex.findall(r"\w+", one.text.casefold())) for one in (first, second))
+    return 3 * len(ours & theirs) >= min(len(ours), len(theirs))
+
+
+def word_diff(
+    old: Document, old_sentences: Sequence[int], new: Document, new_sentences: Sequence[int]
+) -> tuple[list[Span], list[Span]]:
+    """The words that only the old passage has, and those that only the new one has."""
+    if [old.texts[i] for i in old_sentences] == [new.texts[i] for i in new_sentences]:
+        return [], []
+    before, after = _words(old, old_sentences), _words(new, new_sentences)
+    steps = Indel.opcodes(*([_fold_word(word[0]) for word in side] for side in (before, after)))
+    deleted, inserted = [], []
+    for number, (tag, start, end, new_start, new_end) in enumerate(steps):
+        # A lone "of" or comma between two rewritten phrases agrees by chance.
+        chance = 0 < number < len(steps) - 1 and end - start == 1 and _is_slight(before[start][0])
+        if tag != "equal" or chance:
+            deleted += [word.span() for word in before[start:end]]
+            inserted += [word.span() for word in after[new_start:new_end]]
+    return deleted, inserted
+
+
+def _is_slight(word: str) -> bool:
+    return len(word) <= 2 and word.isascii()
+
+
+def _primary(language: str) -> str:
+    return language.replace("_", "-").partition("-")[0].lower()
+
+
+def _words(document: Document, sentences: Sequence[int]) -> "list[regex.Match[str]]":
+    spans = (document.sentences[index] for index in sentences)
+    return [word for span in spans for word in _WORD.finditer(document.text, span.start, span.end)]
