@@ -1,10 +1,91 @@
 """From what a user writes to the files of a version."""
 
+import logging
 import os
+import re
 
-from aligner.core.files import Location, absolute
+from aligner.core.errors import InputError, UsageError
+from aligner.core.files import Location, absolute, is_uri
 from aligner.core.pair import Version
+from aligner.core.reading import Reading
+from aligner.corpus.tree import Entry, Tree
+from aligner.text.addresses import below, split_selector, suffix_of
+from aligner.text.formats import DOCUMENT_SUFFIXES, select
+from aligner.text.language import language_code
+
+log = logging.getLogger(__name__)
+
+# What is kept beside the texts, and is no cause for a warning.
+_COMPANIONS = {".json", ".gold", ".beads", ".toml", ".csv", ".dtd", ".rng", ".xsd", ".css"} | {
+    ".jpg",
+    ".jpeg",
+    ".png",
+    ".tif",
+    ".tiff",
+    ".svg",
+}
+_ABOUT = re.compile(r"(?:readme|licen[cs]e|changelog)(?:\.\w+)?", re.IGNORECASE)
 
 
-def version_at(spec: Location, language: str | None = None) -> Version:
-    return Version(os.path.basename(spec), (absolute(spec),), language)
+def version_at(
+    spec: Location, language: str | None = None, folder: str | None = None, tree: Tree | None = None
+) -> Version:
+    """A file, a folder of files, or several divided by `|`. Each may end in a `#selector`."""
+    name, tree = os.fspath(spec), tree or Tree()
+    files: list[str] = []
+    for part in name.split("|"):
+        path, selection = split_selector(part.strip())
+        if selection:
+            try:
+                select(Reading(), selection, part)
+            except InputError as error:
+                raise UsageError(str(error)) from None
+        entry = locate(path, folder, tree)
+        found = files_below(entry, tree) if entry.is_folder else [entry.location]
+        if not found:
+            raise UsageError(f"The folder {path} holds no text. Name a file.")
+        files += [location + part.strip()[len(path) :] for location in found]
+    return Version(name, tuple(files), _checked_language(language))
+
+
+def locate(path: str, folder: str | None, tree: Tree) -> Entry:
+    """A path that is relative to `folder`, or else to the working directory."""
+    if folder is None or is_uri(path) or path.startswith(("/", "~/")):
+        location = absolute(path)
+    else:
+        location = below(folder, path)
+    entry = tree.find(location) if path else None
+    if entry is None:
+        nearest = tree.nearest(location)
+        remedy = f"Did you mean {nearest}?" if nearest else "Check the path."
+        raise UsageError(f"There is no file {location if path else repr(path)}. {remedy}")
+    return entry
+
+
+def files_below(folder: Entry, tree: Tree) -> list[str]:
+    return [
+        location
+        for entry in texts_in(folder.location, tree)
+        for location in (files_below(entry, tree) if entry.is_folder else [entry.location])
+    ]
+
+
+def texts_in(folder: str, tree: Tree) -> list[Entry]:
+    """The documents and the folders in a folder."""
+    texts = []
+    for entry in tree.visible(folder):
+        suffix = suffix_of(entry.name)
+        if entry.name == "corrections" or _ABOUT.fullmatch(entry.name):
+            continue
+        if entry.is_folder or suffix in DOCUMENT_SUFFIXES:
+            texts.append(entry)
+        elif suffix not in _COMPANIONS:
+            log.warning("%s is not read. If it is text, end its name in .txt.", entry.location)
+    return texts
+
+
+def _checked_language(written: str | None) -> str | None:
+    code = language_code(written)
+    if code is None and written and written not in ("und", "auto"):
+        raise UsageError(f"{written!r} is no language. Write a code such as de or en.")
+    return code

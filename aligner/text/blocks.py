@@ -1,0 +1,89 @@
+"""What every format is read into: paragraphs of clean text, not yet split into sentences."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+
+class Passage(NamedTuple):
+    text: str
+    xml_id: str | None = None
+    # The file itself says that this is one sentence.
+    given: bool = False
+    line: int | None = None
+
+
+class Block(NamedTuple):
+    passages: tuple[Passage, ...]
+    heading: bool = False
+    note: bool = False
+
+
+class Content(NamedTuple):
+    blocks: list[Block]
+    language: str | None = None
+
+
+# Unicode's noncharacters stand for breaks until `tidy` has seen what lies on both sides.
+LINE_BREAK, PAGE_BREAK, NO_BREAK = "\ufdd0", "\ufdd1", "\ufdd2"
+
+# Scripts that put no space between words, with their punctuation.
+UNSPACED = "\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff60\U00020000-\U0003134f"
+
+_OTHER_SPACE = "\t\n\r\v\f\x1c-\x1f\x85\u2028\u2029"
+_SPACE = re.compile(f"[ {_OTHER_SPACE}]+")
+_ODD_SPACE = re.compile(f"[{_OTHER_SPACE}]")
+_BREAKS = re.compile("[\ufdd0-\ufdd2][ \ufdd0-\ufdd2]*")
+_WRAPPED_UNSPACED = re.compile(f"\n(?<=[{UNSPACED}]\n)[ \t]*(?=[{UNSPACED}])")
+_BETWEEN_UNSPACED = re.compile(f"[{UNSPACED}][{UNSPACED}“‘]|[”’][{UNSPACED}]")
+_SUSPENDED = re.compile(r"(?:und|oder|bzw|sowie)\b|u\.")
+_WORD = re.compile(r"\w*")
+
+# Told the word as it would be with its hyphen, says whether the hyphen belongs to it.
+IsCompound = Callable[[str], bool]
+
+
+def squeeze(text: str) -> str:
+    """One space for each run of white space. No-break spaces are part of the edition."""
+    if "  " in text or _ODD_SPACE.search(text):
+        text = _SPACE.sub(" ", _WRAPPED_UNSPACED.sub("", text))
+    return text.strip()
+
+
+def tidy(text: str, is_compound: IsCompound = lambda word: False) -> str:
+    """Resolve the breaks, so that no word is broken and no two are glued together."""
+    text = squeeze(text)
+    pieces, position = [], 0
+    for match in _BREAKS.finditer(text):
+        before = text[position : match.start()]
+        after = text[match.end() : match.end() + 40]
+        pieces.append(_close_break(before, match[0], after, is_compound))
+        position = match.end()
+    return "".join([*pieces, text[position:]]).replace("\u00ad", "").strip()
+
+
+def _close_break(before: str, marks: str, after: str, is_compound: IsCompound) -> str:
+    """The text before a break, ending as the text after it requires."""
+    kept = before.rstrip(" ")
+    last, first = kept[-1:], after[:1]
+    if last and last in "-‐¬⸗\u00ad" and _is_letter(kept[-2:-1]) and first.isalnum():
+        stem = kept[:-1]
+        hyphen = "-" if last == "¬" else last
+        if _SUSPENDED.match(after) and NO_BREAK not in marks:
+            return f"{stem}{hyphen} "
+        word = f"{_first_word(stem[:-41:-1])[::-1]}-{_first_word(after)}"
+        return stem + hyphen if first.isupper() or first.isdigit() or is_compound(word) else stem
+    inside_word = (
+        kept == before and not marks.strip(PAGE_BREAK) and _is_letter(last) and _is_letter(first)
+    )
+    if inside_word or NO_BREAK in marks or _BETWEEN_UNSPACED.match(last + first):
+        return kept
+    return f"{kept} "
+
+
+def _is_letter(character: str) -> bool:
+    return character.isalpha() or "\u0300" <= character <= "\u036f"
+
+
+def _first_word(text: str) -> str:
+    return _WORD.findall(text)[0]

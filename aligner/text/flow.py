@@ -1,0 +1,83 @@
+"""Collects the text of marked-up documents into blocks, as a walk over their elements meets it."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from aligner.text.blocks import Block, Passage, tidy
+
+_WORD_CHARACTER = re.compile(r"\w")
+
+
+class Flow:
+    def __init__(self, *, note: bool = False, xml_id: str | None = None) -> None:
+        self._note = note
+        self._blocks: list[Block] = []
+        self._passages: list[Passage] = []
+        self._pieces: list[str] = []
+        self._heading = False
+        self._xml_id = xml_id
+        self._in_sentence = False
+
+    def write(self, text: str | None) -> None:
+        if text:
+            self._pieces.append(text)
+
+    @contextmanager
+    def block(self, *, heading: bool = False, xml_id: str | None = None) -> Iterator[None]:
+        outer = self._heading, self._xml_id
+        self.end_block()
+        self._heading, self._xml_id = heading or self._heading, xml_id or self._xml_id
+        yield
+        self.end_block()
+        self._heading, self._xml_id = outer
+
+    @contextmanager
+    def sentence(self, xml_id: str | None) -> Iterator[None]:
+        if self._in_sentence:
+            yield
+            return
+        self._end_loose_text(before_sentence=True)
+        self._in_sentence = True
+        yield
+        self._in_sentence = False
+        self._add(Passage(self._take(), xml_id or self._xml_id, given=True))
+
+    def end_passage(self) -> None:
+        """No sentence runs past this point, unless the file says so."""
+        if self._in_sentence:
+            self.write(" ")
+        else:
+            self._end_loose_text(before_sentence=False)
+
+    def end_block(self) -> None:
+        self.end_passage()
+        if self._passages and not self._in_sentence:
+            self._blocks.append(Block(tuple(self._passages), self._heading, self._note))
+            self._passages = []
+
+    def finish(self) -> list[Block]:
+        self.end_block()
+        return self._blocks
+
+    def _end_loose_text(self, *, before_sentence: bool) -> None:
+        """Quotation marks and other punctuation between given sentences join the nearer one."""
+        text = self._take()
+        after_sentence = bool(self._passages) and self._passages[-1].given
+        if _WORD_CHARACTER.search(text) or not (before_sentence or after_sentence):
+            self._add(Passage(text, self._xml_id))
+            return
+        if after_sentence:
+            closing = re.split(r"\s", text)[0] if before_sentence else text
+            last = self._passages.pop()
+            self._add(last._replace(text=last.text + closing))
+            text = text[len(closing) :]
+        self.write(text)
+
+    def _take(self) -> str:
+        text, self._pieces = "".join(self._pieces), []
+        return text
+
+    def _add(self, passage: Passage) -> None:
+        if text := tidy(passage.text):
+            self._passages.append(passage._replace(text=text))
