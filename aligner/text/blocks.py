@@ -31,6 +31,9 @@ LINE_BREAK, PAGE_BREAK, NO_BREAK = "\ufdd0", "\ufdd1", "\ufdd2"
 UNSPACED = "\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff60\U00020000-\U0003134f"
 
 _OTHER_SPACE = "\t\n\r\v\f\x1c-\x1f\x85\u2028\u2029"
+_INVISIBLE = " \x1a\xa0\xad\u1680\u202f\u205f\u2060\u3000\ufeff" + "".join(
+    map(chr, range(0x2000, 0x200C))
+)
 _SPACE = re.compile(f"[ {_OTHER_SPACE}]+")
 _ODD_SPACE = re.compile(f"[{_OTHER_SPACE}]")
 _BREAKS = re.compile("[\ufdd0-\ufdd2][ \ufdd0-\ufdd2]*")
@@ -47,7 +50,7 @@ def squeeze(text: str) -> str:
     """One space for each run of white space. No-break spaces are part of the edition."""
     if "  " in text or _ODD_SPACE.search(text):
         text = _SPACE.sub(" ", _WRAPPED_UNSPACED.sub("", text))
-    return text.strip()
+    return text.strip(_INVISIBLE)
 
 
 def tidy(text: str, is_compound: IsCompound = lambda word: False) -> str:
@@ -59,7 +62,7 @@ def tidy(text: str, is_compound: IsCompound = lambda word: False) -> str:
         after = text[match.end() : match.end() + 40]
         pieces.append(_close_break(before, match[0], after, is_compound))
         position = match.end()
-    return "".join([*pieces, text[position:]]).replace("\u00ad", "").strip()
+    return squeeze("".join([*pieces, text[position:]]).replace("\u00ad", ""))
 
 
 def _close_break(before: str, marks: str, after: str, is_compound: IsCompound) -> str:
@@ -76,7 +79,8 @@ def _close_break(before: str, marks: str, after: str, is_compound: IsCompound) -
     inside_word = (
         kept == before and not marks.strip(PAGE_BREAK) and _is_letter(last) and _is_letter(first)
     )
-    if inside_word or NO_BREAK in marks or _BETWEEN_UNSPACED.match(last + first):
+    after_dash = kept.endswith(("—", "--")) and kept.rstrip("—-")[-1:].strip() and first.isalpha()
+    if inside_word or after_dash or NO_BREAK in marks or _BETWEEN_UNSPACED.match(last + first):
         return kept
     return f"{kept} "
 

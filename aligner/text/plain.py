@@ -11,6 +11,7 @@ _CLOSED = re.compile(r"[.!?:…。！？：؟।։።][\W_]*$")
 _INNER_STOP = re.compile(r"[^\W\d]{4}[.!?] |[。！？]")
 _DIVISION = re.compile(r"(?:(?i:chapter|kapitel|chapitre|book|buch|part|teil) )?[IVXLC\d]+\.")
 _NEXT_WORD = re.compile(f"[{UNSPACED}]|\\S{{0,15}}")
+_UNFINISHED = ",;-¬⸗\u00ad，、"
 _LONGEST_HEADING = 80
 _NARROWEST_WRAP = 20
 
@@ -52,7 +53,8 @@ def _wrap_width(runs: list[list[str]]) -> int | None:
     breaks = [pair for run in runs for pair in pairwise(run)]
     if not breaks:
         return None
-    width = sorted(len(line) for line, _ in breaks)[len(breaks) * 9 // 10]
+    inner, every = [len(line) for line, _ in breaks], [len(line) for run in runs for line in run]
+    width = max(sorted(lengths)[len(lengths) * 9 // 10] for lengths in (inner, every))
     wrapped = sum(_is_full(*pair, width) and not _is_closed(pair[0]) for pair in breaks)
     return width if width >= _NARROWEST_WRAP and wrapped >= 0.3 * len(breaks) else None
 
@@ -60,23 +62,22 @@ def _wrap_width(runs: list[list[str]]) -> int | None:
 def _paragraphs(run: list[str], width: int | None) -> Iterator[list[str]]:
     lines = run[:1]
     for line, following in pairwise(run):
-        if not _runs_on(line, following, width):
+        if not _runs_on(line, following, width, is_first=len(lines) == 1):
             yield lines
             lines = []
         lines.append(following)
     yield lines
 
 
-def _runs_on(line: str, following: str, width: int | None) -> bool:
+def _runs_on(line: str, following: str, width: int | None, *, is_first: bool) -> bool:
     full = width is not None and _is_full(line, following, width)
+    if following.lstrip()[0].islower() and not (_is_closed(line) and line.islower()):
+        return True
     if _is_closed(line):
         return full and _indent(following) <= _indent(line)
-    return (
-        full
-        or following.lstrip()[0].islower()
-        or line[-1] in ",;-¬⸗\u00ad，、"
-        or line.rpartition(" ")[2] in CONNECTIVES
-    )
+    # Only a paragraph's first line can be a heading.
+    ragged = width is not None and not is_first
+    return full or ragged or line[-1] in _UNFINISHED or line.rpartition(" ")[2] in CONNECTIVES
 
 
 def _is_full(line: str, following: str, width: int) -> bool:
@@ -92,13 +93,12 @@ def _indent(line: str) -> int:
 
 
 def _is_title(text: str) -> bool:
-    if not 0 < len(text) <= _LONGEST_HEADING or not text[0].isalnum() or text[0].islower():
+    if not 0 < len(text) <= 2 * _LONGEST_HEADING or not text[0].isalnum() or text[0].islower():
         return False
-    if _DIVISION.fullmatch(text) or (
-        text.isupper() and len(re.findall("[A-ZА-ЯΑ-Ω]", text)) * 2 > len(text)
-    ):
-        return True
-    return text[-1].isalnum() and not _INNER_STOP.search(text)
+    in_capitals = text.isupper() and 2 * sum(map(str.isupper, text)) > len(text)
+    unpunctuated = text[-1].isalnum() and not _INNER_STOP.search(text)
+    short = len(text) <= _LONGEST_HEADING
+    return in_capitals or (unpunctuated and short) or bool(_DIVISION.fullmatch(text))
 
 
 def _compound_test(text: str, runs: list[list[str]]) -> IsCompound:

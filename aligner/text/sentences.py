@@ -22,7 +22,7 @@ _CLOSERS = re.compile(
 )
 _NEXT_WORDS = re.compile(r"([\W_]*)([\w\u0300-\u036f]*)(\.?)[ ]?(\w*)")
 _LETTER = re.compile(r"[^\W\d_]")
-_NUMBERING = re.compile(r"\W*(?:\d{1,3}(?:\.\d+)*|[IVXL]+|[^\W\d])\.")
+_NUMBERING = re.compile(r"\W*(?:\d{1,3}(?:\.\w{1,2})*|[IVXL]+|[^\W\d_\u0590-\U0010ffff])\.")
 _ORDINAL = re.compile(r"(?:\d+[./–-])*\d{1,3}|[IVXL]{2,}")
 _DOTTED = re.compile(r"(?:[^\W\d]{1,2}\.-?)+[^\W\d]{1,2}")
 _THAI_SPACE = re.compile(
@@ -96,7 +96,8 @@ class Splitter:
         is_initial = len(last) == 1 and (last.isupper() or (last.islower() and last.isascii()))
         if last == "I" and self._language == "en":
             is_initial = previous.endswith(".") or bool(following[3])
-        return not (is_initial or last in words.TRAILING or _DOTTED.fullmatch(last))
+        listed = (last.capitalize() if last.isupper() else last) in words.TRAILING
+        return not (is_initial or listed or _DOTTED.fullmatch(last))
 
 
 def trim(text: str, start: int, end: int) -> Span:

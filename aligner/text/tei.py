@@ -1,6 +1,8 @@
 """TEI P5: from the elements of one text to what a reader sees."""
 
+import re
 from collections.abc import Callable
+from copy import copy
 
 from aligner.core.errors import InputError
 from aligner.core.reading import Reading
@@ -12,7 +14,7 @@ from aligner.text.tokens import Spacer, has_spaces
 
 _HEADINGS = ("head", "speaker", "titlePart")
 _BLOCKS = """p ab item cell lg div div1 div2 div3 div4 div5 div6 div7 text body front back list
-    table row sp u opener closer salute signed dateline byline trailer argument epigraph figure
+    table row sp u opener closer salute signed dateline byline trailer argument epigraph
     postscript addrLine docImprint docEdition castItem listBibl zone surface"""
 _DROPPED = """metamark figDesc teiHeader facsimile standOff index interp interpGrp spanGrp linkGrp
     binaryObject witDetail certainty fs meta"""
@@ -45,6 +47,10 @@ def _usage(language: Element) -> int:
     return int(share) if share.isdecimal() else 0
 
 
+def _is_heading(element: Element) -> bool:
+    return local_name(element) in _HEADINGS or bool(re.match(r"h\d\b", element.get("rend", "")))
+
+
 def _id(element: Element) -> str | None:
     return element.get(XML_ID) or element.get("id")
 
@@ -74,6 +80,7 @@ class _Walk:
             "w pc": self._token,
             "lb pb cb gb fw milestone space": self._break,
             "gap": self._gap,
+            "figure": self._figure,
             "choice": self._choice,
             "app": self._entry,
             "subst": self._elements_only,
@@ -101,7 +108,7 @@ class _Walk:
         if text and not self._muted_until:
             self._flow.write(text)
             if not (self._in_token or text.isspace()):
-                self._spacer.interrupt()
+                self._spacer.interrupt(text)
 
     def _inline(self, element: Element) -> None:
         self._write(element.text)
@@ -118,7 +125,7 @@ class _Walk:
         pass
 
     def _block(self, element: Element) -> None:
-        with self._flow.block(heading=local_name(element) in _HEADINGS, xml_id=_id(element)):
+        with self._flow.block(heading=_is_heading(element), xml_id=_id(element)):
             self._inline(element)
         self._spacer.end_block()
 
@@ -157,7 +164,12 @@ class _Walk:
             self._flow.write(LINE_BREAK)
 
     def _gap(self, element: Element) -> None:
-        self._write("[…]")
+        self._write("[…]" if self._in_token else self._spacer.before(element) + "[…]")
+
+    def _figure(self, element: Element) -> None:
+        """A figure may float into the middle of a sentence, so its caption is read as a note."""
+        self._flow.write(PAGE_BREAK)
+        self._note(element)
 
     def _choice(self, element: Element) -> None:
         wanted = children(element, *_SPELLINGS[self._reading.spelling])
@@ -189,7 +201,8 @@ class _Walk:
             self._notes.append(flow)
         for key in filter(None, (_id(element), element.get("next", "").lstrip("#"))):
             self._continued_notes[key] = flow
-        outer, self._flow = self._flow, flow
+        outer = self._flow, self._spacer, self._in_token
+        self._flow, self._spacer, self._in_token = flow, copy(self._spacer), False
         flow.write(LINE_BREAK)
         self._inline(element)
-        self._flow = outer
+        self._flow, self._spacer, self._in_token = outer

@@ -44,9 +44,9 @@ class Spacer:
             return ""
         return NO_BREAK if joined else "" if self._has_spaces else " "
 
-    def interrupt(self) -> None:
-        """Untagged text brings its own spaces."""
-        self._after_token = False
+    def interrupt(self, text: str) -> None:
+        """Untagged text brings its own spaces, unless it is bare punctuation."""
+        self._after_token, self._joins_next = text[-1] in ",;:.!?]", False
 
     def end_block(self) -> None:
         self._open_straight.clear()

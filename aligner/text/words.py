@@ -20,12 +20,15 @@ TRAILING = words("""
     Vergl Mio Mrd Pfd Thlr Fr Chr Geol Zool Bot Soc Proc Journ Mag Phil Nat Hist Ann Acad Trans
     Transact Linn Edinb Jr Esq Co Inc Ltd No ed eds edit trans op cit loc sq sqq var sp spec
     approx env av apr éd pág págs pag Jan Feb Febr Apr Aug Sept Okt Oct Nov Dez Dec гг вв др пр
+    Alph Ch Chas Edw Friedr Geo Heinr Is Isid Joh Jos Ph Th Thos Wilh Wm
 """)
 
 # With a capital, these all but always begin a sentence.
 OPENERS = words("""
     The This That These Those There Then Thus Hence He She It We They You His Her Its Our Their My
-    But And Yet If In On As At For When While What Why How Now So An Some Such However Nor We
+    But And Yet If In On As At For When While What Why How Now So An Some Such However Nor Your
+    Here Who Which Where After Before All Many Most Each Every Both Not To Of By From With Although
+    Though Because Since Therefore Moreover Nevertheless Finally Lastly Again Indeed Perhaps Let
     Der Die Das Den Dem Des Ein Eine Einen Einem Dies Diese Dieser Dieses Er Sie Es Wir Ich Du Ihr
     Man Aber Und Doch Denn Dann Da Daher Auch Als Wenn Wie Was Wer Wo Im Am Auf Bei Mit Nach Von
     Zu Nun Nur Hier Dort So Sein Seine Ihre Nicht Noch Für Um Aus Danach Damit Dabei
