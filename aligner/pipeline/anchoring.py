@@ -19,7 +19,7 @@ _Sentence = tuple[int, int]
 
 @dataclass
 class Placement:
-    """Where one correction lies now. It claims its sentences even when it is not applied."""
+    """Where one correction lies now. It has its sentences, applied or not, unless it is lost."""
 
     number: int
     correction: Correction
@@ -79,7 +79,8 @@ def _locate(number: int, correction: Correction, finders: Sequence[Finder]) -> P
                 span = finder.find(quote)
             except LostQuoteError as reason:
                 placement.refuse(f"its {_SIDES[side]} text {reason}")
-                continue
+                placement.sentences.clear()
+                return placement
             # Another splitter may leave a scrap, such as a quotation mark, with the neighbour.
             shared = dict(finder.overlaps(span))
             most = max(shared.values())

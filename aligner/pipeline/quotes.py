@@ -99,8 +99,9 @@ class Finder:
 
         # The index spares a scan of the whole book for each correction.
         opening = (quote.text + (quote.after or ""))[:_SEED]
-        indexed = [] if quote.occurrence else among(self._openings.get(opening, ()))
-        return indexed or among(self._occurrences(quote.text))
+        indexed = len(opening) == _SEED and not quote.occurrence
+        starts = self._openings.get(opening, []) if indexed else []
+        return among(starts) or among(self._occurrences(quote.text))
 
     def _changed(self, quote: Quote) -> list[Span]:
         """The places that the strongest applicable rule allows."""

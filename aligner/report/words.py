@@ -53,19 +53,16 @@ def word_diff(
     if [old.texts[i] for i in old_sentences] == [new.texts[i] for i in new_sentences]:
         return [], []
     before, after = _words(old, old_sentences), _words(new, new_sentences)
-    steps = Indel.opcodes(*([_fold_word(word[0]) for word in side] for side in (before, after)))
-    deleted, inserted = [], []
-    for number, (tag, start, end, new_start, new_end) in enumerate(steps):
-        # A lone "of" or comma between two rewritten phrases agrees by chance.
-        chance = 0 < number < len(steps) - 1 and end - start == 1 and _is_slight(before[start][0])
-        if tag != "equal" or chance:
-            deleted += [word.span() for word in before[start:end]]
-            inserted += [word.span() for word in after[new_start:new_end]]
-    return deleted, inserted
-
-
-def _is_slight(word: str) -> bool:
-    return len(word) <= 2 and word.isascii()
+    edits = Indel.editops(*([_fold_word(word[0]) for word in side] for side in (before, after)))
+    gone = {edit.src_pos for edit in edits if edit.tag == "delete"}
+    come = {edit.dest_pos for edit in edits if edit.tag == "insert"}
+    for at, new_at, size in edits.as_matching_blocks():
+        # A lone "of" or comma in the midst of a rewritten phrase agrees by chance.
+        amid = {at - 1, at + 1} <= gone and {new_at - 1, new_at + 1} <= come
+        if size == 1 and amid and len(before[at][0].encode()) <= 2:
+            gone.add(at)
+            come.add(new_at)
+    return [before[at].span() for at in sorted(gone)], [after[at].span() for at in sorted(come)]
 
 
 def _primary(language: str) -> str:

@@ -12,10 +12,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def main(arguments: argparse.Namespace) -> int:
     from aligner.api.report import write_report
     from aligner.api.results import read_results
-    from aligner.cli.progress import progress_bar
+    from aligner.cli.progress import progress_display
 
     results = read_results(arguments.results)
-    with progress_bar("pages") as progress:
+    with progress_display("Writing pages") as progress:
         index = write_report(results, arguments.to, progress=progress)
     for pair, error in results.run.failed.items():
         print(f"{pair} failed in the run, and has no page: {error}", file=sys.stderr)
