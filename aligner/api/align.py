@@ -4,15 +4,17 @@ import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from pathlib import PurePath
 from typing import Any
 
 import msgspec
 
 from aligner.api.aligned import AlignedPair
 from aligner.api.settings import load_settings
+from aligner.core.correction import Correction
 from aligner.core.document import Document
 from aligner.core.errors import InputError, UsageError
-from aligner.core.files import Location, read_bytes
+from aligner.core.files import Location, absolute, read_bytes
 from aligner.core.model import Model
 from aligner.core.pair import Pair, Version
 from aligner.core.reading import Reading
@@ -57,7 +59,7 @@ def align(
     reading = chosen.recipe.reading
     source_version, source_document = _read(source, "source", source_lang, reading)
     target_version, target_document = _read(target, "target", target_lang, reading)
-    edits = read_corrections(read_bytes(corrections), str(corrections)) if corrections else []
+    edits = _corrections(corrections) if corrections else []
 
     recipe = resolve(chosen.recipe)
     runtime = msgspec.structs.replace(chosen.runtime, cache=cache_location(chosen.runtime))
@@ -67,10 +69,15 @@ def align(
 
     # A page saves its corrections under the pair's id, so this makes it the file they came from.
     key = os.path.basename(corrections or "").removesuffix(".json").removesuffix(".corrections")
-    key = key or "--".join(
-        os.path.splitext(version.name)[0] for version in (source_version, target_version)
+    key = key or f"{_stem(source_version)}--{_stem(target_version)}"
+    kept = absolute(corrections) if corrections else None
+    return AlignedPair.of(
+        Pair(key, key, source_version, target_version, corrections=kept), alignment
     )
-    return AlignedPair.of(Pair(key, key, source_version, target_version), alignment)
+
+
+def _stem(version: Version) -> str:
+    return PurePath(version.files[0] if version.files else version.name).stem
 
 
 @lru_cache(maxsize=1)
@@ -112,6 +119,14 @@ def _gather(paths: list[Location], language: str | None) -> tuple[Version, Bundl
         version = Version(parts[0].name, files, parts[0].language)
         return version, gather(version)
     except (InputError, UsageError) as error:
-        if isinstance(paths[0], str) and " " in paths[0] and os.sep not in paths[0]:
-            error.add_note("A string is a path. For text, give aligner.Text(...) or a list.")
-        raise
+        refusal = UsageError(str(error))
+        if isinstance(paths[0], str) and " " in paths[0]:
+            refusal.add_note("A string is a path. For text, give aligner.Text(...) or a list.")
+        raise refusal from None
+
+
+def _corrections(location: Location) -> list[Correction]:
+    try:
+        return read_corrections(read_bytes(location), os.fspath(location))
+    except InputError as error:
+        raise UsageError(str(error)) from None

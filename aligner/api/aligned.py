@@ -48,7 +48,8 @@ class AlignedPair(Alignment):
         """Write a file, whole or not at all, in the format that its name implies or `format`."""
         folder, file = os.path.split(absolute(path))
         contents = self.render(format or format_of(path), file, min_confidence)
-        write_files(folder, contents, spare=self.pair.source.files + self.pair.target.files)
+        inputs = (*self.pair.source.files, *self.pair.target.files, self.pair.corrections)
+        write_files(folder, contents, spare=list(filter(None, inputs)))
 
     def _repr_html_(self) -> str:
         from aligner.report.notebook import notebook_table

@@ -1,6 +1,6 @@
 """Read, evaluate and export the results of a run."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -91,7 +91,12 @@ def evaluate(results: Results | Location) -> Evaluation:
 
 
 def write_export(
-    results: Results | Location, to: Location, *, format: str, min_confidence: float = 0
+    results: Results | Location,
+    to: Location,
+    *,
+    format: str,
+    min_confidence: float = 0,
+    progress: Callable[[int, int], None] | None = None,
 ) -> list[str]:
     """Write each aligned pair as `ID.EXT` in the folder `to`, and return the files' paths.
 
@@ -100,12 +105,14 @@ def write_export(
     check_request(format, min_confidence)
     results, folder = _opened(results), absolute(to)
     written, problems = [], []
-    for pair, alignment in results.alignments():
+    for done, (pair, alignment) in enumerate(results.alignments(), 1):
         name = pair.id + FORMATS[format].extension
         try:
             written += write_files(folder, render(format, pair, alignment, name, min_confidence))
         except InputError as error:
             problems.append(str(error))
+        if progress:
+            progress(done, results.run.pairs - len(results.run.failed))
     if problems:
         raise AlignerError("\n".join([*problems, f"The other pairs are in {folder}."]))
     return written

@@ -89,8 +89,11 @@ def _read_config(path: Location) -> dict[str, Any]:
         raise UsageError(
             f'{name} is not valid TOML: {error}. Write a line a setting, as in preset = "fast".'
         ) from None
-    settings = {key.replace("-", "_"): value for key, value in table.items()}
-    for key, value in settings.items():
+    settings = {}
+    for written, value in table.items():
+        if (key := written.replace("-", "_")) in settings:
+            raise UsageError(f"{name} sets {key} twice. Remove one of the lines.")
+        settings[key] = value
         if isinstance(value, dict):
             raise UsageError(f"{name} has a table [{key}]. Settings are flat: remove that line.")
         if key in _PATHS + _PATHS_OR_NAMES and isinstance(value, str) and not is_uri(value):

@@ -13,6 +13,7 @@ from aligner.core.section import Section
 
 # Keeps settings apart from a command's own arguments.
 _PREFIX = "setting:"
+_METAVARS = {"cache": "DIR", "weights": "FILE", "llm_base_url": "URL"}
 
 
 def add_settings(
@@ -27,9 +28,9 @@ def add_settings(
     sections: list[type[Section]] = [*RECIPE_SECTIONS, Runtime, *extra]
     for section in sections:
         group = parser.add_argument_group(section.__name__)
-        for field in fields_of(section):
+        for field in _fields(section):
             if field.name not in without:
-                _add(group, field.name, help=_help(field), **_form(field.type))
+                _add(group, field.name, help=_help(field), **_form(field.type, field.name))
 
 
 def add_min_confidence(parser: argparse._ActionsContainer) -> None:
@@ -48,15 +49,10 @@ def settings_of(arguments: argparse.Namespace) -> dict[str, Any]:
     return {name.removeprefix(_PREFIX): value for name, value in given if name.startswith(_PREFIX)}
 
 
-def fields_of(section: type[Section]) -> tuple[inspect.Field, ...]:
+def _fields(section: type[Section]) -> tuple[inspect.Field, ...]:
     struct = inspect.type_info(section)
     assert isinstance(struct, inspect.StructType)
     return struct.fields
-
-
-def description(field: inspect.Field) -> str:
-    assert isinstance(field.type, inspect.Metadata) and field.type.extra_json_schema
-    return str(field.type.extra_json_schema["description"])
 
 
 def _add(group: argparse._ArgumentGroup, name: str, **form: Any) -> None:
@@ -65,17 +61,19 @@ def _add(group: argparse._ArgumentGroup, name: str, **form: Any) -> None:
 
 
 def _help(field: inspect.Field) -> str:
+    assert isinstance(field.type, inspect.Metadata) and field.type.extra_json_schema
     plain = isinstance(field.default, str | int | float) and field.default is not False
     default = f" (default: {'on' if field.default is True else field.default})" if plain else ""
-    return (description(field) + default).replace("%", "%%")
+    return (field.type.extra_json_schema["description"] + default).replace("%", "%%")
 
 
-def _form(kind: inspect.Type) -> dict[str, Any]:
+def _form(kind: inspect.Type, name: str) -> dict[str, Any]:
     match kind:
         case inspect.Metadata():
-            return _form(kind.type)
+            return _form(kind.type, name)
         case inspect.UnionType():
-            return _form(next(one for one in kind.types if not isinstance(one, inspect.NoneType)))
+            given = (one for one in kind.types if not isinstance(one, inspect.NoneType))
+            return _form(next(given), name)
         case inspect.BoolType():
             return {"action": argparse.BooleanOptionalAction}
         case inspect.LiteralType():
@@ -86,7 +84,7 @@ def _form(kind: inspect.Type) -> dict[str, Any]:
             return {"type": int, "metavar": "N"}
         case inspect.FloatType():
             return {"type": float, "metavar": "X"}
-    return {"metavar": "TEXT"}
+    return {"metavar": _METAVARS.get(name, "NAME")}
 
 
 def _split_commas(values: str) -> list[str]:

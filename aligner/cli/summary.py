@@ -43,7 +43,7 @@ def _corpus(evaluation: Evaluation) -> Iterator[str]:
     yield "  Kinds      " + _first([f"{kind} ({n:,})" for kind, n in corpus["kinds"].items()], 8)
     yield f"  Scores     mean {corpus['mean_score']:.3f}"
     tenths = [f"{n / 10}+" for n in range(10)]
-    yield from _table(["  from", *tenths], [["  links", *corpus["score_histogram"]]])
+    yield from table(["  from", *tenths], [["  links", *corpus["score_histogram"]]])
 
 
 def _pairs(statistics: Statistics) -> Iterator[str]:
@@ -53,7 +53,7 @@ def _pairs(statistics: Statistics) -> Iterator[str]:
         return
     yield "Pairs, first those that most need a look" if few else "Pairs that most need a look"
     shares = ["source_unmatched", "target_unmatched", "doubtful_share"]
-    yield from _table(
+    yield from table(
         ["pair", "links", "1:1", "moved", "cut", "added", "doubtful", "mean score"],
         (
             [
@@ -72,7 +72,7 @@ def _accuracy(title: str, accuracy: Accuracy) -> Iterator[str]:
 
     pairs = accuracy.pairs
     yield f"{title} (pairs: {len(pairs):,}; 95% intervals by resampling {accuracy.resampled})"
-    yield from _table(
+    yield from table(
         ["pooled", "precision", "recall", "F1"],
         ([m, *(pooled(f"{m}_{name}") for name in ("precision", "recall", "f1"))] for m in MEASURES),
     )
@@ -83,7 +83,7 @@ def _accuracy(title: str, accuracy: Accuracy) -> Iterator[str]:
         return
     yield ""
     names = ["strict_f1", "lax_f1", "link_f1"]
-    yield from _table(
+    yield from table(
         ["pair" if len(pairs) <= _SHOWN else "weakest pairs", "strict F1", "lax F1", "link F1"],
         (
             [row["pair"], *(_estimate(row[n], row[f"{n}_low"], row[f"{n}_high"]) for n in names)]
@@ -103,7 +103,7 @@ def _changes(evaluation: Evaluation) -> Iterator[str]:
     if run.f1:
         yield f"  Strict F1  {run.f1[0]:.3f} before, {run.f1[1]:.3f} now"
     if len(evaluation.changes):
-        yield from _table(["pair", "new", "gone"], evaluation.changes.head(_SHOWN).iter_rows())
+        yield from table(["pair", "new", "gone"], evaluation.changes.head(_SHOWN).iter_rows())
 
 
 def _problems(statistics: Statistics) -> Iterator[str]:
@@ -124,7 +124,7 @@ def _first(items: Sequence[str], shown: int) -> str:
     return ", ".join(items[:shown]) + rest
 
 
-def _table(header: Sequence[str], rows: Iterable[Sequence[str | int]]) -> Iterator[str]:
+def table(header: Sequence[str], rows: Iterable[Sequence[str | int]]) -> Iterator[str]:
     """Never wrapped or cut to a terminal's width, since logs and mail get it too."""
     cells = [[f"{c:,}" if isinstance(c, int) else c for c in row] for row in (header, *rows)]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]

@@ -12,6 +12,7 @@ from aligner.tables.numbering import own_ids, positions
 
 # s12 or 12: the twelfth sentence. s3.2 or 3:2: the second of the third paragraph.
 _POSITION = re.compile(r"s?(\d{1,9})(?:[.:](\d{1,9}))?")
+_REMEDY = "Align the sentence files that the gold was made from, in its order."
 
 
 def read_link_group(text: str, name: str, source: Document, target: Document) -> list[Link]:
@@ -23,19 +24,17 @@ def read_link_group(text: str, name: str, source: Document, target: Document) ->
     group, backwards = _choose_group(root, name, source, target)
     # InterText, whose root is the group itself, puts the ids of toDoc first.
     intertext = group is root
-    sources, targets = _Ids(source), _Ids(target)
-    links = []
+    places, sources, targets = [], [], []
     for element in group.iter("{*}link"):
-        where = f"{name}, line {element.sourceline}"
+        places.append(f"{name}, line {element.sourceline}")
         sides = element.get("xtargets", "").split(";")
         if len(sides) != 2:
-            raise InputError(f'{where}: a link needs two sides, as in xtargets="s1 s2;s1".')
+            raise InputError(f'{places[-1]}: a link needs two sides, as in xtargets="s1 s2;s1".')
         left, right = reversed(sides) if intertext != backwards else sides
-        links.append(Link(sources.find(left, where), targets.find(right, where)))
-    if intertext and links:
-        sources.check_all_named(name)
-        targets.check_all_named(name)
-    return links
+        sources.append(left.split())
+        targets.append(right.split())
+    found = (_find(sources, source, places, intertext), _find(targets, target, places, intertext))
+    return [Link(left, right) for left, right in zip(*found, strict=True)]
 
 
 def _choose_group(root: Any, name: str, source: Document, target: Document) -> tuple[Any, bool]:
@@ -68,44 +67,34 @@ def _words(path: str) -> set[str]:
     return set(re.findall(r"[^\W_]+", path.lower())) - {"xml", "gz", "txt"}
 
 
-class _Ids:
-    """Sentences by the edition's own ids, or else by position."""
+def _find(
+    sides: list[list[str]], document: Document, places: list[str], intertext: bool
+) -> list[tuple[int, ...]]:
+    """One side of each link: by the edition's ids if they serve throughout, or else by position."""
+    # A paragraph's id stands for all its sentences.
+    known: dict[object, list[int]] = {}
+    for index, sentence in enumerate(document.sentences):
+        known.setdefault(sentence.xml_id, []).append(index)
+    by_position = not own_ids(document) and not all(key in known for side in sides for key in side)
+    if by_position:
+        known = {place: [index] for index, place in enumerate(positions(document))}
+        known |= {(index + 1,): [index] for index in range(len(document))}
 
-    def __init__(self, document: Document) -> None:
-        self.document = document
-        self.named: set[int] = set()
-        self.indices: dict[str | tuple[int, ...], int] = {
-            sentence.xml_id: index
-            for index, sentence in enumerate(document.sentences)
-            if sentence.xml_id
-        }
-        self.by_position = own_ids(document) is None
-        if self.by_position:
-            self.indices.update({place: index for index, place in enumerate(positions(document))})
-            self.indices.update({(index + 1,): index for index in range(len(document))})
-
-    def find(self, ids: str, where: str) -> tuple[int, ...]:
-        found = []
-        for name in ids.split():
-            index = self.indices.get(name)
-            if index is None and (position := _POSITION.fullmatch(name)):
-                index = self.indices.get(tuple(int(n) for n in position.groups() if n))
-            if index is None:
-                raise InputError(f"{where}: {self._text} has no sentence {name[:60]!r}. {_REMEDY}")
-            found.append(index)
-        self.named.update(found)
-        return tuple(found)
-
-    def check_all_named(self, name: str) -> None:
-        """InterText links every sentence, so any left over mean that the text was split anew."""
-        if self.by_position and len(self.named) < len(self.document):
-            raise InputError(
-                f"{name} links {len(self.named)} of the sentences of {self._text}. {_REMEDY}"
-            )
-
-    @property
-    def _text(self) -> str:
-        return f"{self.document.name} ({len(self.document)} sentences)"
+    found = []
+    text = f"{document.name} ({len(document)} sentences)"
+    for side, place in zip(sides, places, strict=True):
+        indices = []
+        for name in side:
+            if (key := _position(name) if by_position else name) not in known:
+                raise InputError(f"{place}: {text} has no sentence {name[:60]!r}. {_REMEDY}")
+            indices += known[key]
+        found.append(tuple(indices))
+    # InterText links every sentence, so any left over mean that the text was split another way.
+    if intertext and by_position and (linked := len(set().union(*found))) < len(document):
+        raise InputError(f"{places[-1]}: it links {linked} of the sentences of {text}. {_REMEDY}")
+    return found
 
 
-_REMEDY = "Align the sentence files that the gold was made from, in its order."
+def _position(name: str) -> tuple[int, ...]:
+    found = _POSITION.fullmatch(name)
+    return tuple(int(number) for number in found.groups() if number) if found else ()

@@ -1,6 +1,5 @@
 """What the XML formats share."""
 
-import re
 from importlib.metadata import version
 from typing import Any
 
@@ -10,8 +9,6 @@ from aligner.export.selection import plain
 
 XML = "{http://www.w3.org/XML/1998/namespace}"
 VERSION = version("aligner")
-
-_LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,8}(-[A-Za-z0-9]{1,8})*")
 
 
 def add(parent: Any, tag: str, text: str | None = None, /, **attributes: str | None) -> Any:
@@ -23,11 +20,6 @@ def add(parent: Any, tag: str, text: str | None = None, /, **attributes: str | N
             child.set(name.replace("xml_", XML).replace("_", "-"), plain(value))
     child.text = text and plain(text)
     return child
-
-
-def language_tag(language: str | None) -> str:
-    tag = (language or "").replace("_", "-")
-    return tag if _LANGUAGE_TAG.fullmatch(tag) else "und"
 
 
 def serialise(root: Any) -> bytes:

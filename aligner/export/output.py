@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 
 from aligner.core.errors import UsageError
 from aligner.core.files import is_uri, join, write_file
+from aligner.text.addresses import split_selector
 
 
 def write_files(
@@ -28,13 +29,8 @@ def write_files(
 def check_destination(location: str, spare: Collection[str]) -> None:
     if os.path.isdir(location):
         raise UsageError(f"{location} is a folder. Name a file.")
-    if any(os.path.realpath(location) == os.path.realpath(_file(kept)) for kept in spare):
+    if os.path.realpath(location) in (os.path.realpath(split_selector(kept)[0]) for kept in spare):
         raise UsageError(f"{location} is one of the inputs, and would be lost. Name another file.")
-
-
-def _file(location: str) -> str:
-    """Without a selector such as `#witness=A`."""
-    return location if os.path.exists(location) else location.rpartition("#")[0] or location
 
 
 def _write(location: str, data: bytes) -> None:

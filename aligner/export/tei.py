@@ -1,5 +1,6 @@
 """TEI stand-off links, with a copy of both texts in which every sentence has an id."""
 
+import posixpath
 from typing import Any
 from urllib.parse import quote
 
@@ -8,9 +9,10 @@ from lxml import etree
 from aligner.core.alignment import Link
 from aligner.core.document import Document
 from aligner.core.pair import Version
-from aligner.export.markup import VERSION, add, language_tag, serialise
+from aligner.export.markup import VERSION, add, serialise
 from aligner.export.selection import Selection
 from aligner.tables.numbering import paragraphs_of
+from aligner.text.addresses import split_selector
 
 _TEI = "http://www.tei-c.org/ns/1.0"
 
@@ -39,8 +41,12 @@ def _add_header(root: Any, selection: Selection) -> None:
         add(statement, "name", who)
     add(add(description, "publicationStmt"), "p", f"Settings: {selection.alignment.signature}")
     sources = add(description, "sourceDesc")
-    for side, document in selection.documents.items():
-        add(sources, "bibl", document.name, type=side)
+    for side, version in (("source", selection.pair.source), ("target", selection.pair.target)):
+        add(sources, "bibl", ", ".join(_file_names(version)) or version.name, type=side)
+
+
+def _file_names(version: Version) -> list[str]:
+    return [posixpath.basename(split_selector(file)[0]) for file in version.files]
 
 
 def _add_links(stand_off: Any, links: list[tuple[int, Link]]) -> None:
@@ -76,9 +82,9 @@ def _type(link: Link) -> str | None:
 
 
 def _add_text(group: Any, side: str, document: Document, version: Version) -> None:
-    body = add(add(group, "text", xml_id=side, xml_lang=language_tag(document.language)), "body")
+    body = add(add(group, "text", xml_id=side, xml_lang=document.language or "und"), "body")
     # Of several files, it is not known which one holds an id.
-    file = quote(version.files[0].partition("#")[0]) if len(version.files) == 1 else None
+    file = quote(_file_names(version)[0]) if len(version.files) == 1 else None
     for indices in paragraphs_of(document):
         heading = document.sentences[indices[0]].heading
         block = add(body, "ab", type="heading") if heading else add(body, "p")
@@ -90,5 +96,5 @@ def _add_text(group: Any, side: str, document: Document, version: Version) -> No
                 document.texts[index],
                 xml_id=f"{side}.s{index + 1}",
                 n=own,
-                sameAs=f"{file}#{own}" if file and own else None,
+                corresp=f"{file}#{own}" if file and own else None,
             )

@@ -2,13 +2,13 @@
 
 from lxml import etree
 
-from aligner.export.markup import VERSION, add, language_tag, serialise
+from aligner.export.markup import VERSION, add, serialise
 from aligner.export.selection import Selection
 
 
 def write_tmx(selection: Selection) -> dict[str, bytes]:
-    source, target = (language_tag(side.language) for side in selection.documents.values())
-    if source.lower() == target.lower():
+    source, target = (side.language or "und" for side in selection.documents.values())
+    if source == target:
         # Readers tell the sides apart by their language alone.
         target += "-x-target"
     root = etree.Element("tmx", version="1.4")

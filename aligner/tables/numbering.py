@@ -8,10 +8,8 @@ from aligner.core.document import Document
 
 def line_numbers(document: Document) -> list[int]:
     """For beads: the line in a file of a sentence a line, or else the sentence's index."""
-    return [
-        index if sentence.line is None else sentence.line
-        for index, sentence in enumerate(document.sentences)
-    ]
+    lines = [sentence.line for sentence in document.sentences if sentence.line is not None]
+    return lines if len(set(lines)) == len(document) else list(range(len(document)))
 
 
 def own_ids(document: Document) -> list[str] | None:

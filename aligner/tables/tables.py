@@ -13,7 +13,7 @@ from aligner.core.correction import Correction
 from aligner.core.document import Document, Sentence
 from aligner.core.errors import UsageError
 from aligner.core.pair import Pair, Version
-from aligner.tables.schema import SCHEMAS, SIDES, SYNOPSIS
+from aligner.tables.schema import CHANGES, SCHEMAS, SIDES, SYNOPSIS
 
 # Rows become Python objects a batch at a time.
 _LINKS_AT_ONCE = 50_000
@@ -51,7 +51,8 @@ class Tables:
     def scan(self, name: str) -> pl.LazyFrame:
         if files := self.files.get(name):
             return pl.scan_parquet(list(files), glob=False, **self.options)
-        return pl.DataFrame((SCHEMAS | {"synopsis": SYNOPSIS})[name].empty_table()).lazy()
+        schemas = SCHEMAS | {"synopsis": SYNOPSIS, "changes": CHANGES}
+        return pl.DataFrame(schemas[name].empty_table()).lazy()
 
     def batches(self, links: int, pairs: Collection[str] | None = None) -> Iterator[Self]:
         """Runs of whole parts with about that many links; with `pairs`, the parts that hold any."""

@@ -81,6 +81,12 @@ def test_the_editions_own_ids_come_before_positions():
         read(INTERTEXT, source)
 
 
+def test_ids_of_paragraphs_serve_only_where_the_gold_names_them():
+    source = document(SOURCE.texts, "a", ids=["s1", "s1", "s2"])
+    assert read(XCES, source) == EXPECTED
+    assert read(XCES.replace("s1 s2;", "s1;").replace("s3 ;", "s2;"), source) == EXPECTED
+
+
 def test_beads_count_blank_lines():
     lines = [s._replace(line=line) for s, line in zip(SOURCE.sentences, (0, 1, 3), strict=True)]
     source = replace(SOURCE, sentences=tuple(lines))

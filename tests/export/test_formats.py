@@ -237,7 +237,7 @@ def test_corrected_and_moved_links_are_marked(tmp_path):
 
 def test_sentences_point_back_into_the_edition(tmp_path):
     sentences = ElementTree.parse(write(tmp_path, "tei")).findall(f".//{TEI}s")
-    assert (sentences[0].get("sameAs"), sentences[-1].get("sameAs")) == ("a.txt#v", None)
+    assert (sentences[0].get("corresp"), sentences[-1].get("corresp")) == ("a.txt#v", None)
     assert 'xtargets="w x;s1"' in write(tmp_path, "xces").read_text()
     assert 'xtargets="1:1;w x"' in write(tmp_path, "intertext").read_text()
 

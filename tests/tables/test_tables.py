@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import duckdb
 import polars as pl
@@ -8,7 +9,9 @@ from aligner.core.alignment import Link
 from aligner.core.correction import Correction, Quote
 from aligner.core.document import Document, Sentence
 from aligner.core.errors import UsageError
+from aligner.evaluation.accuracy import score_tables
 from aligner.tables.rows import Outcome
+from aligner.tables.schema import SCHEMAS, SYNOPSIS
 from aligner.tables.tables import Tables
 from tests.tables.helpers import align, document, pair, random_alignment, write_tables
 
@@ -84,3 +87,19 @@ def test_one_line_of_polars_or_duckdb_reads_them(tmp_path):
     assert pl.read_parquet(glob).filter(kind="1:0")["source_text"].to_list() == ["Ende."] * 3
     cut = duckdb.sql(f"select source_text from '{glob}' where kind = '1:0'")
     assert cut.fetchall() == [("Ende.",)] * 3
+
+
+def test_format_1_still_opens():
+    """The files were written by the first release. Never write them again."""
+    folder = Path(__file__).parent / "format1"
+    tables = Tables({path.stem: [str(path)] for path in folder.glob("*.parquet")})
+    assert tables.alignment("p") == full_alignment()
+    assert tables.paragraphs.collect()["kind"].to_list() == ["1:1", "1:1"]
+    assert score_tables(tables).pooled["link_recall"] == 1
+
+
+def test_the_manual_describes_every_column():
+    manual = (Path(__file__).parents[2] / "docs" / "tables.md").read_text("utf-8")
+    sections = {part.split("\n")[0]: part for part in manual.split("\n## ")}
+    for table, schema in (SCHEMAS | {"synopsis": SYNOPSIS}).items():
+        assert [name for name in schema.names if f"`{name}`" not in sections[table]] == []

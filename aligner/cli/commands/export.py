@@ -16,11 +16,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def main(arguments: argparse.Namespace) -> int:
     from aligner.api.results import read_results, write_export
+    from aligner.cli.progress import progress_display
 
     results = read_results(arguments.results)
-    written = write_export(
-        results, arguments.to, format=arguments.format, min_confidence=arguments.min_confidence
-    )
+    with progress_display("Exporting") as progress:
+        written = write_export(
+            results,
+            arguments.to,
+            format=arguments.format,
+            min_confidence=arguments.min_confidence,
+            progress=progress,
+        )
     for pair, error in results.run.failed.items():
         print(f"{pair} failed in the run, and is not exported: {error}", file=sys.stderr)
     print(f"Files written to {arguments.to}: {len(written):,}", file=sys.stderr)

@@ -1,0 +1,115 @@
+"""`evaluate` and `export` on a stored run."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+import aligner
+from aligner.cli.main import main
+from aligner.core.alignment import Link
+from aligner.core.recipe import Recipe
+from aligner.corpus.parts import draft_pairs
+from aligner.corpus.store import Store
+from aligner.corpus.update import Update
+from aligner.tables.rows import Outcome
+from tests.tables.helpers import align, document, numbered, pair, random_alignment
+
+
+def publish(folder, *outcomes):
+    update = Update(Store(folder), [outcome.pair for outcome in outcomes], Recipe())
+    update.add(draft_pairs(outcomes, {o.pair.id: str(hash(o.alignment)) for o in outcomes}))
+    update.publish({})
+    return str(folder)
+
+
+def straight(count, key="kept", wrong=0):
+    gold = [Link((i,), (i,), 0.9) for i in range(count)]
+    alignment = align(numbered(count, "a"), numbered(count, "b"), *gold[wrong:])
+    return Outcome(pair(key, work=key), alignment, gold)
+
+
+@pytest.fixture(scope="module")
+def second_night(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("run")
+    publish(folder, straight(30), straight(30, "edited"), straight(3, "gone"))
+    corrected = align(numbered(2), numbered(2), Link((0,), (0,), corrected=True), ([1], [1]))
+    unaided = (Link((0, 1), (0, 1)),)
+    return publish(
+        folder,
+        straight(30),
+        straight(30, "edited", wrong=2),
+        Outcome(pair("new", work="new"), replace(corrected, unaided=unaided, warnings=("Lost.",))),
+        Outcome(pair("broken"), error="a.xml is not well-formed."),
+    )
+
+
+def test_results_are_lazy_frames_and_alignments(second_night):
+    results = aligner.read_results(second_night)
+    assert results.links.filter(pair="edited", kind="1:0").collect().height == 2
+    assert results.alignment("kept").links == straight(30).alignment.links
+    assert results.alignment("kept").to_polars().equals(results.links.filter(pair="kept").collect())
+    assert results.changes.collect().height == 6
+
+
+def test_evaluate_prints_scores_changes_and_problems(second_night, capsys):
+    assert main(["evaluate", second_night]) == 0
+    lines = [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
+    for expected in (
+        "Pairs 3 aligned, 1 failed",
+        "Kinds 1:1 (60), 0:1 (2), 1:0 (2)",
+        "kept 1.000 (1.000-1.000) 1.000 (1.000-1.000) 1.000 (1.000-1.000)",
+        "strict 0.000 0.000 0.000",
+        "Added 1: new",
+        "Changed 1: edited",
+        "Removed 1: gone",
+        "Links 4 new, 2 gone",
+        "Strict F1 1.000 before, 0.951 now",
+        "broken: a.xml is not well-formed.",
+        "new: Lost.",
+    ):
+        assert expected in lines
+
+
+def test_evaluate_as_json(second_night, capsys):
+    assert main(["evaluate", second_night, "--json"]) == 0
+    found = json.loads(capsys.readouterr().out, parse_constant=pytest.fail)
+    assert found["gold"]["pooled"]["strict_precision"] == 58 / 62
+    assert [row["pair"] for row in found["gold"]["pairs"]] == ["edited", "kept"]
+    assert found["confirmed"]["pooled"]["link_recall"] == 1
+    assert found["statistics"]["corpus"]["links"] == 64
+    assert found["changes"] == [{"pair": "edited", "added": 4, "removed": 2}]
+    assert found["run"]["removed"] == ["gone"]
+
+
+@pytest.mark.parametrize("count", [0, 25])
+def test_evaluate_without_gold(tmp_path, capsys, count):
+    outcomes = [Outcome(pair(f"p{i}"), random_alignment(i)) for i in range(count)]
+    publish(tmp_path, *outcomes, Outcome(pair("broken"), error="No text."))
+    assert main(["evaluate", str(tmp_path)]) == 0
+    printed = capsys.readouterr().out
+    assert "gold" not in printed and ("Pairs that most need a look" in printed) == bool(count)
+    assert aligner.evaluate(tmp_path).gold is None
+
+
+def test_export_writes_a_file_a_pair_and_names_the_failed(second_night, tmp_path, capsys):
+    assert main(["export", second_night, "--format", "beads", "--to", str(tmp_path / "to")]) == 1
+    assert sorted(path.name for path in (tmp_path / "to").iterdir()) == [
+        "edited.beads",
+        "kept.beads",
+        "new.beads",
+    ]
+    assert "broken failed in the run" in capsys.readouterr().err
+
+
+def test_a_pair_that_does_not_fit_the_format_stops_no_other(tmp_path):
+    long = align(document(["x" * 40_000]), numbered(1))
+    publish(tmp_path / "run", Outcome(pair("long"), long), straight(2))
+    with pytest.raises(aligner.AlignerError, match="of long does not fit"):
+        aligner.write_export(tmp_path / "run", tmp_path / "to", format="xlsx")
+    assert [path.name for path in (tmp_path / "to").iterdir()] == ["kept.xlsx"]
+
+
+def test_a_folder_without_a_run_is_a_wrong_call(tmp_path, capsys):
+    assert main(["evaluate", str(tmp_path)]) == 2
+    assert "holds no complete run" in capsys.readouterr().err
