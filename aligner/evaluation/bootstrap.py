@@ -10,6 +10,7 @@ from aligner.evaluation.counts import MEASURES
 FIGURES = [f"{measure}_{name}" for measure in MEASURES for name in ("precision", "recall", "f1")]
 
 _RESAMPLES = 1000
+_TAIL = 0.025
 # With fewer units than this, an interval would claim more than is known.
 _FEWEST_UNITS = 5
 # Summing independent units in groups leaves the spread of their total as it is.
@@ -32,8 +33,14 @@ def intervals(units: Array) -> Array:
         shuffled = np.random.default_rng(0).permutation(units)
         units = np.add.reduceat(shuffled, np.arange(_MOST_UNITS) * len(units) // _MOST_UNITS)
     resampled = np.sort(figures(_draws(len(units)) @ units.astype(float)), axis=0)
-    tail = _RESAMPLES // 40
-    return resampled[[tail, -tail - 1]].T
+    tail = round(_RESAMPLES * _TAIL)
+    # A sample without errors resamples to a point, yet proves no more than the binomial bound.
+    _, found, _, gold = units.sum(axis=0).reshape(-1, 4).T
+    sizes = np.stack([found, gold, np.maximum(found, gold)], axis=-1).ravel()
+    bound = np.where(sizes, _TAIL ** (1 / np.maximum(sizes, 1)), 0)
+    return np.stack(
+        [np.minimum(resampled[tail], bound), np.maximum(resampled[-tail - 1], 1 - bound)], axis=-1
+    )
 
 
 @lru_cache(maxsize=64)

@@ -163,6 +163,8 @@ def test_corrections_apply_and_a_lost_one_is_reported(command, tmp_path):
         (link["pair"], link["source"], link["target"]) for link in links if link["corrected"]
     ] == [("p", [1], [])]
     assert "Niemand kommt" in err
+    aligned = aligner.align("de.txt", "en.txt", corrections="p.corrections.json")
+    assert sorted(link[:2] for link in aligned.unaided) == BEADS
     assert "would be lost" in command(*arguments, "-o", "p.corrections.json", status=2).err
 
 

@@ -58,7 +58,7 @@ def test_evaluate_prints_scores_changes_and_problems(second_night, capsys):
     for expected in (
         "Pairs 3 aligned, 1 failed",
         "Kinds 1:1 (60), 0:1 (2), 1:0 (2)",
-        "kept 1.000 (1.000-1.000) 1.000 (1.000-1.000) 1.000 (1.000-1.000)",
+        "kept 1.000 (0.884-1.000) 1.000 (0.884-1.000) 1.000 (0.884-1.000)",
         "strict 0.000 0.000 0.000",
         "Added 1: new",
         "Changed 1: edited",

@@ -5,6 +5,7 @@ import sys
 from dataclasses import replace
 
 import pytest
+from scipy.stats import binomtest
 from sklearn.metrics import cohen_kappa_score
 
 from aligner.core.alignment import Link
@@ -118,6 +119,11 @@ def test_one_pair_has_an_interval_as_wide_as_sampling_makes_it():
     assert low < scored.pooled["strict_f1"] < high
     assert high - low == pytest.approx(2 * 1.96 * (0.2 * 0.8 / 400) ** 0.5, rel=0.25)
     assert scored.pairs.select("strict_f1_low", "strict_f1_high").row(0) == (low, high)
+
+
+def test_a_sample_without_errors_does_not_prove_perfection():
+    exact = binomtest(50, 50).proportion_ci()
+    assert score_links({"p": one_to_one(50)}).intervals["strict_recall"] == pytest.approx(exact)
 
 
 def test_errors_in_a_run_widen_the_interval():

@@ -15,8 +15,12 @@ from translate.storage.tmx import tmxfile
 from aligner.api.aligned import AlignedPair
 from aligner.core.alignment import Link
 from aligner.core.errors import InputError
+from aligner.core.reading import Reading
+from aligner.corpus.versions import version_at
 from aligner.evaluation.gold import read_gold
 from aligner.export.formats import FORMATS
+from aligner.text.bundle import gather
+from aligner.text.reader import read_document
 from tests.tables.helpers import align, document, pair, random_alignment
 
 TEI, XML = "{http://www.tei-c.org/ns/1.0}", "{http://www.w3.org/XML/1998/namespace}"
@@ -262,3 +266,15 @@ def test_an_export_is_read_back_as_gold(tmp_path, format):
         data = write(tmp_path, format, alignment).read_bytes()
         gold = read_gold(data, "gold", alignment.source, alignment.target)
         assert [link[:2] for link in gold] == [link[:2] for link in alignment.links]
+
+
+@pytest.mark.parametrize("format", ["xces", "intertext"])
+def test_the_sentence_files_are_read_back_as_texts_for_that_gold(tmp_path, format):
+    path = write(tmp_path, format)
+    source, target = (
+        read_document(gather(version_at(path.with_suffix(f".{side}.xml"))), Reading())
+        for side in ("source", "target")
+    )
+    assert (source.texts, target.texts) == (ALIGNMENT.source.texts, ALIGNMENT.target.texts)
+    gold = read_gold(path.read_bytes(), path.name, source, target)
+    assert [link[:2] for link in gold] == [link[:2] for link in ALIGNMENT.links]
