@@ -156,8 +156,8 @@ class Finder:
         after = self.text[end : end + len(quote.after or " ")]
         return _Match(
             similarity(quote.text, self.text[start:end]),
-            similarity(quote.before, before),
-            similarity(quote.after, after),
+            0 if quote.before is None else similarity(quote.before, before),
+            0 if quote.after is None else similarity(quote.after, after),
             span,
         )
 

@@ -19,8 +19,8 @@ class Column:
         self.document, self.name = document, name
         self.addresses = list(_addresses(document, key))
         self.references = list(_references(document))
-        self.attributes = Markup('lang="{}" dir="{}"').format(
-            document.language or "", _direction(document.text)
+        self.attributes = Markup('lang="{}" dir="{}" data-version="{}"').format(
+            document.language or "", _direction(document.text), name
         )
 
     def cell(

@@ -68,7 +68,8 @@ class Quoter {
   }
 
   #places({ before, text, after }) {
-    const [lead, whole] = [squeeze(before ?? ""), squeeze((before ?? "") + " " + text + " " + (after ?? ""))];
+    const lead = squeeze(before ?? "");
+    const whole = lead + squeeze(text) + squeeze(after ?? "");
     const places = [];
     for (let at = -1; (at = this.squeezed.indexOf(whole, at + 1)) >= 0; ) {
       const atEnd = at + whole.length === this.squeezed.length;
@@ -81,11 +82,17 @@ class Quoter {
     const text = this.squeezed;
     const size = Math.max(1, Math.round(Math.log(end - start)));
     const count = end - start - size + 1;
-    const groups = new Set();
-    for (let at = start; at < start + count; at++) groups.add(text.slice(at, at + size));
+    // A table of hashes is several times as fast as a set, and a collision only adds caution.
+    const hash = (at) => {
+      let sum = 0;
+      for (let i = at; i < at + size; i++) sum = Math.imul(sum + text.charCodeAt(i), 0x9e3779b1);
+      return sum >>> 12;
+    };
+    const groups = new Uint8Array(2 ** 20);
+    for (let at = start; at < start + count; at++) groups[hash(at)] = 1;
     const hits = new Uint8Array(text.length);
-    for (let at = 0, inWindow = 0; at < text.length; at++) {
-      hits[at] = (at + size <= start || at >= end) && groups.has(text.slice(at, at + size));
+    for (let at = 0, inWindow = 0; at + size <= text.length; at++) {
+      hits[at] = (at + size <= start || at >= end) && groups[hash(at)];
       inWindow += hits[at] - (at >= count ? hits[at - count] : 0);
       if (inWindow >= LOOK_ALIKE * count) return true;
     }

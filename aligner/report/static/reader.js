@@ -5,6 +5,7 @@ const main = one("main");
 const SHOWN = ".row:not(.filtered, .replaced)";
 const CHANGE = ":is(.cut, .added, .moved, .split, .merged, .revised, .rewritten)";
 let current = null;
+let placing = 0;
 
 // Scripts tell each other of "current" (another row is), "reveal" (a hidden row is wanted)
 // and "rows" (a correction changed them).
@@ -22,13 +23,14 @@ function setCurrent(row) {
 function scrollToRow(row) {
   row = row.replacement ?? row;
   if (row.matches(".filtered")) announce("reveal");
-  const place = () => {
+  // The sheets around it get their true height only once they are in view, frame by frame.
+  const place = (frames) => {
     const top = deskBottom();
     scrollBy(0, row.getBoundingClientRect().top - top - (innerHeight - top) / 4);
+    if (frames) placing = requestAnimationFrame(() => place(frames - 1));
   };
-  place();
-  // The sheets around it get their true height only once they are in view.
-  requestAnimationFrame(() => requestAnimationFrame(place));
+  cancelAnimationFrame(placing);
+  place(4);
   return row;
 }
 
@@ -65,7 +67,7 @@ function followAddress() {
   else one("#found").value = "The cited passage has changed or is gone.";
 }
 
-addEventListener("DOMContentLoaded", followAddress);
+addEventListener("load", followAddress);
 addEventListener("hashchange", followAddress);
 addEventListener("click", (event) => {
   const row = event.target.closest(".row");
