@@ -6,6 +6,8 @@ import time
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from msgspec.structs import replace
+
 from aligner.api.settings import load_settings
 from aligner.core import files
 from aligner.core.errors import UsageError
@@ -38,8 +40,11 @@ def run(
     """
     given = load_settings(settings)
     running, runtime = given.section(Running), given.runtime
+    cache = runtime.cache or os.environ.get("ALIGNER_CACHE")
     if "RAY_JOB_CONFIG_JSON_ENV_VAR" in os.environ:
-        refuse_relative(out, runtime.cache or os.environ.get("ALIGNER_CACHE"))
+        refuse_relative(out, cache)
+    # Workers have another working folder and environment; only the default is each node's own.
+    runtime = replace(runtime, cache=cache and files.absolute(cache))
     if runtime.device not in ("auto", "cpu", "cuda"):
         raise UsageError(
             f"A run gives each actor its own device, so it cannot take {runtime.device}. Use "

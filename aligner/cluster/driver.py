@@ -30,6 +30,7 @@ log = logging.getLogger(__name__)
 
 # A pair scorer reads each sentence once for every candidate.
 _PAIR_SCORER_COST = 30
+_LLM_VARIABLES = ("OPENAI_", "ALIGNER_LLM_")
 
 
 class Job(NamedTuple):
@@ -49,7 +50,7 @@ def align_on_ray(
     work = batch_of(job.pairs, job.sizes).size
     progress(0, work)
     with connected() as private:
-        local = sum(model.scorer != "llm" for model in models)
+        local = sum(not _is_remote(model) for model in models)
         cost = 1 if encoders_of(job.recipe) else _PAIR_SCORER_COST
         layout = plan_layout(possible_nodes(), job.running, job.runtime.device, local, work, cost)
         hosts = {model: _start_hosts(model, job.runtime, layout, private) for model in models}
@@ -61,23 +62,24 @@ def align_on_ray(
 
 
 def _start_hosts(model: Model, runtime: Runtime, layout: Layout, private: bool) -> list[Any]:
+    actor: Any = ray.remote(Host)
     # A private cluster has a home folder of its own, but credentials for S3 lie in the user's.
     environment = {"HOME": os.path.expanduser("~")} if private else {}
-    if model.scorer == "llm":
+    if _is_remote(model):
         # As an argument the key stays in memory; Ray would log a runtime environment.
         environment |= {
-            key: value for key, value in os.environ.items() if key.startswith("OPENAI_")
+            key: value for key, value in os.environ.items() if key.startswith(_LLM_VARIABLES)
         }
         # One actor, never restarted, so that it knows all that was spent. On this node, so that
         # the key stays here and the actor outlives the workers.
         here = {"ray.io/node-id": ray.get_runtime_context().get_node_id()}
-        return [Host.options(num_cpus=0, label_selector=here).remote(model, runtime, environment)]
+        return [actor.options(num_cpus=0, label_selector=here).remote(model, runtime, environment)]
     threads = str(layout.actor_threads)
     environment |= {"OMP_NUM_THREADS": threads, "RAYON_NUM_THREADS": threads}
     # Ray shows an actor its own GPU alone, but one that asked for none sees them all.
     runtime = runtime if layout.actor_gpus else replace(runtime, device="cpu")
-    host = Host.options(num_cpus=layout.actor_cpus, num_gpus=layout.actor_gpus, max_restarts=-1)
-    return [host.remote(model, runtime, environment) for _ in range(layout.actors)]
+    actor = actor.options(num_cpus=layout.actor_cpus, num_gpus=layout.actor_gpus, max_restarts=-1)
+    return [actor.remote(model, runtime, environment) for _ in range(layout.actors)]
 
 
 async def _drive(
@@ -109,4 +111,11 @@ async def _drive(
     ended, _ = await asyncio.wait(list(running), return_when=asyncio.FIRST_COMPLETED)
     for task in ended:
         task.result()
+    for model in filter(_is_remote, hosts):
+        # Calls that failed were paid for too, and no answer has brought their account.
+        stages.account += await hosts[model][0].account.remote()
     return stages.account.usage
+
+
+def _is_remote(model: Model) -> bool:
+    return model.scorer == "llm"

@@ -42,7 +42,6 @@ class _Messages(logging.Handler):
         self.heard.add(record.getMessage())
 
 
-@ray.remote
 class Host:
     """Each answer comes as two objects, so that the driver can fetch the small one alone.
 
@@ -63,14 +62,14 @@ class Host:
     @ray.method(num_returns=2)
     def encode(self, texts: Sequence[str]) -> tuple[Account, dict[str, bytes]]:
         records = self._scorers.records(self._model, texts)
-        return self._account(), dict(zip(texts, records, strict=True))
+        return self.account(), dict(zip(texts, records, strict=True))
 
     @ray.method(num_returns=2)
     def score(self, queries: Sequence[Query]) -> tuple[Account, dict[Query, Array]]:
         scores = self._scorers.score(self._model, queries)
-        return self._account(), dict(zip(queries, scores, strict=True))
+        return self.account(), dict(zip(queries, scores, strict=True))
 
-    def _account(self) -> Account:
+    def account(self) -> Account:
         """Since the last one."""
         usage = self._scorers.usage
         account = Account(usage - self._accounted, set(self._scorers.precisions.values()))

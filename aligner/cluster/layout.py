@@ -15,6 +15,7 @@ from aligner.core.running import Running
 _CPU_WINDOW, _GPU_WINDOW = 16 << 10, 256 << 10
 # A batch is this many windows at most. It is one file of each table, and what a crash can lose.
 _WINDOWS_A_BATCH = 8
+_TASKS_AN_ACTOR = 16
 _MEMORY_AN_ACTOR = 2 << 30
 _MOST_THREADS = 8
 # Without GPUs, reading and decoding share the actors' cores, so these leave a little of each.
@@ -89,17 +90,19 @@ def plan_layout(
         threads = max(1, min(cores // actors, smallest, _MOST_THREADS))
         window, gpus = _CPU_WINDOW, 0.0
         cpus = _rounded_down(min(threads, cores / actors) * _ACTOR_SHARE / max(1, models))
-    # A small corpus is cut finer, so that every actor gets some of it.
-    window = min(window, max(_CPU_WINDOW // 2, work * cost // actors + 1))
+    # A small corpus is cut finer, so that every actor and every task gets some of it.
+    tasks = min(cores, _TASKS_AN_ACTOR * actors)
+    batch = min(_WINDOWS_A_BATCH * window, max(_CPU_WINDOW, work * cost // (4 * tasks)))
+    window = min(window, max(_CPU_WINDOW // 2, work * cost // (2 * actors)))
     return Layout(
         actors=actors,
         actor_cpus=cpus,
         actor_gpus=gpus,
         actor_threads=threads,
-        tasks=min(cores, 16 * actors),
+        tasks=tasks,
         task_cpus=1 if on_gpus else _TASK_SHARE,
         window_bytes=window,
-        batch_bytes=_WINDOWS_A_BATCH * window // cost,
+        batch_bytes=batch // cost,
     )
 
 

@@ -2,11 +2,11 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from ray import ObjectRef
-from ray.core.generated.gcs_pb2 import ActorTableData
+from ray.core.generated.gcs_pb2 import ActorTableData  # type: ignore[attr-defined]
 from ray.exceptions import RayActorError
 
 from aligner.cluster.host import Account
@@ -54,14 +54,15 @@ class Pool:
 
     async def _call(self, method: str, window: Any) -> "tuple[Account, ObjectRef[Any]]":
         host = await self._free.get()
-        account, answers = getattr(host, method).remote(window)
+        release: Callable[[Any], None] = self._free.put_nowait
         try:
-            result = await fetch(account), answers
-        except BaseException:
-            self._admit(host)
+            account, answers = getattr(host, method).remote(window)
+            return await fetch(account), answers
+        except RayActorError:
+            release = self._admit
             raise
-        self._free.put_nowait(host)
-        return result
+        finally:
+            release(host)
 
     def _admit(self, host: Any) -> None:
         task = asyncio.create_task(self._free_when_ready(host))

@@ -46,6 +46,10 @@ class Stages:
         self._encoders = encoders_of(recipe)
         hosts = {model: pool.hosts for model, pool in pools.items()}
         self._setup = ray.put(tasks.Setup(recipe, hosts, layout.window_bytes))
+        task: Any = ray.remote(
+            num_cpus=layout.task_cpus, max_retries=1, scheduling_strategy="SPREAD"
+        )
+        self._read, self._decode = task(tasks.read), task(tasks.decode)
         self._task_slots = asyncio.Semaphore(layout.tasks)
 
     async def prepare(self, texts: Sequence[Text], advance: Callable[[float], None]) -> Prepared:
@@ -56,7 +60,7 @@ class Stages:
         size = sum(bundle.size for bundle in found)
         count = math.ceil(size / self._layout.window_bytes) if self._encoders else 0
         async with self._task_slots:
-            read = tasks.read.options(num_cpus=self._layout.task_cpus, num_returns=2 + count)
+            read = self._read.options(num_returns=2 + count)
             summary, documents, *windows = read.remote(bundles, count)
             del bundles, found
             filled = await _result_of_task(summary)
@@ -86,9 +90,8 @@ class Stages:
         orders = await self._read_files(order, pairs)
         encoders, inputs = zip(*(entry for one in prepared for entry in one.inputs), strict=True)
         async with self._task_slots:
-            decode = tasks.decode.options(num_cpus=self._layout.task_cpus)
             (part, contents), account = await _result_of_task(
-                decode.remote(self._setup, orders, encoders, *inputs)
+                self._decode.remote(self._setup, orders, encoders, *inputs)
             )
         self.account += account
         for one in prepared:

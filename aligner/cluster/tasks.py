@@ -9,7 +9,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-import ray
 from ray.exceptions import RayError
 
 from aligner.cluster.batches import Text, texts_of
@@ -48,7 +47,6 @@ class Setup(NamedTuple):
     window_bytes: int
 
 
-@ray.remote(max_retries=1, scheduling_strategy="SPREAD")
 def read(bundles: Mapping[Text, Bundle], windows: int) -> tuple[Any, ...]:
     """Which windows hold anything; the documents; then each window of distinct sentences."""
     documents: Documents = {}
@@ -68,7 +66,6 @@ def read(bundles: Mapping[Text, Bundle], windows: int) -> tuple[Any, ...]:
     return [bool(window) for window in cut], documents, *cut
 
 
-@ray.remote(max_retries=1, scheduling_strategy="SPREAD")
 def decode(
     setup: Setup, orders: Sequence[Order], encoders: Sequence[Model | None], *inputs: Any
 ) -> tuple[Draft, Account]:

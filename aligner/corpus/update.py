@@ -86,7 +86,7 @@ class Update:
             finished=finished,
             seconds=self._seconds | {"total": round((finished - self._started).total_seconds(), 3)},
             signature=self._recipe.signature,
-            recipe=msgspec.to_builtins(self._recipe),
+            recipe=msgspec.json.decode(msgspec.json.encode(self._recipe)),
             precisions=sorted({precision for part in after for precision in part.precisions}),
             usage=dict(usage),
             pairs=len(self._pairs),

@@ -131,7 +131,8 @@ def merge_indexes(folder: str, deleted_packs: Sequence[int] = ()) -> None:
                 if 2 * size > sum(sizes.values()):
                     del sizes[name]
         merged = _merge(_read_indexes(folder, list(sizes)))
-        kept = _write_index(folder, merged[~np.isin(merged["pack"], np.uint64(deleted_packs))])
+        gone = np.isin(merged["pack"], np.array(deleted_packs, np.uint64))
+        kept = _write_index(folder, merged[~gone])
         for name in sizes.keys() - {kept}:
             files.delete_file(files.join(folder, name))
 
@@ -153,16 +154,23 @@ def _read_indexes(folder: str, names: Sequence[str]) -> list[Array]:
             np.memmap(path, mode="r") if os.path.getsize(path) > 2**20 else files.read_file(path)
             for path in locations
         )
-    indexes = (np.frombuffer(data, _ROW, len(data) // _ROW.itemsize) for data in contents)
-    return [index for index in indexes if len(index)]
+    return [
+        np.frombuffer(data, _ROW)
+        for name, data in zip(names, contents, strict=True)
+        if len(data) and name == _index_name(data)
+    ]
 
 
 def _write_index(folder: str, index: Array) -> str:
-    """Named by content, so that two writers who merge the same indexes leave one file."""
     data = index.tobytes()
-    name = hashlib.sha256(data).hexdigest()[:16]
+    name = _index_name(data)
     files.write_file(files.join(folder, name), data, durable=False)
     return name
+
+
+def _index_name(data: bytes | Array) -> str:
+    """It shows damage, and two writers who merge the same indexes leave one file."""
+    return f"{zlib.crc32(data):08x}-{len(data)}"
 
 
 def _merge(indexes: Sequence[Array]) -> Array:

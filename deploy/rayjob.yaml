@@ -1,0 +1,10 @@
+# One run, now, on the cluster of kubernetes.yaml: kubectl create -f deploy/rayjob.yaml
+apiVersion: ray.io/v1
+kind: RayJob
+metadata:
+  generateName: aligner-run-
+spec:
+  clusterSelector:
+    ray.io/cluster: aligner
+  entrypoint: aligner run s3://edition/corpus --out=s3://edition/aligned --cache=s3://edition/cache
+  activeDeadlineSeconds: 82800

@@ -1,0 +1,136 @@
+"""Time `aligner run` beside the bare encoder and decoder on the same cores, with cold caches.
+
+python -m jobs.benchmark_cluster BOOKS [--pairs 10000] [--book prozess]
+
+BOOKS is a folder with a corpus.csv of whole books, a sentence a line, with gold in beads.
+"""
+
+import argparse
+import csv
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from itertools import count, islice
+from pathlib import Path
+
+from aligner.core.document import Document
+from aligner.core.encodings import Array, Encodings
+from aligner.core.model import Model
+from aligner.core.pair import Pair
+from aligner.core.recipe import Recipe
+from aligner.core.runtime import Runtime
+from aligner.core.scoring import Query
+from aligner.corpus.listing import list_pairs
+from aligner.evaluation.gold import read_gold
+from aligner.pipeline.pair import align_documents
+from aligner.pipeline.resolve import resolve
+from aligner.scorers import catalog
+from aligner.text.bundle import gather
+from aligner.text.fold import fold
+from aligner.text.reader import read_document
+
+Texts = tuple[Sequence[str], Sequence[str]]
+
+
+class Encoded:
+    """The bare encoder: every distinct sentence once, on all cores, with no cache on disk."""
+
+    def __init__(self, model: Model) -> None:
+        self._encoder = catalog.load(model, Runtime())
+        self._records: dict[str, bytes] = {}
+
+    def encode(self, model: Model, texts: Sequence[str]) -> Encodings:
+        if missing := [text for text in dict.fromkeys(texts) if text not in self._records]:
+            records = self._encoder.encode(missing).to_records()
+            self._records.update(zip(missing, records, strict=True))
+        return Encodings.from_records([self._records[text] for text in texts])
+
+    def score(self, model: Model, queries: Sequence[Query]) -> list[Array]:
+        raise TypeError("The default recipe has no pair scorer.")
+
+
+def documents(pair: Pair, recipe: Recipe) -> tuple[Document, Document]:
+    source, target = (read_document(gather(v), recipe.reading) for v in (pair.source, pair.target))
+    return source, target
+
+
+def short_pairs(books: Sequence[Pair], recipe: Recipe) -> Iterator[Texts]:
+    """Runs of five 1:1 links. Each time through the books a number makes the sentences new."""
+    links = []
+    for book in books:
+        source, target = documents(book, recipe)
+        for link in read_gold(Path(str(book.gold)).read_bytes(), book.id, source, target):
+            if link.kind == "1:1":
+                links.append((source.texts[link.source[0]], target.texts[link.target[0]]))
+    for number in count(1):
+        for start in range(0, len(links) - 5, 5):
+            left, right = zip(*links[start : start + 5], strict=True)
+            yield [f"{number} {text}" for text in left], [f"{number} {text}" for text in right]
+
+
+def write_corpus(folder: Path, pairs: Sequence[Texts]) -> Path:
+    folder.mkdir()
+    rows = [("id", "source", "target")]
+    for number, sides in enumerate(pairs):
+        names = f"{number}.a.txt", f"{number}.b.txt"
+        for name, lines in zip(names, sides, strict=True):
+            (folder / name).write_text("\n".join(lines), encoding="utf-8")
+        rows.append((f"pair{number}", *names))
+    with (folder / "corpus.csv").open("w", newline="") as file:
+        csv.writer(file).writerows(rows)
+    return folder / "corpus.csv"
+
+
+def bare_seconds(corpus: Path, recipe: Recipe) -> float:
+    """The model is loaded, the decoder warm and the text read before the clock starts."""
+    pairs = [documents(pair, recipe) for pair in list_pairs(corpus)]
+    scorers = Encoded(recipe.model)
+    warm_up = Document("warm-up", pairs[0][0].text.upper(), pairs[0][0].sentences[:5])
+    align_documents(warm_up, warm_up, recipe, scorers)
+    started = time.perf_counter()
+    scorers.encode(recipe.model, [fold(t) for pair in pairs for side in pair for t in side.texts])
+    for source, target in pairs:
+        align_documents(source, target, recipe, scorers)
+    return time.perf_counter() - started
+
+
+def run_seconds(corpus: Path) -> float:
+    """The whole command."""
+    command = [sys.executable, "-m", "aligner", "run", str(corpus), "--split", "lines"]
+    command += ["--out", str(corpus.parent / "out"), "--cache", str(corpus.parent / "cache")]
+    started = time.perf_counter()
+    subprocess.run(command, check=True, capture_output=True)
+    return time.perf_counter() - started
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("books", type=Path)
+    parser.add_argument("--pairs", type=int, default=10_000)
+    parser.add_argument("--book", default="eyre")
+    arguments = parser.parse_args()
+    recipe = resolve(Recipe.from_settings({"split": "lines"}))
+    books = list_pairs(arguments.books / "corpus.csv")
+    source, target = documents(next(book for book in books if book.id == arguments.book), recipe)
+    cases: dict[str, Sequence[Texts]] = {
+        arguments.book: [(source.texts, target.texts)],
+        f"{arguments.pairs} short pairs": list(islice(short_pairs(books, recipe), arguments.pairs)),
+    }
+    with tempfile.TemporaryDirectory() as scratch:
+        tiny = write_corpus(Path(scratch, "tiny"), [(["Es regnet."], ["It rains."])])
+        start_up = run_seconds(tiny)
+        print(f"Starting and stopping, as a run of one sentence a side takes: {start_up:.1f} s")
+        for name, pairs in cases.items():
+            corpus = write_corpus(Path(scratch, name), pairs)
+            bare, first, again = bare_seconds(corpus, recipe), *map(run_seconds, [corpus] * 2)
+            print(
+                f"{name}: bare {bare:.1f} s, run {first:.1f} s. Throughput {bare / first:.0%} of "
+                f"bare, {bare / (first - start_up):.0%} without start-up. Nothing changed: "
+                f"{again:.2f} s ({again / first:.1%})."
+            )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,129 @@
+"""`aligner run` with its own Ray and real models."""
+
+import asyncio
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+
+import polars as pl
+import pytest
+
+import aligner
+from aligner.corpus.store import Store, open_tables, read_run
+from tests.cluster.helpers import (
+    BIN,
+    ROOT,
+    USER_CACHES,
+    alive,
+    descendants,
+    edit,
+    finish,
+    start,
+    wait_until,
+    write_corpus,
+)
+
+
+def command(corpus, out, *options):
+    return BIN / "aligner", "run", corpus, "--out", out, *options
+
+
+def beads(alignment):
+    return [(link.source, link.target) for link in alignment.links]
+
+
+def test_ray_stays_on_loopback_and_out_of_the_home_folder(tmp_path):
+    """Traced in a network namespace, so that a fault could reach nothing either."""
+    probe = "unshare -rn sh -c 'ip link set lo up && strace -o /dev/null true'"
+    if subprocess.run(probe, shell=True, check=False).returncode:
+        pytest.skip("needs strace, ip and a network namespace")
+    home, trace = tmp_path / "home", tmp_path / "trace"
+    home.mkdir()
+    result = finish(
+        start(
+            *("unshare", "-rn", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"),
+            *("env", "-u", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "-u", "RAY_USAGE_STATS_ENABLED"),
+            *("strace", "-f", "--seccomp-bpf", "-e", "trace=connect,bind,sendto", "-o", trace),
+            *command(write_corpus(tmp_path, 1), tmp_path / "out"),
+            env={"HOME": str(home), "XDG_CACHE_HOME": USER_CACHES},
+        )
+    )
+    assert result.returncode == 0, result.stderr
+    calls = trace.read_text()
+    addresses = set(re.findall(r'(?:inet_addr\(|inet_pton\(AF_INET6, )"([^"]+)"', calls))
+    assert addresses and addresses <= {"127.0.0.1", "::1", "::ffff:127.0.0.1"}
+    assert "htons(53)" not in calls and not list(home.iterdir())
+
+
+def test_two_nights_in_a_notebook(tmp_path):
+    """Gold, a broken pair and a correction; then one edited sentence."""
+    data = shutil.copytree(ROOT / "data", tmp_path / "data")
+    (data / "broken.xml").write_text('<TEI xmlns="http://www.tei-c.org/ns/1.0"><p>Offen</div>')
+    (data / "corpus.csv").write_text(
+        "id,source,target,gold\nclocks,clocks.de.txt,clocks.en.txt,clocks.gold\n"
+        "maps,maps.de.txt,maps.en.txt,\nbroken,broken.xml,maps.en.txt,\n"
+    )
+    out, cache = tmp_path / "out", tmp_path / "cache"
+
+    async def cell():
+        return aligner.run(data / "corpus.csv", out, cache=cache)
+
+    first = asyncio.run(cell())
+    assert list(first.failed) == ["broken"] and "broken.xml" in first.failed["broken"]
+    assert first.added == ["clocks", "maps"] and len(first.precisions) == 1
+    tables = open_tables(out)
+    assert set(tables.scan("gold").collect()["pair"]) == {"clocks"}
+    alone = aligner.align(data / "maps.de.txt", data / "maps.en.txt", cache=cache)
+    assert beads(tables.alignment("maps")) == beads(alone)
+
+    again = finish(start(*command(data / "corpus.csv", out)))
+    assert again.returncode == 1 and "broken failed" in again.stderr
+    assert "align" not in read_run(out).seconds, "the same broken file needs no second try"
+
+    sentence = alone.source.texts[2]
+    corrections = [
+        {"source": [{"text": sentence}], "target": []},
+        {"source": [{"text": "Dieser Satz stand nie im Buch."}], "target": []},
+    ]
+    content = json.dumps({"format": 1, "corrections": corrections})
+    (data / "maps.corrections.json").write_text(content)
+    edit(data / "maps.en.txt", alone.target.texts[-1], "Nobody knows the way.")
+    second = aligner.run(data / "corpus.csv", out, cache=cache)
+    assert (second.changed, second.usage["encoded"]) == (["maps"], 1)
+    assert len(second.warnings["maps"]) == 1
+    corrected = open_tables(out).links.filter("corrected").collect()
+    assert corrected.select("source_text", "kind").rows() == [(sentence, "1:0")]
+
+
+def test_ctrl_c_leaves_no_process_and_no_half_written_file(tmp_path):
+    out = tmp_path / "out"
+    arguments = command(write_corpus(tmp_path, 1000), out, "--cache", tmp_path / "cache")
+    driver = start(*arguments, process_group=0)
+    wait_until(Store(out).whole_parts)
+    children = descendants(driver)
+    os.killpg(driver.pid, signal.SIGINT)
+    result = finish(driver)
+    assert result.returncode == 130 and "Traceback" not in result.stderr
+    assert len(children) > 3
+    wait_until(lambda: not any(map(alive, children)), 10)
+    assert not list(out.rglob("*.tmp")) and not (out / "current").exists()
+    assert all(pl.read_parquet(path) is not None for path in out.rglob("*.parquet"))
+
+
+def test_a_model_that_cannot_be_loaded_stops_the_run(tmp_path):
+    (tmp_path / "model").mkdir()
+    arguments = command(write_corpus(tmp_path, 50), tmp_path / "out", "--model", tmp_path / "model")
+    result = finish(start(*arguments))
+    assert result.returncode in (1, 2) and str(tmp_path / "model") in result.stderr
+    assert "Traceback" not in result.stderr and not Store(tmp_path / "out").whole_parts()
+
+
+def test_the_first_format_still_opens():
+    tables = open_tables(ROOT / "tests/cluster/format1")
+    assert read_run(ROOT / "tests/cluster/format1").added == ["maps"]
+    alignment = tables.alignment("maps")
+    assert (len(alignment.source), len(alignment.target)) == (9, 8)
+    assert aligner.evaluate(ROOT / "tests/cluster/format1")

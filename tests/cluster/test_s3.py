@@ -1,0 +1,67 @@
+"""Corpus, output and cache on a real S3 server."""
+
+import shutil
+import tempfile
+import time
+from pathlib import Path
+
+import pytest
+from pyarrow import fs
+
+import aligner
+from aligner.core import files
+from aligner.core.errors import UsageError
+from aligner.corpus.pruning import prune_runs
+from aligner.corpus.store import Store, open_tables, read_run
+from tests.cluster.helpers import edit, s3_server, write_corpus
+
+
+@pytest.fixture
+def endpoint(monkeypatch):
+    if not shutil.which("weed"):
+        pytest.skip("needs SeaweedFS (`weed`) on the PATH")
+    with tempfile.TemporaryDirectory() as folder, s3_server(Path(folder)) as environment:
+        for name, value in environment.items():
+            monkeypatch.setenv(name, value)
+        address = environment["AWS_ENDPOINT_URL"]
+        server = fs.S3FileSystem(
+            endpoint_override=address, region="us-east-1", allow_bucket_creation=True
+        )
+        server.create_dir("edition")
+        yield address
+
+
+def test_three_nights(endpoint, tmp_path, monkeypatch):
+    def upload():
+        for path in tmp_path.iterdir():
+            files.write_file(f"s3://edition/texts/{path.name}", path.read_bytes())
+
+    write_corpus(tmp_path, 4)
+    upload()
+    corpus, out, cache = (f"s3://edition/{name}" for name in ("texts/corpus.csv", "out", "cache"))
+    assert aligner.run(corpus, out, cache=cache).usage["encoded"] == 40
+
+    write_corpus(tmp_path, 3)
+    edit(tmp_path / "1.de.txt", "Markt", "Platz")
+    upload()
+    second = aligner.run(corpus, out, cache=cache)
+    assert (second.changed, second.removed, second.usage["encoded"]) == (["p1"], ["p3"], 1)
+    assert (second.links_added, second.links_removed) == (1, 1)
+
+    # The endpoint may also be part of the URI.
+    monkeypatch.delenv("AWS_ENDPOINT_URL")
+    address = endpoint.removeprefix("http://")
+    out += f"?scheme=http&endpoint_override={address}&region=us-east-1"
+    third = aligner.run(corpus, out, cache=cache)
+    assert "align" not in third.seconds and read_run(out) == third
+
+    prune_runs(Store(out), time.time() + 60)
+    assert list(files.list_files(files.join(out, "runs"))) == [f"{third.id}/run.json"]
+    assert len(open_tables(out).links.collect()) == 15
+    assert aligner.evaluate(out)
+
+
+def test_a_key_in_a_uri_is_refused_without_showing_it():
+    with pytest.raises(UsageError) as refusal:
+        read_run("s3://name:secret@bucket/out")
+    assert "secret" not in str(refusal.value)
