@@ -73,8 +73,9 @@ class Tables:
         """Each pair that did not fail, or those named, without holding all in memory."""
         wanted = pl.lit(True) if pairs is None else pl.col("pair").is_in(list(pairs))
         for batch in self.batches(_LINKS_AT_ONCE, pairs):
-            sentences = _rows(batch.sentences.filter(wanted), "before", "text", *Sentence._fields)
-            links = _rows(batch.links.filter(wanted), *Link._fields)
+            in_order = batch.sentences.filter(wanted).sort("side", "sentence")
+            sentences = _rows(in_order, "before", "text", *Sentence._fields)
+            links = _rows(batch.links.filter(wanted).sort("link"), *Link._fields)
             unaided = _rows(batch.scan("unaided").filter(wanted), "source", "target", "score")
             for row in batch.pairs.filter(wanted, status="ok").collect().iter_rows(named=True):
                 key, count = row["pair"], row["source_sentences"]
