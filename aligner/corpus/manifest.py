@@ -78,16 +78,19 @@ def _rows(location: str) -> Iterator[tuple[int, Row]]:
     """Each row's line and its filled cells; one beyond the header has the empty name."""
     text = decode_text(read_bytes(location, MAX_FILE_BYTES), location)
     start, delimiter, header = _find_header(text, location)
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    body = re.sub(f'" +(?=[{delimiter}\n])', '"', "".join(text.split("\n", start)[start:]))
+    reader = csv.reader(io.StringIO(body), delimiter=delimiter, skipinitialspace=True, strict=True)
+    line = start + 1
     try:
         for cells in reader:
             cells = [unicodedata.normalize("NFC", cell.strip()) for cell in cells]
             names = header + [""] * (len(cells) - len(header))
             row = {name: cell for name, cell in zip(names, cells, strict=False) if cell}
-            if reader.line_num > start and row and not _is_remark(cells, row):
-                yield reader.line_num, row
+            if row and not _is_remark(cells, row):
+                yield line, row
+            line = start + reader.line_num + 1
     except csv.Error as error:
-        raise UsageError(f"{location}, line {reader.line_num}: {error}. Close the quote.") from None
+        raise UsageError(f"{location}, line {line}: {error}. Close the quote.") from None
 
 
 def _is_remark(cells: list[str], row: Row) -> bool:

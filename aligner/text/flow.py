@@ -6,7 +6,8 @@ from contextlib import contextmanager
 
 from aligner.text.blocks import Block, Passage, tidy
 
-_WORD_CHARACTER = re.compile(r"\w")
+_CLOSING = re.compile(r"^[^\w\s]*")
+_OPENING = "«»„“‚‘‹›\"'(["
 
 
 class Flow:
@@ -61,18 +62,18 @@ class Flow:
         return self._blocks
 
     def _end_loose_text(self, *, before_sentence: bool) -> None:
-        """Quotation marks and other punctuation between given sentences join the nearer one."""
-        text = self._take()
-        after_sentence = bool(self._passages) and self._passages[-1].given
-        if _WORD_CHARACTER.search(text) or not (before_sentence or after_sentence):
-            self._add(Passage(text, self._xml_id))
-            return
-        if after_sentence:
-            closing = re.split(r"\s", text)[0] if before_sentence else text
+        """Quotation marks and other punctuation beside a given sentence become part of it."""
+        text, opening = self._take(), ""
+        has_words = bool(re.search(r"\w", text))
+        if self._passages and self._passages[-1].given:
+            closing = _CLOSING.findall(text)[0] if has_words or before_sentence else text
             last = self._passages.pop()
             self._add(last._replace(text=last.text + closing))
             text = text[len(closing) :]
-        self.write(text)
+        if before_sentence:
+            opening = text[len(text.rstrip(_OPENING)) :] if has_words else text
+        self._add(Passage(text.removesuffix(opening), self._xml_id))
+        self.write(opening)
 
     def _take(self) -> str:
         text, self._pieces = "".join(self._pieces), []

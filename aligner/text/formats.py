@@ -9,7 +9,6 @@ from aligner.core.reading import Reading
 from aligner.text.blocks import Content
 from aligner.text.bundle import XML_SUFFIXES, File, mentions
 from aligner.text.decode import decode_text
-from aligner.text.limits import MAX_DEPTH
 from aligner.text.plain import read_lines, read_running
 
 _SAVE_AS_DOCX = "Open it in a word processor and save it as DOCX."
@@ -97,19 +96,9 @@ def _read_html(file: File, reading: Reading) -> Content:
 
 
 def _read_markdown(file: File, reading: Reading) -> Content:
-    from markdown_it import MarkdownIt
-    from mdit_py_plugins.footnote import footnote_plugin
-    from mdit_py_plugins.front_matter import front_matter_plugin
+    from aligner.text.markdown import read_markdown
 
-    from aligner.text.web import parse_html, read_html
-
-    # markdown-it drops what lies deeper than maxNesting, so our own limit must be met first.
-    markdown = MarkdownIt("commonmark", {"maxNesting": MAX_DEPTH + 10}).enable(
-        ["table", "strikethrough"]
-    )
-    markdown.use(footnote_plugin).use(front_matter_plugin)
-    html = markdown.render(decode_text(file.data, file.location))
-    return read_html(parse_html(html, file.location))
+    return read_markdown(decode_text(file.data, file.location), file.location)
 
 
 def _read_docx(file: File, reading: Reading) -> Content:

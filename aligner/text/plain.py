@@ -62,21 +62,23 @@ def _wrap_width(runs: list[list[str]]) -> int | None:
 def _paragraphs(run: list[str], width: int | None) -> Iterator[list[str]]:
     lines = run[:1]
     for line, following in pairwise(run):
-        if not _runs_on(line, following, width, is_first=len(lines) == 1):
+        if not _runs_on(
+            line, following, width, starts_afresh=len(lines) == 1 or _is_closed(lines[-2])
+        ):
             yield lines
             lines = []
         lines.append(following)
     yield lines
 
 
-def _runs_on(line: str, following: str, width: int | None, *, is_first: bool) -> bool:
+def _runs_on(line: str, following: str, width: int | None, *, starts_afresh: bool) -> bool:
     full = width is not None and _is_full(line, following, width)
     if following.lstrip()[0].islower() and not (_is_closed(line) and line.islower()):
         return True
     if _is_closed(line):
         return full and _indent(following) <= _indent(line)
-    # Only a paragraph's first line can be a heading.
-    ragged = width is not None and not is_first
+    # A short line that goes on from an unfinished one is no heading.
+    ragged = width is not None and not starts_afresh
     return full or ragged or line[-1] in _UNFINISHED or line.rpartition(" ")[2] in CONNECTIVES
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import sentencex
 
@@ -15,87 +16,119 @@ _QUOTES = "\"'„“”‚‘’«»‹›「」『』"
 _NOTE_MARKS = r"\[\d{1,3}\]|[_*†‡⁰¹²³⁴⁵⁶⁷⁸⁹]"
 # sentencex never splits inside a quotation, which would make one sentence of a whole speech.
 _HIDDEN = re.compile(f"[{_QUOTES}]|{_NOTE_MARKS}")
-_FULL_STOP = re.compile(f"[.…](?=[{_QUOTES})\\]]* [{_QUOTES}(]*[^\\W\\da-z])")
+_BEFORE_NO_SMALL_LETTER = re.compile(rf"[.…!?](?=([{_QUOTES})]*)\s(?:[–—] )?[{_QUOTES}(]*[^\Wa-z])")
+# What follows a sentence's last mark and still belongs to it.
 _CLOSERS = re.compile(
-    f"(?:(?<=[。！？])[”’」』）》]+|(?<![。！？])(?:[{_QUOTES})\\]]|{_NOTE_MARKS})+)?"
-    r"(?:\s?[–—]?[»«›‹”“](?=\s|$)|\s[»”](?=\W)|(?:--|—)(?=\S))?"
+    rf"""(?: (?<=[。！？]) [”’」』）》…]+ | (?<![。！？]) (?: [{_QUOTES})\]] | {_NOTE_MARKS} )+ )?
+         (?: (?: \s?[–—][«‹»›”“] | \s[»›”“] ) (?=[\s,.;:)]|$)   # as French sets them
+           | (?: -- | — ) (?=\S) )?""",
+    re.VERBOSE,
 )
-_NEXT_WORDS = re.compile(r"([\W_]*)([\w\u0300-\u036f]*)(\.?)[ ]?(\w*)")
+_SEQUEL = re.compile(r"([\W_]*)([\w\u0300-\u036f]*)([.。]?) ?(\w*)")
 _LETTER = re.compile(r"[^\W\d_]")
-_NUMBERING = re.compile(r"\W*(?:\d{1,3}(?:\.\w{1,2})*|[IVXL]+|[^\W\d_\u0590-\U0010ffff])\.")
+_UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
+_NUMBERING = re.compile(r"\W*(?:\d{1,3}(?:\.\w{1,2})*|[IVXL]+|[A-Za-zА-я])\.")
 _ORDINAL = re.compile(r"(?:\d+[./–-])*\d{1,3}|[IVXL]{2,}")
 _DOTTED = re.compile(r"(?:[^\W\d]{1,2}\.-?)+[^\W\d]{1,2}")
-_THAI_SPACE = re.compile(
-    r"(?:.{40,400}?[\u0e01-\u0e2e\u0e30-\u0e45\u0e47-\u0e4e])(?= [\u0e01-\u0e44])"
-)
+# königl., wissenschaftl.: no German adjective or verb ends so.
+_SHORTENED_ADJECTIVE = re.compile(r"[a-zäöü]{3,}(?:[bdfgkmnprstz]|ch)l")
+_BEFORE_WORD = re.compile(r"^.*(?:--|[—(\[/])|^[^\w&]+")
+# Thai has no full stop. A space ends a sentence or a clause, so short pieces are kept together.
+_THAI_END = re.compile(r".{40,400}?[\u0e01-\u0e2e\u0e30-\u0e45\u0e47-\u0e4e](?= [\u0e01-\u0e44])")
+# No rule looks further than this, which keeps the time linear whatever the text.
 _CONTEXT = 60
+
+
+class _Sequel(NamedTuple):
+    """What comes after a possible end."""
+
+    punctuation: str
+    word: str
+    full_stop: str
+    second_word: str
+
+    @property
+    def opens_sentence(self) -> bool:
+        is_word = self.word in ("A", "I") and self.second_word.islower()
+        return not self.full_stop and (is_word or fold(self.word) in words.OPENERS)
+
+    @property
+    def names_speaker(self) -> bool:
+        """As `Tom asked` does after a question, where other languages go on in lower case."""
+        chinese = self.full_stop and len(self.word) < 10 and self.word.endswith(("问", "说", "道"))
+        english = self.second_word in words.SPEECH_VERBS and self.word not in words.OPENERS
+        return bool(chinese or english or self.word.startswith(("と", "って")))
 
 
 class Splitter:
     def __init__(self, language: str | None, abbreviations: Sequence[str] = ()) -> None:
         self._language = language
         # Each full stop of "a. a. O." is covered, however it is spaced.
-        own = [fold(entry).rstrip(".") for entry in abbreviations]
-        parts = {part for entry in own for part in (entry.replace(" ", ""), *entry.split(". "))}
-        self._leading = words.LEADING | parts | {part[:1].upper() + part[1:] for part in parts}
+        entries = [fold(entry).rstrip(".") for entry in abbreviations]
+        own = {part for entry in entries for part in (entry.replace(" ", ""), *entry.split(". "))}
+        self._leading = words.LEADING | own | {part[:1].upper() + part[1:] for part in own}
 
     def split(self, text: str) -> list[Span]:
         """Spans that cover everything but the white space between them."""
         cuts = [0]
-        for stop in sorted(self._candidates(text)):
+        for stop in sorted({*self._proposed(text), *self._overlooked(text)}):
             end = _match(_CLOSERS, text, stop).end()
             if cuts[-1] < stop and end < len(text) and self._ends(text, cuts[-1], stop, end):
                 cuts.append(end)
         return [trim(text, start, end) for start, end in pairwise([*cuts, len(text)])]
 
-    def _candidates(self, text: str) -> set[int]:
+    def _proposed(self, text: str) -> Iterator[int]:
         """Offsets just after a mark that may end a sentence."""
         plain = _HIDDEN.sub(_hide, text).replace("ſ", "s")
-        proposed = sentencex.get_sentence_boundaries(self._language or "en", plain)
-        stops = {found["start_index"] + len(found["text"].rstrip()) for found in proposed}
-        return stops | set(self._overlooked(text))
+        for found in sentencex.get_sentence_boundaries(self._language or "en", plain):
+            yield found["start_index"] + len(found["text"].rstrip())
 
     def _overlooked(self, text: str) -> Iterator[int]:
-        """sentencex takes words such as "ill" and "Art" for abbreviations, wherever they stand."""
-        for match in _FULL_STOP.finditer(text):
-            if _opens_sentence(_next_words(text, match.end())):
-                yield match.end()
+        """sentencex takes words such as "me" and "Art" for abbreviations, wherever they stand."""
+        for match in _BEFORE_NO_SMALL_LETTER.finditer(text):
+            stop, closes_quotation = match.end(), match[0] == "." and match[1]
+            sequel, (_, last) = _sequel(text, stop), _last_words(text, 0, stop)
+            is_long = len(last) > 4 and last.isalpha()
+            if sequel.word.isdigit():
+                certain = is_long and (sequel.second_word.islower() or bool(sequel.full_stop))
+            else:
+                certain = last in words.ORDINARY or (is_long and last.islower())
+            if certain or closes_quotation or sequel.opens_sentence:
+                yield stop
         if self._language == "th":
-            yield from (match.end() for match in _THAI_SPACE.finditer(text))
+            yield from (match.end() for match in _THAI_END.finditer(text))
 
     def _ends(self, text: str, start: int, stop: int, end: int) -> bool:
         """Whether the sentence from `start` ends with the mark before `stop` and its closers."""
-        following = _next_words(text, end)
-        between, word, _, second_word = following.groups()
-        mark = text[stop - 1]
-        first_letter = _LETTER.search(text, start, min(stop, start + _CONTEXT))
-        if not word or between.lstrip()[:1] in tuple(",;:，、)"):
+        sequel, mark = _sequel(text, end), text[stop - 1]
+        opening = text[start : min(stop, start + _CONTEXT)].lstrip()
+        if not sequel.word or sequel.punctuation.lstrip().startswith(tuple(",;:，、)")):
             return False
-        if mark.isascii() and not between[:1].isspace() and text[end - 1] not in "-—":
-            return bool(re.match(f"[{UNSPACED}]", word))
-        # Text with no capitals at all, and scripts without them, must still be split.
-        if word[0].islower() and not (first_letter and first_letter[0].islower()):
+        if mark.isascii() and not (text[end].isspace() or text[end - 1] in "-—"):
+            return bool(_UNSPACED_LETTER.match(text, end))
+        # A text with no capitals at all must still be split.
+        first_letter = _LETTER.search(opening)
+        if sequel.word[0].islower() and not (first_letter and first_letter[0].islower()):
             return False
         if mark != ".":
-            reported = second_word in words.SPEECH_VERBS or word.startswith(("と", "って"))
-            return not (end > stop and reported and word not in words.OPENERS)
-        if _NUMBERING.fullmatch(text[start : min(stop, start + _CONTEXT)].lstrip()):
+            return not (end > stop and sequel.names_speaker)
+        if _NUMBERING.fullmatch(opening):
             return False
-        return self._is_full_stop(text[max(start, stop - _CONTEXT) : stop - 1], following)
+        return text[stop] in _QUOTES or self._is_full_stop(*_last_words(text, start, stop), sequel)
 
-    def _is_full_stop(self, before: str, following: re.Match[str]) -> bool:
-        previous, last = ["", "", *fold(before).split(" ")][-2:]
-        last = re.sub(r"^.*(?:--|[—(\[/])|^[^\w&]+", "", last)
+    def _is_full_stop(self, previous: str, last: str, sequel: _Sequel) -> bool:
         if last in self._leading or previous + last in self._leading:
             return False
-        if _opens_sentence(following):
+        if sequel.opens_sentence:
             return True
         if self._language in ("de", None) and _ORDINAL.fullmatch(last):
-            labelled = previous.endswith(".") or previous in words.LABELS
-            return labelled and following[2] not in words.COUNTED and not following[3]
+            labelled = previous.endswith((".", ",")) or previous in words.LABELS
+            return labelled and sequel.word not in words.COUNTED and not sequel.full_stop
+        if self._language == "de" and _SHORTENED_ADJECTIVE.fullmatch(last):
+            return False
         is_initial = len(last) == 1 and (last.isupper() or (last.islower() and last.isascii()))
         if last == "I" and self._language == "en":
-            is_initial = previous.endswith(".") or bool(following[3])
+            is_initial = previous.endswith(".") or bool(sequel.full_stop)
         listed = (last.capitalize() if last.isupper() else last) in words.TRAILING
         return not (is_initial or listed or _DOTTED.fullmatch(last))
 
@@ -111,19 +144,17 @@ def _hide(match: re.Match[str]) -> str:
     return "x" if is_apostrophe else " " * len(match[0])
 
 
-def _next_words(text: str, position: int) -> re.Match[str]:
-    return _match(_NEXT_WORDS, text, position)
+def _last_words(text: str, start: int, stop: int) -> tuple[str, str]:
+    """The two words before the mark at `stop`."""
+    previous, last = ["", "", *text[max(start, stop - _CONTEXT) : stop - 1].split()][-2:]
+    return fold(previous), fold(last if last.isalpha() else _BEFORE_WORD.sub("", last))
 
 
-def _opens_sentence(following: re.Match[str]) -> bool:
-    word = fold(following[2])
-    return not following[3] and (
-        word in words.OPENERS or (word in ("A", "I") and following[4].islower())
-    )
+def _sequel(text: str, position: int) -> _Sequel:
+    return _Sequel(*_match(_SEQUEL, text, position).groups())
 
 
 def _match(pattern: re.Pattern[str], text: str, position: int) -> re.Match[str]:
-    """For patterns that match anywhere. The short reach keeps rows of punctuation linear."""
     match = pattern.match(text, position, position + _CONTEXT)
-    assert match is not None
+    assert match is not None, "these patterns match the empty string"
     return match

@@ -1,5 +1,7 @@
 """HTML and XHTML. Markdown, DOCX and EPUB are read through it."""
 
+import re
+
 from lxml import etree
 
 from aligner.text.blocks import LINE_BREAK, Content
@@ -25,6 +27,8 @@ def parse_html(text: str, name: str) -> Element:
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True, huge_tree=True
     )
+    # Browsers show what follows </html>, as in pages joined into one file; the parser does not.
+    text = re.sub(r"(?i)</(?:html|body)\s*>", "", text)
     root = etree.fromstring(text.encode(), parser) if text.strip() else None
     # Past its own depth limit the parser drops the rest without raising.
     if any("depth" in error.message for error in parser.error_log):

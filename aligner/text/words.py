@@ -15,13 +15,16 @@ LEADING = words("""
 
 # Abbreviations that may also be a sentence's last word.
 TRAILING = words("""
-    etc &c usw usf ebd Ebd ebda ibid Ibid al ff Anm Aufl Ausg Jh Jhd Jahrh Jg Sp Abs Abt Abth Art
+    etc &c usw usf ebd Ebd ebda ibid Ibid al ff Anm Aufl Ausg Jh Jhd Jahrh Jg Sp Abs Abt Abth
     Bl fol Fol Hs Ms geb gest verb erw ders Ders dgl desgl evtl ggf allg bes bezw betr gem vergl
     Vergl Mio Mrd Pfd Thlr Fr Chr Geol Zool Bot Soc Proc Journ Mag Phil Nat Hist Ann Acad Trans
-    Transact Linn Edinb Jr Esq Co Inc Ltd No ed eds edit trans op cit loc sq sqq var sp spec
+    Transact Linn Edinb Jr Esq Co Inc Ltd ed eds edit trans op cit loc sq sqq var sp spec
     approx env av apr éd pág págs pag Jan Feb Febr Apr Aug Sept Okt Oct Nov Dez Dec гг вв др пр
     Alph Ch Chas Edw Friedr Geo Heinr Is Isid Joh Jos Ph Th Thos Wilh Wm
 """)
+
+# Ordinary words that sentencex lists as abbreviations.
+ORDINARY = words("I me Me no No may May ill miss art Art fed ore OK mich mag Bart mar re via te")
 
 # With a capital, these all but always begin a sentence.
 OPENERS = words("""
@@ -32,6 +35,7 @@ OPENERS = words("""
     Der Die Das Den Dem Des Ein Eine Einen Einem Dies Diese Dieser Dieses Er Sie Es Wir Ich Du Ihr
     Man Aber Und Doch Denn Dann Da Daher Auch Als Wenn Wie Was Wer Wo Im Am Auf Bei Mit Nach Von
     Zu Nun Nur Hier Dort So Sein Seine Ihre Nicht Noch Für Um Aus Danach Damit Dabei
+    Endlich Später Jetzt Alle Allein Also Oder Weil Nachdem Während Durch Über Vor Jede Jeder Solche
     Le La Les Un Une Il Elle Ils Elles Nous Vous Je Ce Cette Ces Mais Et Puis Dans Pour Alors
     El Los Las Pero Él Ella Ma Lui Lei Het Een Hij Zij Maar
     Он Она Оно Они Мы Вы Это Этот Эта Но Потом Затем Однако Когда Если Так На
