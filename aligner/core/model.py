@@ -15,9 +15,9 @@ class Model(Section, frozen=True):
         str | None, doc("a Hugging Face name or a local folder, in place of the scorer's own model")
     ] = None
     revision: Annotated[str | None, doc("the model's revision on Hugging Face")] = None
-    layers: Annotated[
-        Positive | None, doc("take token vectors from this layer of the encoder")
-    ] = None
+    layers: Annotated[Positive | None, doc("take token vectors from this layer of the encoder")] = (
+        None
+    )
     llm_base_url: Annotated[
         str | None, doc("address of a Responses API (default: OPENAI_BASE_URL, or OpenAI's)")
     ] = None

@@ -2,7 +2,11 @@
 
 from typing import Annotated, Literal
 
+from msgspec import Meta
+
 from aligner.core.section import Positive, Section, doc
+
+Score = Annotated[float, Meta(ge=-1, le=1)]
 
 
 class Window(Section, frozen=True):
@@ -20,7 +24,7 @@ class Window(Section, frozen=True):
         float, doc("taken off the score for each further sentence of a span", least=0)
     ] = 0.0
     threshold: Annotated[
-        float | None, doc("leave a sentence unmatched unless a score exceeds this")
+        Score | None, doc("leave a sentence unmatched unless a score exceeds this")
     ] = None
     shortlist: Annotated[
         Positive | None,

@@ -10,20 +10,33 @@ from aligner.decoders.candidates import Candidates, ranks
 
 # A text of a few sentences says little about the scale, so these count as so many observations.
 UNRELATED, MATCHED, PRIOR_WEIGHT = 0.15, 0.8, 2
-# In unrelated texts the best matches are noise: a typical match must stand this far above that.
-LEAST_DEVIATIONS = 4.5
+# Matches are in order if they lie this near in both texts, and related texts have this share so.
+NEAR, USUAL_ORDER = 3, 0.55
 
 
 def calibrate(candidates: Candidates, scores: Array) -> Array:
     sides = candidates.source, candidates.target
     best_of_source, best_of_target = (ranks(side, scores) == 0 for side in sides)
     noise = ~(best_of_source | best_of_target)
-    level = (scores[noise].sum() + UNRELATED * PRIOR_WEIGHT) / (noise.sum() + PRIOR_WEIGHT)
+    level = _mean(scores[noise], UNRELATED)
     above = scores - level
     for side in sides:
         bias = np.bincount(side, above * noise) / (np.bincount(side, noise) + 10)
         above = above - bias[side]
-    matches = above[best_of_source & best_of_target]
-    typical = (matches.sum() + (MATCHED - level) * PRIOR_WEIGHT) / (len(matches) + PRIOR_WEIGHT)
-    deviation = np.sqrt(np.square(above[noise]).sum() / (noise.sum() + PRIOR_WEIGHT))
-    return above / max(typical, min(LEAST_DEVIATIONS * deviation, 0.8 * (1 - level)), 1e-3)
+    mutual = best_of_source & best_of_target
+    in_order = _in_order(candidates.take(mutual))
+    typical = max(_mean(above[mutual][in_order], MATCHED - level), 1e-3)
+    # Unrelated texts have best matches too, but those keep no order.
+    doubt = max(0.0, USUAL_ORDER - _mean(in_order, 1))
+    return above / typical - doubt
+
+
+def _in_order(matches: Candidates) -> Array:
+    """Whether each match closely follows the one before, or closely precedes the next."""
+    steps = np.diff(matches.source), np.diff(matches.target)
+    close = (steps[0] <= NEAR) & (steps[1] > 0) & (steps[1] <= NEAR)
+    return (np.append(close, False) | np.append(False, close))[: len(matches.source)]
+
+
+def _mean(values: Array, prior: float) -> float:
+    return float(values.sum() + prior * PRIOR_WEIGHT) / (len(values) + PRIOR_WEIGHT)

@@ -17,32 +17,40 @@ def reach(centres: Array, window: Window, targets: int) -> tuple[Array, Array]:
 
 
 def follow_text(source: Array, target: Array) -> Array:
-    """A target index for each source vector, counted on from the nearest anchor."""
-    sources, targets = _anchors(_centred(source), _centred(target))
+    """A target index for each source vector, counted on from the nearest anchor.
+
+    An anchor is a pair of sentences that are each other's best match, and near another such pair.
+    """
+    forward, lead, backward = _best_matches(centred(source), centred(target))
     everyone = np.arange(len(source))
-    nearest = np.searchsorted((sources[:-1] + sources[1:]) / 2, everyone)
-    return np.clip(targets[nearest] + everyone - sources[nearest], 0, len(target) - 1)
+    mutual = np.flatnonzero(backward[forward] == everyone)
+    vouched = _vouched(mutual, forward[mutual])
+    anchors = mutual[vouched] if vouched.any() else mutual
+    nearest = anchors[np.searchsorted((anchors[:-1] + anchors[1:]) / 2, everyone)]
+    centres = np.clip(forward[nearest] + everyone - nearest, 0, len(target) - 1)
+    # A sentence that moved alone is believed if its match is clear, but leads no neighbour there.
+    clear = mutual[lead[mutual] >= 0.8 * np.median(lead[anchors])]
+    centres[clear] = forward[clear]
+    return centres
 
 
-def _centred(vectors: Array) -> Array:
+def centred(vectors: Array) -> Array:
     """Without what all sentences of a text share, its language and topic; a short one keeps it."""
-    vectors = vectors - vectors.sum(axis=0) / (len(vectors) + 10)
+    return unit(vectors - vectors.sum(axis=0) / (len(vectors) + 10))
+
+
+def unit(vectors: Array) -> Array:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
 
 
-def _anchors(source: Array, target: Array) -> tuple[Array, Array]:
-    """Sentences that are each other's best match, and either clearly so or beside another such."""
-    forward, lead, backward = _best_matches(source, target)
-    sources = np.flatnonzero(backward[forward] == np.arange(len(source)))
-    targets = forward[sources]
-    trusted = lead[sources] >= np.median(lead[sources])
+def _vouched(sources: Array, targets: Array) -> Array:
+    vouched = np.zeros(len(sources), bool)
     for step in (1, 2):
-        near = (sources[step:] - sources[:-step] <= NEAR) & (
-            np.abs(targets[step:] - targets[:-step]) <= NEAR
-        )
-        trusted[step:] |= near
-        trusted[:-step] |= near
-    return sources[trusted], targets[trusted]
+        gaps = sources[step:] - sources[:-step], np.abs(targets[step:] - targets[:-step])
+        near = np.maximum(*gaps) <= NEAR
+        vouched[step:] |= near
+        vouched[:-step] |= near
+    return vouched
 
 
 def _best_matches(source: Array, target: Array) -> tuple[Array, Array, Array]:

@@ -16,22 +16,15 @@ from aligner.core.window import Window
 from aligner.decoders.candidates import Candidates, ranks
 from aligner.decoders.window import disjoint
 
-
-class Weights(NamedTuple):
-    """Found by a coordinate search for strict F1, with MiniLM and LaBSE on training pairs."""
-
-    least_evidence: float = 0.35
-    per_sentence: float = 0.3
-    weakest: float = 0.2
-    span: float = 0.1
-    both_sides: float = 0.1
-    length: float = 0.05
-    length_cap: float = 0.5
-    interruption: float = 0.2
-    power: float = 0.5
+# These and the weights in `_gains` were searched for strict F1 on training pairs, with MiniLM and
+# LaBSE alike. A clear 1:1 match gains about 0.9.
+INTERRUPTION = 0.5
+PROMISING = 0.25
+PINNED_GAIN = 100.0
 
 
-WEIGHTS = Weights()
+# A chain's total gain, and its last bead.
+Chain = tuple[float, int]
 
 
 class Bead(NamedTuple):
@@ -49,25 +42,28 @@ def choose_chain(
     window: Window,
     pinned: Sequence[Link] = (),
 ) -> list[Link]:
-    """The matched links, from calibrated scores. `pinned` links lend order but are not returned."""
+    """The matched links, from calibrated scores.
+
+    `lengths` are in characters, and 0 for the sentences of the `pinned` links, which lend their
+    order to the chain but are not returned.
+    """
     if not len(evidence):
         return []
     beads = sorted(_beads(candidates, evidence, lengths, window))
     fixed = {
-        Bead(link.source[0], link.source[-1] + 1, link.target[0], link.target[-1] + 1, 100.0)
+        Bead(link.source[0], link.source[-1] + 1, link.target[0], link.target[-1] + 1, PINNED_GAIN)
         for link in pinned
         if link.matched and link.source[-1] - link.source[0] < len(link.source)
     }
     chain = set(_best_chain(sorted([*beads, *fixed]), len(lengths[0]))) - fixed
     # A chain may visit a target twice. The better bead keeps it, and the other tries again.
-    spare = (bead for bead in beads if bead.gain > WEIGHTS.interruption)
+    spare = (bead for bead in beads if bead.gain > INTERRUPTION)
     return list(disjoint([*_best_first(chain), *_best_first(spare)]))
 
 
 def _beads(
     candidates: Candidates, evidence: Array, lengths: tuple[Array, Array], window: Window
 ) -> Iterator[Bead]:
-    weights = WEIGHTS
     best = (ranks(candidates.source, evidence) == 0) & (evidence > 0.7)
     # A few sure pairs give the ratio of the languages' lengths; 100 characters hold it near 1.
     ratio = (lengths[1][candidates.target[best]].sum() + 100) / (
@@ -75,7 +71,7 @@ def _beads(
     )
     width = len(lengths[1])
     codes = candidates.source * width + candidates.target
-    seeds = candidates.take(evidence > 0.1)
+    seeds = candidates.take(evidence > PROMISING)
     for rows, columns in _shapes(window):
         # A bead holds at least one promising pair, at any of its places.
         corners = np.unique(
@@ -88,13 +84,14 @@ def _beads(
         inside = (first >= 0) & (first + rows <= len(lengths[0])) & (start + columns <= width)
         sources = first[inside, None] + np.arange(rows)
         targets = start[inside, None] + np.arange(columns)
+        free = lengths[0][sources].all(axis=1) & lengths[1][targets].all(axis=1)
+        sources, targets = sources[free], targets[free]
         wanted = sources[:, :, None] * width + targets[:, None, :]
         places = np.minimum(np.searchsorted(codes, wanted), len(codes) - 1)
         cells = np.where(codes[places] == wanted, evidence[places], 0)
         sizes = lengths[0][sources], lengths[1][targets]
         gains = _gains(cells, sizes, ratio) - window.span_penalty * (rows + columns - 2)
-        # A length of 0 marks a sentence that is spoken for.
-        kept = (gains > -weights.interruption * 2) & sizes[0].all(axis=1) & sizes[1].all(axis=1)
+        kept = gains > -INTERRUPTION
         for i, j, gain in zip(
             sources[kept, 0].tolist(), targets[kept, 0].tolist(), gains[kept].tolist(), strict=True
         ):
@@ -111,28 +108,21 @@ def _shapes(window: Window) -> list[tuple[int, int]]:
 
 
 def _gains(cells: Array, sizes: tuple[Array, Array], ratio: float) -> Array:
-    weights = WEIGHTS
+    """For beads of one shape, from the evidence of their sentence pairs and their lengths."""
     _, rows, columns = cells.shape
-    shares = [np.maximum(size, 1) ** weights.power for size in sizes]
-    shares = [share / np.linalg.norm(share, axis=1, keepdims=True) for share in shares]
+    shares = [np.sqrt(size / size.sum(axis=1, keepdims=True)) for size in sizes]
     # The cosine that the joined sentences would have, were neighbours unrelated to each other.
     joined = np.einsum("nij,ni,nj->n", cells, *shares)
     weakest = np.minimum(cells.max(axis=1).min(axis=1), cells.max(axis=2).min(axis=1))
     expected, found = sizes[0].sum(axis=1) * ratio**0.5, sizes[1].sum(axis=1) / ratio**0.5
     mismatch = np.abs(expected - found) / np.sqrt(expected + found + 20)
     extra = rows + columns - 2
-    return (
-        (joined + weights.weakest * (weakest - joined) - weights.least_evidence)
-        * (1 + weights.per_sentence * extra)
-        - weights.span * extra
-        - weights.both_sides * (min(rows, columns) - 1)
-        - np.minimum(weights.length * mismatch, weights.length_cap)
-    )
+    shape = 0.15 + 0.03 * extra + 0.27 * (min(rows, columns) - 1)
+    return (0.8 + 0.1 * extra) * joined + 0.3 * weakest - 0.075 * mismatch - shape
 
 
 def _best_chain(beads: list[Bead], sources: int) -> Iterator[Bead]:
     """Beads in source order; each starts where the last one ended, or pays for an interruption."""
-    Chain = tuple[float, int]  # its total gain, and its last bead
     ending: dict[tuple[int, int], Chain] = {(0, 0): (0.0, -1)}
     best_before: list[Chain] = [(0.0, -1)] * (sources + 1)
     previous: list[int] = []
@@ -142,7 +132,7 @@ def _best_chain(beads: list[Bead], sources: int) -> Iterator[Bead]:
             row += 1
             best_before[row] = max(best_before[row], best_before[row - 1])
         total, last = best_before[row]
-        resumed = (total - WEIGHTS.interruption, last)
+        resumed = (total - INTERRUPTION, last)
         total, last = max(resumed, ending.get((row, bead.target), resumed))
         previous.append(last)
         chain, end = (total + bead.gain, index), (bead.source_end, bead.target_end)
@@ -159,7 +149,7 @@ def _best_first(beads: Iterable[Bead]) -> list[Link]:
         Link(
             tuple(range(bead.source, bead.source_end)),
             tuple(range(bead.target, bead.target_end)),
-            float(1 / (1 + np.exp(-5 * bead.gain))),
+            float(1 / (1 + np.exp(-4 * bead.gain))),
         )
         for bead in sorted(beads, key=lambda bead: (-bead.gain, bead))
     ]

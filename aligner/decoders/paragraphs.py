@@ -6,7 +6,7 @@ from aligner.core.encodings import Array
 from aligner.core.window import Window
 from aligner.decoders.calibration import calibrate
 from aligner.decoders.candidates import Candidates
-from aligner.decoders.centres import follow_text, reach
+from aligner.decoders.centres import centred, follow_text, reach, unit
 from aligner.decoders.follow import choose_chain
 from aligner.decoders.similarity import cosines
 
@@ -42,6 +42,5 @@ def paragraph_windows(vectors: Sides, lengths: Sides, paragraphs: Sides, window:
 
 def _pooled(vectors: Array, lengths: Array, edges: Array) -> Array:
     # Sums of many sentences are all alike unless their common part is taken out first.
-    centred = vectors - vectors.sum(axis=0) / (len(vectors) + 10)
-    sums = np.add.reduceat(centred * np.sqrt(lengths, dtype=np.float32)[:, None], edges[:-1])
-    return sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-12)
+    weighted = centred(vectors) * np.sqrt(lengths, dtype=np.float32)[:, None]
+    return unit(np.add.reduceat(weighted, edges[:-1]))

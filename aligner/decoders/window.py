@@ -1,4 +1,4 @@
-"""The paper's rule: each source sentence takes its best candidate. docs/paper.md has the details."""
+"""The paper's rule: each source sentence takes its best candidate. See docs/paper.md."""
 
 from collections.abc import Iterable, Iterator
 

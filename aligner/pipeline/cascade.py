@@ -20,13 +20,14 @@ REACH = 2
 def review(
     source: Document, target: Document, links: Sequence[Link], recipe: Recipe, scorers: Scorers
 ) -> list[Link]:
-    """The links, with those changed for which the reviewer clearly prefers other targets or none."""
+    """The links, changed where the reviewer clearly prefers other targets, or none."""
     reviewer, settings = recipe.partners.reviewer, recipe.combination
     if reviewer is None:
         return list(links)
     kept = sorted((link for link in links if link.source), key=lambda link: link.source)
     alone = {link.target[0]: link for link in links if not link.source}
-    questions = _questions(kept, _free(alone), settings.cascade_below)[: settings.cascade_budget]
+    free = {index for index, link in alone.items() if not link.corrected}
+    questions = _questions(kept, free, settings.cascade_below)[: settings.cascade_budget]
     if not questions:
         return list(links)
     queries = [
@@ -38,12 +39,15 @@ def review(
     for (place, readings), answer in zip(questions, answers, strict=True):
         link = kept[place]
         scores = dict(zip(readings, answer.tolist(), strict=True)) | {(): 1 - float(answer.max())}
-        open_to_it = _free(alone).union(link.target)
-        best = max(filter(open_to_it.issuperset, scores), key=scores.__getitem__)
+        # An earlier answer may have taken a target that was free when this one was asked.
+        possible = [one for one in scores if free.issuperset(set(one) - set(link.target))]
+        best = max(possible, key=scores.__getitem__)
         # The surer the aligner was, the larger the lead that overturns it; never a narrow one.
         if scores[best] - scores[link.target] > max(link.score, 0.5):
             score = (scores[best] + 1 - link.score) / 2
             alone |= {index: Link((), (index,), score) for index in link.target}
+            free.update(link.target)
+            free.difference_update(best)
             for index in best:
                 del alone[index]
             kept[place] = Link(link.source, best, score)
@@ -72,10 +76,6 @@ def _variants(own: Reading, free: set[int]) -> list[Reading]:
     for neighbour in sorted({own[0] - 1, own[-1] + 1} & free):
         variants += [tuple(sorted((*own, neighbour))), (neighbour,)]
     return [variant for variant in variants if variant]
-
-
-def _free(alone: dict[int, Link]) -> set[int]:
-    return {index for index, link in alone.items() if not link.corrected}
 
 
 def _text(document: Document, indices: Reading) -> str:

@@ -27,7 +27,10 @@ def with_partners(recipe: Recipe) -> Recipe:
     partners = Partners(
         guide=_guide((first, *ensemble), recipe), ensemble=ensemble, reviewer=_reviewer(recipe)
     )
-    return replace(recipe, model=first, partners=partners)
+    recipe = replace(recipe, model=first, partners=partners)
+    if sum(model.scorer == "llm" for model in (first, *partner_models(recipe))) > 1:
+        raise UsageError("A recipe takes one LLM, so that one spending cap holds. Drop the others.")
+    return recipe
 
 
 def partner_models(recipe: Recipe) -> list[Model]:

@@ -43,7 +43,7 @@ class WindowedPair:
         recipe: Recipe,
         scorers: Scorers,
         pinned: Sequence[Link] = (),
-    ):
+    ) -> None:
         self.documents, self.recipe, self.scorers = (source, target), recipe, scorers
         self.pinned, self.window = pinned, window_of(recipe)
         self.models = recipe.model, *recipe.partners.ensemble
@@ -61,7 +61,8 @@ class WindowedPair:
                 candidates, evidence = candidates.take(allowed), evidence[allowed]
             free = self.lengths[0] * ~self.taken[0], self.lengths[1] * ~self.taken[1]
             matched = choose_chain(candidates, evidence, free, self.window, self.pinned)
-            return self.completed(matched, candidates, evidence)
+            # A rival is as likely right as wrong at four fifths of a typical match.
+            return self.completed(matched, candidates, 0.5 + np.tanh(2.5 * evidence - 2) / 2)
         return self.completed(choose_best(candidates, scores, self.window), candidates, scores)
 
     def scored(self) -> tuple[Candidates, Array]:
@@ -76,13 +77,14 @@ class WindowedPair:
 
     def completed(self, matched: list[Link], candidates: Candidates, scores: Array) -> list[Link]:
         """Add the unmatched sentences: the better the candidate passed over, the less sure."""
-        links = [*self.pinned, *matched]
+        links = [*self.pinned]
+        links += [link._replace(score=min(max(link.score, 0.0), 1.0)) for link in matched]
         for side in (0, 1):
             rival = np.zeros(len(self.texts[side]))
             np.maximum.at(rival, candidates[side], np.minimum(scores, 1))
             for index in np.flatnonzero(~self._covered(links, side)).tolist():
-                alone = ((), (index,)) if side else ((index,), ())
-                links.append(Link(*alone, float(1 - rival[index])))
+                source, target = ((), (index,)) if side else ((index,), ())
+                links.append(Link(source, target, float(1 - rival[index])))
         return links
 
     def _candidates(self) -> Candidates:

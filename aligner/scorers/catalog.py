@@ -1,11 +1,13 @@
 """The scorers there are: their own models, how they are asked, and what loads them."""
 
 import os
+import re
 from importlib import import_module
 from typing import Any
 
 from msgspec.structs import replace
 
+from aligner.core.errors import UsageError
 from aligner.core.model import Model, ScorerName
 from aligner.core.runtime import Runtime
 from aligner.scorers import hub
@@ -50,6 +52,12 @@ def pinned(model: Model) -> Model:
     name = model.model or MODELS[model.scorer]
     if model.scorer == "llm":
         address = model.llm_base_url or os.environ.get("OPENAI_BASE_URL") or OPENAI
+        if not re.fullmatch(r"https?://[^\s@?#]+", address):
+            # It is stored with the results, so it may hold no password.
+            raise UsageError(
+                "The LLM's address must be plain, like http://localhost:8000/v1. "
+                "A key belongs in ALIGNER_LLM_KEY."
+            )
         return replace(model, model=name, llm_base_url=address.rstrip("/"))
     if model.scorer == "laser" and name == LASER2:
         return replace(model, model=name)

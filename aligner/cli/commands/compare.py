@@ -1,0 +1,61 @@
+"""Run the paper's experiment: scorers and decoders side by side on a corpus with gold."""
+
+import argparse
+import sys
+
+from aligner.cli.options import add_settings, settings_of
+from aligner.cli.progress import progress_display
+from aligner.core.comparing import SCORERS, TRIALS, VARIED
+from aligner.core.reading import Pairing
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("corpus", metavar="CORPUS", help="a manifest whose pairs have gold")
+    parser.add_argument("--out", metavar="DIR", required=True, help="where tables and plot go")
+    for flag, default, text in (
+        ("--scorers", SCORERS, "each SCORER[=MODEL], or several joined by + for an ensemble"),
+        ("--trials", TRIALS, "what to try"),
+    ):
+        parser.add_argument(
+            flag,
+            metavar="A,B",
+            type=lambda names: [name.strip() for name in names.split(",") if name.strip()],
+            default=default,
+            help=f"{text} (default: {', '.join(default)})",
+        )
+    parser.add_argument(
+        "--tune-on",
+        metavar="CORPUS",
+        help="other pairs to tune on (default: each half of the corpus for the other)",
+    )
+    parser.add_argument(
+        "--second-annotation", metavar="CORPUS", help="the same pairs with other gold, for kappa"
+    )
+    parser.add_argument(
+        "--first", metavar="N", type=int, help="use only the first N source sentences of each pair"
+    )
+    add_settings(parser, extra=[Pairing], without=VARIED)
+
+
+def main(arguments: argparse.Namespace) -> int:
+    from aligner.api.compare import compare
+    from aligner.cli.comparison import print_comparison
+
+    with progress_display("Comparing") as progress:
+        comparison = compare(
+            arguments.corpus,
+            arguments.out,
+            scorers=arguments.scorers,
+            trials=arguments.trials,
+            tune_on=arguments.tune_on,
+            second_annotation=arguments.second_annotation,
+            first=arguments.first,
+            progress=progress,
+            **settings_of(arguments),
+        )
+    print_comparison(comparison)
+    print(f"\nThe tables, the plot and errors.txt, with the sentences, are in {arguments.out}.")
+    failures = comparison.scores.drop_nulls("error").select("scorer", "error")
+    for scorer, error in failures.unique(maintain_order=True).iter_rows():
+        print(f"{scorer} failed: {error}", file=sys.stderr)
+    return 1 if len(failures) else 0

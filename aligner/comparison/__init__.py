@@ -1,0 +1,1 @@
+"""The paper's experiment: scorers and decoders side by side on gold."""

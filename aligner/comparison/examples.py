@@ -1,0 +1,109 @@
+"""The pairs of a corpus that have gold, read into memory."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import polars as pl
+
+from aligner.core.alignment import Link
+from aligner.core.document import Document
+from aligner.core.errors import InputError, UsageError
+from aligner.core.files import Location, read_bytes
+from aligner.core.reading import Pairing, Reading
+from aligner.corpus.listing import corpus_root, list_pairs, reading_for
+from aligner.evaluation.gold import read_gold
+from aligner.evaluation.kappa import kappa
+from aligner.text.bundle import gather
+from aligner.text.reader import read_document
+
+
+@dataclass(frozen=True)
+class Example:
+    id: str
+    source: Document
+    target: Document
+    gold: list[Link]
+
+    def shares_text(self, other: "Example") -> bool:
+        sides = other.source.text, other.target.text
+        return self.source.text in sides or self.target.text in sides
+
+    def opening(self, sentences: int) -> "Example":
+        """The first source sentences, and the target as far as their counterparts reach."""
+        if sentences >= len(self.source):
+            return self
+        begun = [link for link in self.gold if link.source and link.source[0] < sentences]
+        targets = max((link.target[-1] + 1 for link in begun if link.target), default=1)
+        gold = (
+            Link(
+                tuple(index for index in link.source if index < sentences),
+                tuple(index for index in link.target if index < targets),
+            )
+            for link in self.gold
+        )
+        return Example(
+            self.id,
+            replace(self.source, sentences=self.source.sentences[:sentences]),
+            replace(self.target, sentences=self.target.sentences[:targets]),
+            [link for link in gold if link.source or link.target],
+        )
+
+
+def read_examples(
+    corpus: Location, pairing: Pairing, reading: Reading, first: int | None = None
+) -> list[Example]:
+    """One unreadable pair refuses the corpus, since figures on the rest would mislead."""
+    examples, root = [], corpus_root(corpus)
+    for pair in list_pairs(corpus, pairing):
+        if pair.gold is None:
+            continue
+        try:
+            source, target = (
+                read_document(gather(version, root), reading_for(pair, reading))
+                for version in (pair.source, pair.target)
+            )
+            gold = read_gold(read_bytes(pair.gold), pair.gold, source, target)
+        except InputError as error:
+            raise UsageError(f"The pair {pair.id} cannot be compared: {error}") from None
+        example = Example(pair.id, source, target, gold)
+        examples.append(example.opening(first) if first else example)
+    if not examples:
+        raise UsageError(f"No pair of {corpus} has gold. Name its files in the column `gold`.")
+    return examples
+
+
+def statistics(examples: Sequence[Example]) -> pl.DataFrame:
+    """The paper's Tables 1 and 2: a row for each side of each pair."""
+    rows = []
+    for example in examples:
+        for side in ("source", "target"):
+            document = getattr(example, side)
+            words = sum(len(text.split()) for text in document.texts)
+            linked = {i for link in example.gold if link.matched for i in getattr(link, side)}
+            rows.append(
+                {
+                    "pair": example.id,
+                    "side": side,
+                    "language": document.language,
+                    "sentences": len(document),
+                    "words": words,
+                    "words_per_sentence": words / len(document),
+                    "unmatched": 1 - len(linked) / len(document),
+                }
+            )
+    return pl.DataFrame(rows, schema_overrides={"language": pl.String})
+
+
+def annotators_kappa(first: Sequence[Example], second: Sequence[Example]) -> float:
+    """Over the pairs of the second annotation, which may be a sample of the first's."""
+    known = {example.id: example for example in first}
+    for example in second:
+        twin = known.get(example.id)
+        if twin is None or not (
+            twin.source.text == example.source.text and twin.target.text == example.target.text
+        ):
+            raise UsageError(
+                f"The second annotation's pair {example.id} is not in the corpus with the same "
+                "texts and gold. List the same ids and files, and change only the column `gold`."
+            )
+    return kappa({example.id: (known[example.id].gold, example.gold) for example in second})

@@ -1,0 +1,150 @@
+"""Run the trials and measure them."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any
+
+import polars as pl
+
+from aligner.comparison import mistakes
+from aligner.comparison.examples import Example
+from aligner.comparison.trials import Trial
+from aligner.comparison.tuning import Fold, tune
+from aligner.core.alignment import Link
+from aligner.core.document import Document
+from aligner.core.encodings import Array, Encodings
+from aligner.core.errors import FatalScorerError, ScorerError
+from aligner.core.model import Model
+from aligner.core.recipe import Recipe
+from aligner.core.runtime import Runtime
+from aligner.core.scoring import Query
+from aligner.evaluation.accuracy import score_links
+from aligner.pipeline.pair import align_documents
+from aligner.scorers.local import LocalScorers
+
+_FIGURES = [
+    f"{kind}_{name}" for kind in ("strict", "link") for name in ("precision", "recall", "f1")
+]
+_LABELS = ("trial", "scorer", "window")
+SCORES = (
+    dict.fromkeys(_LABELS, pl.String())
+    | dict.fromkeys([*_FIGURES, "strict_f1_low", "strict_f1_high", "agreement"], pl.Float64())
+    | {"tuned": pl.List(pl.Float64), "pairs_scored": pl.Int64(), "seconds": pl.Float64()}
+    | {"cached": pl.Float64(), "signature": pl.String(), "error": pl.String()}
+)
+ERRORS = dict.fromkeys([*_LABELS, *mistakes.COLUMNS], pl.String())
+
+
+class Experiment:
+    def __init__(
+        self, examples: Sequence[Example], folds: Sequence[Fold], runtime: Runtime
+    ) -> None:
+        self.examples, self.folds = examples, folds
+        self.scorers = _Meter(runtime)
+        self._errors: list[tuple[str | None, ...]] = []
+
+    def run(
+        self, trials: Sequence[Trial], progress: Callable[[int, int], None]
+    ) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """The scores and the errors. A scorer that fails loses only its own rows."""
+        rows = []
+        stopped: dict[str, str] = {}
+        for done, trial in enumerate(trials):
+            self.scorers.progress = lambda part, whole, done=done: progress(  # type: ignore[misc]
+                100 * done + 100 * part // whole, 100 * len(trials)
+            )
+            row: dict[str, Any] = {"error": stopped.get(trial.scorer)}
+            try:
+                row = row if row["error"] else self._measure(trial)
+            except ScorerError as error:
+                row = {"error": str(error)}
+                if isinstance(error, FatalScorerError):
+                    stopped[trial.scorer] = str(error)
+            rows.append(row | {"trial": trial.name, "scorer": trial.scorer, "window": trial.window})
+            progress(100 * (done + 1), 100 * len(trials))
+        return pl.DataFrame(rows, SCORES), pl.DataFrame(self._errors, ERRORS, orient="row")
+
+    def _measure(self, trial: Trial) -> dict[str, Any]:
+        groups = [(self.examples, trial.recipe)]
+        if trial.tuned:
+            groups = [
+                (scored, tune(trial.recipe, trial.tuned, tuning, self.scorers))
+                for scored, tuning in self.folds
+            ]
+        self.scorers.start()
+        found = {
+            example.id: self._align(example.source, example.target, trial, recipe)
+            for examples, recipe in groups
+            for example in examples
+        }
+        cost = self.scorers.cost()
+        accuracy = score_links({one.id: (found[one.id], one.gold) for one in self.examples})
+        low, high = accuracy.intervals["strict_f1"] or (None, None)
+        for example in self.examples:
+            for mistake in mistakes.mistakes(example, found[example.id]):
+                self._errors.append((trial.name, trial.scorer, trial.window, *mistake))
+        return {
+            **{name: accuracy.pooled[name] for name in _FIGURES},
+            **cost,
+            "strict_f1_low": low,
+            "strict_f1_high": high,
+            "agreement": self._agreement(trial, found) if trial.mirrored else None,
+            "tuned": trial.tuned and [getattr(one.window, trial.tuned) for _, one in groups],
+            "signature": trial.recipe.signature,
+        }
+
+    def _agreement(self, trial: Trial, found: dict[str, Sequence[Link]]) -> float:
+        """Link F1 between the alignment and the mirror image of that with the sides swapped."""
+        both = {}
+        for example in self.examples:
+            swapped = self._align(example.target, example.source, trial, trial.recipe)
+            both[example.id] = found[example.id], [Link(one.target, one.source) for one in swapped]
+        return score_links(both).pooled["link_f1"]
+
+    def _align(
+        self, source: Document, target: Document, trial: Trial, recipe: Recipe
+    ) -> Sequence[Link]:
+        if trial.name != "vecalign":
+            return align_documents(source, target, recipe, self.scorers).links
+        from aligner.comparison.vecalign import vecalign
+
+        return vecalign(source, target, recipe.model, self.scorers)
+
+
+class _Meter(LocalScorers):
+    """Scorers that tell what the work since `start` has cost."""
+
+    def __init__(self, runtime: Runtime) -> None:
+        super().__init__(runtime)
+        self.start()
+
+    def start(self) -> None:
+        self._started = time.perf_counter()
+        self._before: Counter[str] = self.usage
+        self._asked: set[Hashable] = set()
+        self._pairs = 0
+
+    def cost(self) -> dict[str, Any]:
+        used = self.usage - self._before
+        return {
+            "seconds": time.perf_counter() - self._started,
+            "cached": 1 - (used["encoded"] + used["scored"]) / max(len(self._asked), 1),
+            "pairs_scored": self._pairs or None,
+        }
+
+    def load(self, model: Model) -> Any:
+        """The clock stands still meanwhile."""
+        started = time.perf_counter()
+        loaded = super().load(model)
+        self._started += time.perf_counter() - started
+        return loaded
+
+    def encode(self, model: Model, texts: Sequence[str]) -> Encodings:
+        self._asked.update((model, text) for text in texts)
+        return super().encode(model, texts)
+
+    def score(self, model: Model, queries: Sequence[Query]) -> list[Array]:
+        self._asked.update((model, query) for query in queries)
+        self._pairs += sum(len(query.candidates) for query in queries)
+        return super().score(model, queries)

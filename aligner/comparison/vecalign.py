@@ -1,0 +1,22 @@
+"""The paper's baseline, VecAlign, by way of the optional package sentweave."""
+
+from sentweave import align
+
+from aligner.core.alignment import Link
+from aligner.core.document import Document
+from aligner.core.model import Model
+from aligner.core.scoring import Scorers
+from aligner.text.fold import fold
+
+# VecAlign's own default; sentweave's is 8.
+MOST_SENTENCES = 4
+
+
+def vecalign(source: Document, target: Document, model: Model, scorers: Scorers) -> list[Link]:
+    found = align(
+        [fold(text) for text in source.texts],
+        [fold(text) for text in target.texts],
+        lambda texts: scorers.encode(model, texts).vectors,
+        alignment_max_size=MOST_SENTENCES,
+    )
+    return [Link(tuple(bead.src_indices), tuple(bead.tgt_indices)) for bead in found.alignments]
