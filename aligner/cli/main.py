@@ -2,6 +2,8 @@
 
 import argparse
 import importlib
+import logging
+import os
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -27,8 +29,18 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
+    logging.basicConfig(format="aligner: %(message)s")
     try:
-        return int(arguments.main(arguments))
+        code = int(arguments.main(arguments))
+        sys.stdout.flush()
+        return code
+    except KeyboardInterrupt:
+        print("aligner: Interrupted. What was finished is kept.", file=sys.stderr)
+        return 130
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would complain again on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except AlignerError as error:
         print(f"aligner: {error}", file=sys.stderr)
         return 2 if isinstance(error, UsageError) else 1

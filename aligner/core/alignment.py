@@ -31,6 +31,14 @@ class Link(NamedTuple):
     def kind(self) -> str:
         return f"{len(self.source)}:{len(self.target)}"
 
+    def mirrored(self) -> "Link":
+        return self._replace(
+            source=self.target,
+            target=self.source,
+            source_only=self.target_only,
+            target_only=self.source_only,
+        )
+
 
 @dataclass(frozen=True, repr=False)
 class Alignment:

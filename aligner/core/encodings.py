@@ -30,6 +30,14 @@ class Encodings:
     def of_sentences(cls, vectors: Array) -> Self:
         return cls(vectors, np.arange(len(vectors) + 1), np.zeros((len(vectors), 3), np.int32))
 
+    def split(self, count: int) -> "tuple[Encodings, Encodings]":
+        """The first `count` sentences and the rest, without a copy."""
+        row = self.offsets[count]
+        return (
+            Encodings(self.vectors[:row], self.offsets[: count + 1], self.tokens[:row]),
+            Encodings(self.vectors[row:], self.offsets[count:] - row, self.tokens[row:]),
+        )
+
     def to_records(self) -> list[bytes]:
         """One self-describing record a sentence."""
         header = _HEADER.pack(self.vectors.dtype.char.encode(), self.vectors.shape[1])

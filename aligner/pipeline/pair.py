@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from aligner.core.alignment import Alignment
+from aligner.core.alignment import Alignment, Link
 from aligner.core.correction import Correction
 from aligner.core.document import Document
 from aligner.core.recipe import Recipe
@@ -10,7 +10,9 @@ from aligner.core.scoring import Scorers
 from aligner.decoders.arrange import arrange
 from aligner.pipeline.anchoring import anchor
 from aligner.pipeline.cascade import review
+from aligner.pipeline.fitted import align_by_fit
 from aligner.pipeline.windowed import align_in_windows
+from aligner.text.fold import fold
 
 
 def align_documents(
@@ -21,7 +23,27 @@ def align_documents(
     corrections: Sequence[Correction] = (),
 ) -> Alignment:
     """The recipe must be resolved."""
+    decode = align_by_fit if recipe.decoding.decoder == "fitted" else align_in_windows
+
+    def links_around(pinned: Sequence[Link]) -> tuple[Link, ...]:
+        links = decode(source, target, recipe, scorers, pinned)
+        links = review(source, target, links, recipe, scorers)
+        return arrange(_mark_if_same(link, source, target) for link in links)
+
     pinned, warnings = anchor(corrections, source, target)
-    links = align_in_windows(source, target, recipe, scorers, pinned)
-    links = review(source, target, links, recipe, scorers)
-    return Alignment(source, target, arrange(links), recipe.signature, tuple(warnings))
+    return Alignment(
+        source,
+        target,
+        links_around(pinned),
+        recipe.signature,
+        tuple(warnings),
+        unaided=links_around([]) if pinned else (),
+        corrections=tuple(corrections),
+    )
+
+
+def _mark_if_same(link: Link, source: Document, target: Document) -> Link:
+    ours = fold(" ".join(source.texts[index] for index in link.source))
+    theirs = fold(" ".join(target.texts[index] for index in link.target))
+    same = link.matched and ours == theirs
+    return link._replace(change=0.0, source_only=(), target_only=()) if same else link

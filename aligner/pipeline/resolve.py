@@ -2,20 +2,68 @@
 
 from msgspec.structs import replace
 
+from aligner.core.errors import UsageError
+from aligner.core.files import absolute
 from aligner.core.model import Model
-from aligner.core.recipe import Recipe
+from aligner.core.recipe import Decoding, Recipe
+from aligner.core.window import Window
 from aligner.pipeline.partners import partner_models, with_partners
-from aligner.scorers import catalog
+from aligner.pipeline.weights import Weights, read_weights, shipped_weights
+from aligner.scorers import catalog, hub
+
+_BERT_SCORERS = ("labse", "minilm")
 
 
 def resolve(recipe: Recipe) -> Recipe:
-    decoder = "follow" if recipe.decoding.decoder == "auto" else recipe.decoding.decoder
-    recipe = replace(
-        recipe,
-        model=catalog.pinned(recipe.model),
-        decoding=replace(recipe.decoding, decoder=decoder),
+    model, decoder, own = (
+        catalog.pinned(recipe.model),
+        recipe.decoding.decoder,
+        recipe.decoding.weights,
     )
+    windowed = recipe.window != Window() or recipe.combination.ensemble
+    wants_tokens = model.scorer in _BERT_SCORERS and model.layers is not None
+    if decoder == "auto" and (own or wants_tokens):
+        decoder = "fitted"
+    weights = None
+    if decoder == "fitted" or (decoder == "auto" and not windowed):
+        weights = _weights_for(model, own)
+    if weights:
+        recipe = replace(
+            recipe,
+            model=replace(model, layers=weights.layers),
+            decoding=Decoding(decoder="fitted", weights=own and absolute(own)),
+            weights_digest=weights.digest,
+        )
+    elif decoder == "fitted":
+        depth = f" at {model.layers} layers" if model.layers else ""
+        raise UsageError(
+            f"There are no fitted weights for {model.model}{depth}"
+            f"{f' in {own}' if own else ''}. Leave out --decoder, --layers, --weights and "
+            "--preset fast, or fit some with jobs/fit.py and pass them as --weights."
+        )
+    elif own or wants_tokens:
+        raise UsageError(
+            f"--weights, --layers and --preset fast are for the fitted decoder, not for {decoder}. "
+            "Leave out one or the other."
+        )
+    else:
+        chosen = Decoding(decoder="follow" if decoder == "auto" else decoder)
+        recipe = replace(recipe, model=model, decoding=chosen)
     return with_partners(recipe)
+
+
+def _weights_for(model: Model, own: str | None) -> Weights | None:
+    """Only those fitted to this very encoder; the deepest, where the depth is left open."""
+    if model.scorer not in _BERT_SCORERS:
+        return None
+    assert model.model
+    encoder = hub.fingerprint(hub.snapshot(model.model, model.revision))
+    fitting = [
+        weights
+        for weights in ([read_weights(own)] if own else shipped_weights())
+        if weights.encoder == encoder and model.layers in (None, weights.layers)
+    ]
+    return max(fitting, key=lambda weights: weights.layers, default=None)
 
 
 def models_of(recipe: Recipe) -> list[Model]:

@@ -19,8 +19,8 @@ from aligner.scorers.batching import even_parts, join_parts, sorted_batches
 from aligner.scorers.bert import Bert
 from aligner.scorers.bert_layout import Layout
 from aligner.scorers.device import placement, token_budget
-
-TOKEN_WIDTH = 256
+from aligner.scorers.hub import fingerprint
+from aligner.scorers.projection import projection_for
 
 
 class BertEncoder:
@@ -33,13 +33,11 @@ class BertEncoder:
         self.layout, self.by_token, self.budget = layout, layers is not None, token_budget(device)
         self.bert = Bert(folder, layers, device, self.precision)
         self.dense = load_file(layout.dense, str(device)) if layout.dense else None
-        generator = torch.Generator().manual_seed(0)
-        self.projection = (
-            torch.linalg.qr(
-                torch.randn(self.bert.words.shape[1], TOKEN_WIDTH, generator=generator)
-            )[0].to(device)
-            * 64
-        )
+        # None gives the layer's own vectors, which is what a projection is fitted to.
+        self.projection: Tensor | None = None
+        if layers:
+            matrix = projection_for(fingerprint(folder), layers, self.bert.words.shape[1])
+            self.projection = torch.from_numpy(matrix).to(device)
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.tokenizer.no_truncation()
         self.tokenizer.no_padding()
@@ -86,8 +84,10 @@ class BertEncoder:
         ends = np.cumsum([len(part) for part in parts])
         if not self.by_token:
             return list(self._pool(hidden, ends).cpu().numpy()[:, None])
-        rows = (hidden @ self.projection).round_().clamp_(-127, 127).to(torch.int8).cpu().numpy()
-        return [part[1:-1] for part in np.split(rows, ends[:-1])]
+        if self.projection is not None:
+            hidden = torch.addmm(self.projection[-1], hidden, self.projection[:-1])
+            hidden = hidden.round_().clamp_(-127, 127).to(torch.int8)
+        return [part[1:-1] for part in np.split(hidden.cpu().numpy(), ends[:-1])]
 
     def _pool(self, hidden: Tensor, ends: Array) -> Tensor:
         offsets = torch.tensor([0, *ends], device=hidden.device)

@@ -9,6 +9,9 @@ from aligner.core.runtime import Runtime
 def placement(runtime: Runtime, *, int8: bool = False) -> tuple[torch.device, str]:
     """`int8` says that the caller's model has an int8 form; others get a floating type."""
     device = _device(runtime.device)
+    if device.type == "cuda":
+        # cuDNN plans attention anew for each shape, which made a book take forty times as long.
+        torch.backends.cuda.enable_cudnn_sdp(False)
     capable = torch.cpu.get_capabilities()
     if runtime.precision == "int8" and int8 and device.type != "cpu":
         raise UsageError("int8 runs on the CPU alone. Use --device cpu or --precision auto.")

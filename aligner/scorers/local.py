@@ -16,6 +16,7 @@ from aligner.core.runtime import Runtime
 from aligner.core.scoring import Query
 from aligner.scorers import catalog
 from aligner.scorers.cache import Cache, cache_location
+from aligner.scorers.projection import projections_digest
 
 log = logging.getLogger(__name__)
 
@@ -141,6 +142,8 @@ class LocalScorers:
         if (model, precision) not in self.caches:
             identity = hashlib.sha256(msgspec.json.encode([CACHE_VERSION, model])).hexdigest()[:16]
             namespace = f"{model.scorer}-{identity}-{precision}"
+            if model.layers and catalog.is_cosine(model):
+                namespace += projections_digest()
             self.caches[model, precision] = Cache(cache_location(self.runtime), namespace)
         return self.caches[model, precision]
 

@@ -1,0 +1,1 @@
+"""The default decoder. docs/method.md explains it; `decode.py` calls its steps in order."""

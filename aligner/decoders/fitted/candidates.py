@@ -1,0 +1,71 @@
+"""List the beads that the cells allow, with enough evidence to drop the hopeless ones.
+
+A bead is a row: first source sentence, end of the source span, first target sentence, end.
+"""
+
+import numpy as np
+
+from aligner.core.compiled import compiled
+from aligner.core.encodings import Array
+from aligner.decoders.fitted.matches import find_cell
+from aligner.decoders.fitted.view import View
+
+# The most target sentences in a bead with 1, 2, 3... source sentences; the same when mirrored.
+WIDEST = (8, 5, 4, 3, 2, 1, 1, 1)
+ROUGH_COLUMNS = 12
+
+
+@compiled
+def list_beads(source: View, first: int, end: int) -> Array:
+    """Those whose corner is one of the cells `first:end`, and that have all their cells."""
+    matches, count = source.matches, len(source.lengths)
+    beads = np.empty(((end - first) * sum(WIDEST), 4), np.int64)
+    found = 0
+    i = np.searchsorted(matches.starts, first, side="right") - 1
+    for corner in range(first, end):
+        while matches.starts[i + 1] <= corner:
+            i += 1
+        j, room = matches.others[corner], WIDEST[0]
+        for row in range(i, min(i + len(WIDEST), count)):
+            cell, width = find_cell(matches, row, j), 0
+            if cell < 0:
+                break
+            room = min(room, WIDEST[row - i], matches.starts[row + 1] - cell)
+            while width < room and matches.others[cell + width] == j + width:
+                width += 1
+                beads[found] = i, row + 1, j, j + width
+                found += 1
+            room = width
+    return beads[:found]
+
+
+@compiled
+def rough_evidence(view: View, beads: Array) -> Array:
+    """One side's half of what the cells' sums say; the other half comes from the mirrored call."""
+    side, matches = view.side, view.matches
+    out = np.empty((len(beads), ROUGH_COLUMNS), np.float32)
+    for b, (first, end, left, right) in enumerate(beads):
+        inside = total = mass = length = cosine = behind = np.float32(0)
+        least_share = least_linked = np.float32(1e3)
+        for i in range(first, end):
+            start = find_cell(matches, i, left)
+            linked, nearest = np.float32(0), np.float32(-1)
+            for cell in range(start, start + right - left):
+                linked += matches.linked[cell]
+                nearest = max(nearest, matches.cosines[cell])
+            inside, total = inside + linked, total + matches.totals[i]
+            mass, length = mass + side.masses[i], length + view.lengths[i]
+            cosine += nearest * side.masses[i]
+            behind = max(behind, view.rivals[i, 0] - nearest)
+            least_share = min(least_share, (linked + 0.05) / (matches.totals[i] + 0.3))
+            least_linked = min(least_linked, linked)
+        row = out[b]
+        row[0], row[1], row[2] = end - first == 1, np.sqrt(end - first), np.log(length + 1)
+        row[3], row[4], row[5] = inside / total, inside / mass, np.sqrt(inside)
+        row[6], row[7] = np.sqrt(max(total - inside, 0)), cosine / mass
+        row[8], row[9], row[10], row[11] = behind, least_share, np.sqrt(least_linked), view.level
+    return out
+
+
+def mirrored(beads: Array) -> Array:
+    return np.ascontiguousarray(beads[:, [2, 3, 0, 1]])

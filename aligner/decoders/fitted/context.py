@@ -1,0 +1,52 @@
+"""What a first reading of the whole pair adds to a bead's own evidence, seen from one side."""
+
+import numpy as np
+
+from aligner.core.encodings import Array
+from aligner.decoders.fitted.evidence import COVERAGE
+from aligner.decoders.fitted.spans import per_bead, per_sentence
+
+# The habits of a pair are taken from this many sentences to each side: near by, and at large.
+_NEIGHBOURHOOD, _REGION = 6, 150
+
+
+def context(
+    beads: Array, evidence: Array, lengths: Array, their_lengths: Array, ours: Array, theirs: Array
+) -> Array:
+    """`ours` and `theirs` are the beads' probabilities in the chain of each side."""
+    count, sizes = len(lengths), beads[:, 1] - beads[:, 0]
+    agreed = np.minimum(ours, theirs)
+    length, their_length = per_bead(beads, lengths), per_bead(beads[:, 2:], their_lengths)
+    ratio = np.log((length + 1) / (their_length + 1))
+    matched = per_sentence(beads, agreed, count)
+
+    def around(values: Array, reach: int) -> Array:
+        window = np.clip(beads[:, :2] + np.array([-reach, reach]), 0, count)
+        return per_bead(window, values) - per_bead(beads, values)
+
+    support = around(matched, _REGION)
+
+    def habit(values: Array, prior: float) -> Array:
+        return (around(per_sentence(beads, agreed * values, count), _REGION) + 3 * prior) / (
+            support + 3
+        )
+
+    coverage, usual_ratio = habit(evidence[:, COVERAGE], 0.55), habit(ratio, 0)
+    spread = habit(abs(ratio - usual_ratio), 0.25)
+    everything = np.ones(count)
+    # Their chain may use one of our sentences twice; then two passages compete for it.
+    claimed = per_bead(beads, per_sentence(beads, theirs, count)) / sizes
+    columns = [
+        (support + 2) / (around(everything, _REGION) + 3),
+        (around(matched, _NEIGHBOURHOOD) + 1) / (around(everything, _NEIGHBOURHOOD) + 1.5),
+        coverage,
+        evidence[:, COVERAGE] - coverage,
+        spread,
+        np.log1p(np.maximum(ratio - usual_ratio, 0) / (spread + 0.02)),
+        habit(sizes > 1, 0.15),
+        np.minimum(claimed, 3),
+        np.sqrt(np.maximum(theirs - ours, 0)),
+        ours,
+        np.log(ours + 1e-4),
+    ]
+    return np.stack(columns, axis=1, dtype=np.float32)

@@ -1,0 +1,64 @@
+"""A pair's plausible beads with their evidence, as decoding and fitting both need them."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from aligner.core.encodings import Array
+from aligner.decoders.fitted.candidates import list_beads, mirrored, rough_evidence
+from aligner.decoders.fitted.chain import posteriors
+from aligner.decoders.fitted.context import context
+from aligner.decoders.fitted.evidence import evidence
+from aligner.decoders.fitted.network import Network
+from aligner.decoders.fitted.view import View
+
+# The screen's log odds below which a bead is dropped.
+_HOPELESS = -6.5
+_CELLS_AT_ONCE = 4096
+
+
+def screen_beads(source: View, target: View, screen: Network) -> Array:
+    kept = []
+    cells = len(source.matches.others)
+    for first in range(0, cells, _CELLS_AT_ONCE):
+        beads = list_beads(source, first, min(first + _CELLS_AT_ONCE, cells))
+        odds = screen(rough_evidence(source, beads), rough_evidence(target, mirrored(beads)))
+        kept.append(beads[odds[:, 0] > _HOPELESS])
+    return np.concatenate(kept)
+
+
+class Lattice(NamedTuple):
+    """Each field holds the source's part, then the target's."""
+
+    beads: tuple[Array, Array]
+    lengths: tuple[Array, Array]
+    evidence: tuple[Array, Array]
+
+    @classmethod
+    def of(cls, source: View, target: View, beads: Array) -> Self:
+        mirror = mirrored(beads)
+        found = evidence(source, target, beads), evidence(target, source, mirror)
+        return cls((beads, mirror), (source.lengths, target.lengths), found)
+
+    def sizes(self, side: int) -> tuple[int, int]:
+        return len(self.lengths[side]), len(self.lengths[1 - side])
+
+    def read(self, network: Network, prior: Array | None = None) -> list[Array]:
+        """Each bead's probability in the chain of each side. `prior` adds to its log odds."""
+        found = []
+        for side in (0, 1):
+            scores = network(self.evidence[side], self.evidence[1 - side])
+            if prior is not None:
+                scores += prior[:, None] / 2
+            found.append(posteriors(self.beads[side], scores, *self.sizes(side)))
+        return found
+
+    def in_context(self, read: list[Array]) -> Self:
+        def extended(side: int) -> Array:
+            known = self.evidence[side]
+            lengths = self.lengths[side], self.lengths[1 - side]
+            return np.hstack(
+                [known, context(self.beads[side], known, *lengths, read[side], read[1 - side])]
+            )
+
+        return self._replace(evidence=(extended(0), extended(1)))

@@ -1,0 +1,36 @@
+"""The fitted part of the decoder: small perceptrons."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from aligner.core.encodings import Array
+
+_ROWS_AT_ONCE = 1024
+
+
+class Network(NamedTuple):
+    """Several perceptrons of one shape, whose outputs are averaged. Axis 0 counts them."""
+
+    matrices: tuple[Array, ...]
+    biases: tuple[Array, ...]
+
+    def __call__(self, ours: Array, theirs: Array) -> Array:
+        """Scores from the evidence of both sides."""
+        scores = np.empty((len(ours), self.biases[-1].shape[-1]), np.float32)
+        for first in range(0, len(ours), _ROWS_AT_ONCE):
+            rows = slice(first, first + _ROWS_AT_ONCE)
+            values = np.hstack([ours[rows], theirs[rows]])
+            for layer, (matrix, bias) in enumerate(zip(self.matrices, self.biases, strict=True)):
+                values = (np.maximum(values, 0, out=values) if layer else values) @ matrix
+                values += bias
+            scores[rows] = values.mean(axis=0)
+        return scores
+
+
+class Networks(NamedTuple):
+    # Drops hopeless beads by their rough evidence.
+    screen: Network
+    # Scores the steps of a chain, first by evidence alone and then in context.
+    first: Network
+    second: Network

@@ -1,0 +1,82 @@
+"""One text, made ready for comparison."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from aligner.core.compiled import compiled
+from aligner.core.encodings import Array, Encodings
+from aligner.decoders.fitted.surface import LENGTH, surface_of
+
+# The length of a token's vector in int8. No component of one comes near a third of that.
+UNIT = 384
+# A short text's mean vector is its content, not its language, so little of it is taken away.
+_CENTRING_TOKENS = 100
+
+
+class Side(NamedTuple):
+    # A row a token: centred vector of length UNIT, vocabulary id and weight.
+    units: Array
+    ids: Array
+    weights: Array
+    # A row a sentence. Vectors have length 1; `sizes` holds the lengths that they had.
+    offsets: Array
+    vectors: Array
+    sizes: Array
+    masses: Array
+    # Characters, scaled to the text's tokens so that scripts compare.
+    lengths: Array
+    surface: Array
+
+
+def prepare(texts: Sequence[str], encodings: Encodings) -> Side:
+    ids, offsets = np.ascontiguousarray(encodings.tokens[:, 0]), encodings.offsets
+    weights = _rarity(ids, offsets)
+    units, vectors, sizes, masses = _centre(encodings.vectors, weights, offsets)
+    surface = surface_of(texts)
+    lengths = surface[:, LENGTH] * np.float32(max(len(ids), 1) / surface[:, LENGTH].sum())
+    return Side(units, ids, weights, offsets, vectors, sizes, masses, lengths, surface)
+
+
+def _rarity(ids: Array, offsets: Array) -> Array:
+    """Inverse frequency in this text, levelled off so that its range is that of any text."""
+    _, kinds, counts = np.unique(ids, return_inverse=True, return_counts=True)
+    share = (counts[kinds] - 1) / (len(ids) + 50)
+    return (1 / (1 + 150 * share) + 0.05).astype(np.float32)
+
+
+@compiled
+def _centre(raw: Array, weights: Array, offsets: Array) -> tuple[Array, Array, Array, Array]:
+    count, width = len(offsets) - 1, raw.shape[1]
+    total = np.zeros(width, np.int64)
+    for row in raw:
+        for k in range(width):
+            total[k] += row[k]
+    mean = (total / (len(raw) + _CENTRING_TOKENS)).astype(np.float32)
+    units, vectors = np.empty(raw.shape, np.int8), np.zeros((count, width), np.float32)
+    sizes, masses = np.empty(count, np.float32), np.full(count, 1e-3, np.float32)
+    centred = np.empty(width, np.float32)
+    for sentence in range(count):
+        vector = vectors[sentence]
+        for token in range(offsets[sentence], offsets[sentence + 1]):
+            for k in range(width):
+                centred[k] = np.float32(raw[token, k]) - mean[k]
+            inverse = np.float32(1 / np.sqrt(dot(centred, centred) + 1e-6))
+            scale, weight = np.float32(UNIT) * inverse, weights[token] * inverse
+            for k in range(width):
+                value = np.int32(np.rint(centred[k] * scale))
+                units[token, k] = min(max(value, np.int32(-127)), np.int32(127))
+                vector[k] += centred[k] * weight
+            masses[sentence] += weights[token]
+        sizes[sentence] = np.sqrt(dot(vector, vector)) + 1e-6
+        vector /= sizes[sentence]
+    return units, vectors, sizes, masses
+
+
+@compiled
+def dot(first: Array, second: Array) -> float:
+    total = np.float32(0)
+    for k in range(len(first)):
+        total += first[k] * second[k]
+    return total

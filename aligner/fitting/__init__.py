@@ -1,0 +1,1 @@
+"""Fit the default decoder's weights to gold alignments."""

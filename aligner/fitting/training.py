@@ -1,0 +1,132 @@
+"""Train the networks: the screen as a classifier, the others on the likelihood of the gold chain."""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from aligner.core.encodings import Array
+from aligner.decoders.fitted.chain import STEPS, step_posteriors
+from aligner.decoders.fitted.network import Network
+from aligner.fitting.lessons import Lesson
+
+HIDDEN = (64, 32)
+EPOCHS = 6
+RATE = 4e-3
+DECAY = 0.05
+DROP = 0.1
+_BEADS_A_BATCH = 1500
+# Added to each score of a right bead, so that every chain that counts takes it.
+_FORCED = 30
+
+
+class Perceptron(nn.Module):
+    def __init__(self, sample: Array, widths: Sequence[int], dropout: float):
+        """`sample` is one side's evidence for some beads, by which the inputs are standardised."""
+        super().__init__()
+        self.mean = torch.from_numpy(np.tile(sample.mean(axis=0), 2))
+        self.scale = torch.from_numpy(np.tile(1 / (sample.std(axis=0) + 0.02), 2))
+        self.layers = nn.ModuleList(
+            nn.Linear(*shape) for shape in pairwise([len(self.mean), *widths])
+        )
+        self.dropout = dropout
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        values = self.layers[0]((inputs - self.mean) * self.scale)
+        for layer in self.layers[1:]:
+            values = layer(values.relu())
+        return values
+
+    def arrays(self) -> tuple[list[Array], list[Array]]:
+        """Matrices and biases, with the standardisation folded into the first."""
+        matrices = [layer.weight.detach().T for layer in self.layers]
+        biases = [layer.bias.detach()[None] for layer in self.layers]
+        matrices[0] = matrices[0] * self.scale[:, None]
+        biases[0] = biases[0] - self.mean @ matrices[0]
+        return [matrix.numpy() for matrix in matrices], [bias.numpy() for bias in biases]
+
+
+def train_screen(ours: Array, theirs: Array, right: Array, weights: Array) -> Network:
+    torch.manual_seed(0)
+    model = Perceptron(ours, (32, 16, 1), 0)
+    inputs = torch.from_numpy(np.block([[ours, theirs], [theirs, ours]]))
+    labels, weighed = (torch.from_numpy(np.tile(values, 2)).float() for values in (right, weights))
+
+    def loss(rows: Tensor) -> Tensor:
+        odds = model(inputs[rows])[:, 0]
+        return nn.functional.binary_cross_entropy_with_logits(odds, labels[rows], weighed[rows])
+
+    _descend(
+        model,
+        [rows for _ in range(6) for rows in torch.randperm(len(inputs)).split(2048)],
+        loss,
+        1e-2,
+    )
+    return _network([model])
+
+
+def train_chain(lessons: Sequence[Lesson], members: int) -> Network:
+    sample = np.concatenate([side[::7] for lesson in lessons for side in lesson.lattice.evidence])
+    models = []
+    for seed in range(members):
+        torch.manual_seed(seed)
+        model = Perceptron(sample, (*HIDDEN, 2 * STEPS), DROP)
+        batches = [batch for _ in range(EPOCHS) for batch in _batches(lessons)]
+        _descend(model, batches, lambda batch, model=model: _chain_loss(model, batch), RATE)
+        models.append(model)
+    return _network(models)
+
+
+def _batches(lessons: Sequence[Lesson]) -> list[list[tuple[Lesson, int]]]:
+    """Each lesson once from each side, shuffled."""
+    batches: list[list[tuple[Lesson, int]]] = []
+    size = _BEADS_A_BATCH
+    for number in torch.randperm(2 * len(lessons)).tolist():
+        if size >= _BEADS_A_BATCH:
+            batches.append([])
+            size = 0
+        batches[-1].append((lessons[number // 2], number % 2))
+        size += len(lessons[number // 2].right)
+    return batches
+
+
+def _chain_loss(model: Perceptron, batch: list[tuple[Lesson, int]]) -> Tensor:
+    """A value with the gradient of the negative log likelihood: expected less observed steps."""
+    inputs = [
+        np.hstack([lesson.lattice.evidence[side], lesson.lattice.evidence[1 - side]])
+        for lesson, side in batch
+    ]
+    outputs = model(torch.from_numpy(np.concatenate(inputs)))
+    parts = np.split(outputs.detach().numpy(), np.cumsum([len(rows) for rows in inputs])[:-1])
+    gradients = []
+    for (lesson, side), scores in zip(batch, parts, strict=True):
+        beads, sizes = lesson.lattice.beads[side], lesson.lattice.sizes(side)
+        allowed = lesson.right | lesson.open
+        forced = scores[allowed] + _FORCED * lesson.right[allowed, None]
+        gradient = step_posteriors(beads, scores, *sizes)
+        gradient[allowed] -= step_posteriors(beads[allowed], forced, *sizes)
+        gradient[abs(gradient) < 1e-9] = 0
+        gradients.append(gradient * lesson.weight)
+    return (outputs * torch.from_numpy(np.concatenate(gradients)).float()).sum() / 100
+
+
+def _descend(
+    model: nn.Module, batches: Sequence[object], loss: Callable[..., Tensor], rate: float
+) -> None:
+    optimiser = torch.optim.AdamW(model.parameters(), rate, weight_decay=DECAY, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, len(batches) + 2, pct_start=0.1)
+    for batch in batches:
+        optimiser.zero_grad()
+        loss(batch).backward()
+        nn.utils.clip_grad_norm_(model.parameters(), 2)
+        optimiser.step()
+        schedule.step()
+
+
+def _network(models: Sequence[Perceptron]) -> Network:
+    matrices, biases = zip(*(model.arrays() for model in models), strict=True)
+    return Network(
+        *(tuple(map(np.stack, zip(*arrays, strict=True))) for arrays in (matrices, biases))
+    )

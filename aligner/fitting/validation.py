@@ -1,0 +1,56 @@
+"""Score gold by weights that were fitted without it."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from aligner.core.alignment import Link
+from aligner.core.model import Model
+from aligner.core.scoring import Scorers
+from aligner.decoders.fitted.decode import decode
+from aligner.decoders.fitted.structure import Structure
+from aligner.evaluation.accuracy import Accuracy, score_links
+from aligner.fitting.course import passages, revised
+from aligner.fitting.fit import fit_networks, prepare_gold
+from aligner.fitting.gold import Gold
+
+_FOLDS = 3
+
+
+def by_work(gold: Sequence[Gold]) -> Callable[[Gold], object]:
+    """Pairs with one id are held out together, as one set may be cut from another."""
+    folds: dict[str, int] = {}
+    for item in gold:
+        folds.setdefault(item.pair, len(folds) % _FOLDS)
+    return lambda item: folds[item.pair]
+
+
+def by_set(gold: Sequence[Gold]) -> Callable[[Gold], object]:
+    """Sets that share an id are held out together."""
+    first: dict[str, str] = {}
+    groups: dict[str, str] = {}
+    for item in gold:
+        groups.setdefault(item.set, first.setdefault(item.pair, item.set))
+    return lambda item: groups[item.set]
+
+
+def cross_validate(
+    gold: Sequence[Gold], fold_of: Callable[[Gold], object], model: Model, scorers: Scorers
+) -> dict[str, Accuracy]:
+    """The accuracy on each set."""
+    originals = passages(gold)
+    course = originals + revised(originals)
+    prepared = prepare_gold(course, model, scorers)
+    found: dict[str, dict[str, tuple[list[Link], list[Link]]]] = {
+        item.set: {} for item in originals
+    }
+    for fold in dict.fromkeys(map(fold_of, originals)):
+        networks = fit_networks(
+            [pair for item, pair in zip(course, prepared, strict=True) if fold_of(item) != fold]
+        )
+        for number, (item, pair) in enumerate(zip(originals, prepared, strict=False)):
+            if fold_of(item) == fold:
+                source, target = (Structure(*np.zeros((2, len(lines)))) for lines in item.example)
+                links = decode(pair.source, pair.target, (source, target), networks)
+                found[item.set][str(number)] = links, pair.links
+    return {name: score_links(pairs) for name, pairs in found.items()}

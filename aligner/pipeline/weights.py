@@ -1,0 +1,81 @@
+"""Files of fitted weights: arrays in NumPy's format, with the encoder that they belong to."""
+
+import hashlib
+import io
+import zipfile
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from aligner.core.errors import InputError, UsageError
+from aligner.core.files import Location, read_bytes, write_file
+from aligner.core.recipe import Recipe
+from aligner.decoders.fitted.network import Network, Networks
+
+SHIPPED = Path(__file__).parent / "shipped_weights"
+# Raise it when the evidence that the networks read changes.
+FORMAT_VERSION = 1
+
+
+class Weights(NamedTuple):
+    # The encoder's fingerprint, and the layer that its token vectors come from.
+    encoder: str
+    layers: int
+    networks: Networks
+    digest: str = ""
+
+
+def write_weights(weights: Weights, location: Location) -> None:
+    arrays = {
+        f"{name}.{part}.{layer}": array
+        for name, network in weights.networks._asdict().items()
+        for part, layers in network._asdict().items()
+        for layer, array in enumerate(layers)
+    }
+    buffer = io.BytesIO()
+    np.savez(
+        buffer, format=FORMAT_VERSION, encoder=weights.encoder, layers=weights.layers, **arrays
+    )
+    write_file(str(location), buffer.getvalue())
+
+
+def read_weights(location: Location) -> Weights:
+    try:
+        data = read_bytes(location)
+        file = np.load(io.BytesIO(data), allow_pickle=False)
+        if file["format"] != FORMAT_VERSION:
+            raise UsageError(f"{location} was fitted by another release. Fit it again.")
+
+        def network(name: str) -> Network:
+            layers = range(sum(key.startswith(f"{name}.biases") for key in file))
+            return Network(
+                *(tuple(file[f"{name}.{part}.{n}"] for n in layers) for part in Network._fields)
+            )
+
+        networks = Networks(*map(network, Networks._fields))
+        digest = hashlib.sha256(data).hexdigest()[:16]
+        return Weights(str(file["encoder"]), int(file["layers"]), networks, digest)
+    except InputError as error:
+        raise UsageError(str(error)) from None
+    except (ValueError, KeyError, IndexError, EOFError, zipfile.BadZipFile):
+        raise UsageError(f"{location} is no weights file. Make one with jobs/fit.py.") from None
+
+
+@cache
+def shipped_weights() -> list[Weights]:
+    return [read_weights(path) for path in sorted(SHIPPED.glob("*.npz"))]
+
+
+@lru_cache(maxsize=4)
+def networks_for(recipe: Recipe) -> Networks:
+    """Those that a resolved recipe names."""
+    own = recipe.decoding.weights
+    for weights in [read_weights(own)] if own else shipped_weights():
+        if weights.digest == recipe.weights_digest:
+            return weights.networks
+    raise UsageError(
+        f"The fitted weights {own or 'in the package'} are not those that the run began with. "
+        "Give every node the same release and the same file, and run again."
+    )
