@@ -13,8 +13,7 @@ from aligner.core.reading import Pairing
 from aligner.corpus.tree import Entry, Tree
 from aligner.corpus.versions import files_below, texts_in
 from aligner.text.addresses import suffix_of
-from aligner.text.bundle import XML_SUFFIXES, gather_file
-from aligner.text.formats import list_members
+from aligner.text.bundle import XML_SUFFIXES, gather_file, members_of
 
 log = logging.getLogger(__name__)
 
@@ -72,7 +71,9 @@ def _members(location: str, root: str) -> list[str]:
     """A file that cannot be read stays one version, and fails its own pairs later."""
     try:
         return (
-            list_members(gather_file(location, root)) if suffix_of(location) in XML_SUFFIXES else []
+            list(members_of(gather_file(location, root)))
+            if suffix_of(location) in XML_SUFFIXES
+            else []
         )
     except InputError:
         return []

@@ -1,7 +1,10 @@
 """The pairs of a corpus, checked before any model loads."""
 
 import dataclasses
+import logging
 import os
+import re
+import unicodedata
 
 from msgspec.structs import replace
 
@@ -14,8 +17,11 @@ from aligner.corpus.manifest import read_manifest
 from aligner.corpus.tree import Entry, Tree
 from aligner.text.addresses import bare, folder_of, split_selector, suffix_of
 
+log = logging.getLogger(__name__)
+
 _MANIFEST_SUFFIXES = {".csv", ".tsv", ".txt"}
-_XML_GOLD_SUFFIXES = {".xml", ".xces"}
+_XML_GOLD_SUFFIXES = {".xml", ".xces", ".gz"}
+_CORRECTIONS = re.compile(r"(?P<id>[^.].*)\.corrections(?P<copy>[ (_-].*)?\.json")
 
 
 def list_pairs(corpus: Location, pairing: Pairing | None = None) -> list[Pair]:
@@ -29,16 +35,14 @@ def list_pairs(corpus: Location, pairing: Pairing | None = None) -> list[Pair]:
         else:
             folder = Entry(os.path.basename(bare(root)), root, is_folder=True)
             pairs = read_folder(folder, pairing or Pairing(), tree)
-        if not pairs:
-            raise UsageError(
-                f"{location} has no pairs. List them in a manifest as id,source,target, "
-                "or give each work a subfolder with at least two versions."
-            )
-        return [_with_corrections(pair, root, tree) for pair in pairs]
     except InputError as error:
         raise UsageError(str(error)) from None
-    except OSError as error:
-        raise UsageError(f"{location} cannot be listed ({error}). Check your access.") from None
+    if not pairs:
+        raise UsageError(
+            f"{location} has no pairs. List them in a manifest as id,source,target, "
+            "or give each work a subfolder with at least two versions."
+        )
+    return _with_corrections(pairs, root, tree)
 
 
 def corpus_root(corpus: Location) -> str:
@@ -65,12 +69,28 @@ def _as_csv(location: str) -> str:
     return location
 
 
-def _with_corrections(pair: Pair, root: str, tree: Tree) -> Pair:
-    name = f"{pair.id}.corrections.json"
-    beside_source = folder_of(split_selector(pair.source.files[0])[0])
-    subfolders = (tree.find_in(root, child) for child in ("corrections", pair.work))
-    folders = {root, beside_source, *(e.location for e in subfolders if e and e.is_folder)}
-    found = sorted(entry.location for folder in folders if (entry := tree.find_in(folder, name)))
-    if len(found) > 1:
-        raise UsageError(f"{' and '.join(found)} both correct one pair. Keep one of them.")
-    return dataclasses.replace(pair, corrections=found[0]) if found else pair
+def _with_corrections(pairs: list[Pair], root: str, tree: Tree) -> list[Pair]:
+    """No file of corrections is passed over in silence, since it holds an editor's work."""
+    ids = {unicodedata.normalize("NFC", pair.id): pair.id for pair in pairs}
+    found: dict[str, str] = {}
+    for entry in (e for folder in _homes(pairs, root, tree) for e in tree.entries(folder)):
+        match = _CORRECTIONS.fullmatch(unicodedata.normalize("NFC", entry.name))
+        if match is None:
+            continue
+        if match["id"] not in ids:
+            log.warning("%s is not applied: no pair has the id %r.", entry.location, match["id"])
+        elif match["copy"]:
+            raise UsageError(
+                f"{entry.location} is a numbered copy, as browsers save them. Rename it to "
+                f"{match['id']}.corrections.json, in place of any older one, or remove it."
+            )
+        elif (first := found.setdefault(ids[match["id"]], entry.location)) != entry.location:
+            raise UsageError(f"{first} and {entry.location} both correct one pair. Keep one.")
+    return [dataclasses.replace(p, corrections=found[p.id]) if p.id in found else p for p in pairs]
+
+
+def _homes(pairs: list[Pair], root: str, tree: Tree) -> list[str]:
+    """The folders in which corrections are looked for."""
+    beside_sources = {folder_of(split_selector(pair.source.files[0])[0]) for pair in pairs}
+    named = (tree.find_in(root, name) for name in {"corrections", *(pair.work for pair in pairs)})
+    return sorted({root, *beside_sources, *(e.location for e in named if e and e.is_folder)})

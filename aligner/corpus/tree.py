@@ -1,12 +1,13 @@
 """Looks up names in local folders and under URIs, listing each folder once."""
 
-import difflib
 import os
 import re
 import unicodedata
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
+from aligner.core.errors import UsageError
 from aligner.core.files import is_uri, join, list_files
 from aligner.text.addresses import bare, folder_of
 
@@ -27,28 +28,39 @@ class Tree:
     def find_in(self, folder: str, name: str) -> Entry | None:
         return self._listing(folder).get(_key(name))
 
+    def entries(self, folder: str) -> Iterable[Entry]:
+        return self._listing(folder).values()
+
     def visible(self, folder: str) -> list[Entry]:
         """In natural order, so 2 comes before 10. Hidden, private and lock files are left out."""
-        entries = (
-            e for e in self._listing(folder).values() if not e.name.startswith((".", "_", "~"))
-        )
+        entries = (e for e in self.entries(folder) if not e.name.startswith((".", "_", "~")))
         return sorted(entries, key=lambda entry: _natural(entry.name))
 
     def nearest(self, location: str) -> str | None:
-        names = {e.name.lower(): e.name for e in self._listing(folder_of(location)).values()}
-        close = difflib.get_close_matches(os.path.basename(bare(location)).lower(), names, 1, 0.8)
-        return names[close[0]] if close else None
+        from rapidfuzz import fuzz, process
+
+        names = [entry.name for entry in self.entries(folder_of(location))]
+        wanted = os.path.basename(bare(location))
+        close = process.extractOne(
+            wanted, names, scorer=fuzz.ratio, processor=str.lower, score_cutoff=80
+        )
+        return close[0] if close else None
 
     def _listing(self, folder: str) -> dict[str, Entry]:
         if folder not in self._folders:
             self._folders[folder] = {}
-            if is_uri(folder):
-                self._list_uri(folder)
-            else:
-                with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder) as found:
-                    for item in found:
-                        self._add(folder, Entry(item.name, item.path, item.is_dir()))
+            try:
+                (self._list_uri if is_uri(folder) else self._list_local)(folder)
+            except OSError as error:
+                raise UsageError(
+                    f"{folder} cannot be listed ({error}). Check your access."
+                ) from None
         return self._folders[folder]
+
+    def _list_local(self, folder: str) -> None:
+        with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder) as found:
+            for item in found:
+                self._add(folder, Entry(item.name, item.path, item.is_dir()))
 
     def _list_uri(self, top: str) -> None:
         """One listing for all that lies below, since each is a request."""

@@ -31,10 +31,11 @@ def version_at(
     spec: Location, language: str | None = None, folder: str | None = None, tree: Tree | None = None
 ) -> Version:
     """A file, a folder of files, or several divided by `|`. Each may end in a `#selector`."""
-    name, tree = os.fspath(spec), tree or Tree()
+    parts, tree = [part.strip() for part in os.fspath(spec).split("|")], tree or Tree()
+    names: list[str] = []
     files: list[str] = []
-    for part in name.split("|"):
-        path, selection = split_selector(part.strip())
+    for part in parts:
+        path, selection = split_selector(part)
         if selection:
             try:
                 select(Reading(), selection, part)
@@ -44,8 +45,10 @@ def version_at(
         found = files_below(entry, tree) if entry.is_folder else [entry.location]
         if not found:
             raise UsageError(f"The folder {path} holds no text. Name a file.")
-        files += [location + part.strip()[len(path) :] for location in found]
-    return Version(name, tuple(files), _checked_language(language))
+        files += [location + part[len(path) :] for location in found]
+        # A manifest's paths tell its versions apart; a caller's would only show their disk.
+        names.append(part if folder else entry.name + part[len(path) :])
+    return Version("|".join(names), tuple(files), _checked_language(language))
 
 
 def locate(path: str, folder: str | None, tree: Tree) -> Entry:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -62,16 +62,42 @@ def gather(version: Version, root: str | None = None) -> Bundle:
     return Bundle(version.name, files, version.language)
 
 
-def mentions(data: bytes, word: str) -> bool:
-    """In UTF-8 or UTF-16: a cheap test before parsing."""
-    return word.encode() in data or word.encode("utf-16-le")[:-1] in data
-
-
 def gather_file(address: str, root: str | None) -> File:
     location, selection = split_selector(address)
-    data = read_bytes(location, MAX_FILE_BYTES)
-    if not (mentions(data, "2001/XInclude") and suffix_of(location) in XML_SUFFIXES):
-        return File(location, data, selection)
-    from aligner.text.includes import gather_includes
+    file = File(location, read_bytes(location, MAX_FILE_BYTES), selection)
+    if _mentions(file, "2001/XInclude"):
+        from aligner.text.includes import gather_includes
 
-    return File(location, data, selection, gather_includes(location, data, root))
+        file = replace(file, includes=gather_includes(location, file.data, root))
+    wanted = selection.get("member", "all")
+    if wanted == "all":
+        return file
+    members = _split(file)
+    numbered = {str(number): data for number, data in enumerate(members.values(), 1)}
+    if (data := members.get(wanted, numbered.get(wanted))) is None:
+        from aligner.text.members import choose_a_member
+
+        raise choose_a_member(members, location)
+    return replace(file, data=data, includes={})
+
+
+def members_of(file: File) -> dict[str, File]:
+    """The texts of a `teiCorpus` or `group`, by name; none for any other file."""
+    if "member" in file.selection or not (
+        _mentions(file, "teiCorpus") or _mentions(file, "group>")
+    ):
+        return {}
+    return {name: replace(file, data=data, includes={}) for name, data in _split(file).items()}
+
+
+def _split(file: File) -> dict[str, bytes]:
+    from aligner.text.members import split_members
+
+    return split_members(file.location, file.data, tuple(file.includes.items()))
+
+
+def _mentions(file: File, word: str) -> bool:
+    """A cheap test before parsing, for XML in UTF-8 or UTF-16."""
+    is_wide = file.data.startswith((b"\xff\xfe", b"\xfe\xff"))
+    spelt = word.encode("utf-16-le")[:-1] if is_wide else word.encode()
+    return file.suffix in XML_SUFFIXES and spelt in file.data

@@ -68,7 +68,9 @@ class Flow:
         if self._passages and self._passages[-1].given:
             closing = _CLOSING.findall(text)[0] if has_words or before_sentence else text
             last = self._passages.pop()
-            self._add(last._replace(text=last.text + closing))
+            self._passages.append(
+                last._replace(text=last.text[:-1] + tidy(last.text[-1] + closing))
+            )
             text = text[len(closing) :]
         if before_sentence:
             opening = text[len(text.rstrip(_OPENING)) :] if has_words else text

@@ -7,7 +7,7 @@ import msgspec
 from aligner.core.errors import InputError
 from aligner.core.reading import Reading
 from aligner.text.blocks import Content
-from aligner.text.bundle import XML_SUFFIXES, File, mentions
+from aligner.text.bundle import XML_SUFFIXES, File
 from aligner.text.decode import decode_text
 from aligner.text.plain import read_lines, read_running
 
@@ -41,18 +41,6 @@ def read_content(file: File, reading: Reading, first_line: int = 0) -> Content:
     return Content(read_lines(text, first_line) if reading.split == "lines" else read_running(text))
 
 
-def list_members(file: File) -> list[str]:
-    """The names of the texts in a `teiCorpus` or `group`; none for any other file."""
-    grouped = mentions(file.data, "teiCorpus") or mentions(file.data, "group>")
-    if not grouped or file.suffix not in XML_SUFFIXES or "member" in file.selection:
-        return []
-    from aligner.text import includes, markup, members
-
-    root = markup.parse_xml(file.data, file.location)
-    includes.expand_includes(root, file.location, file.includes)
-    return list(members.find_members(root))
-
-
 def _true_suffix(file: File) -> str:
     """A file that is not named as markup may still prove not to be plain text."""
     if file.suffix in _READERS:
@@ -72,8 +60,10 @@ def _read_xml(file: File, reading: Reading) -> Content:
             f"{file.location} is XML, but neither TEI nor XHTML. Convert it to one of them."
         )
     includes.expand_includes(root, file.location, file.includes)
-    text = members.choose_member(root, file.selection.get("member"), file.location)
-    return tei.read_tei(root, text, select(reading, file.selection, file.location), file.location)
+    texts = members.find_members(root)
+    if len(texts) > 1 and file.selection.get("member") != "all":
+        raise members.choose_a_member(texts, file.location)
+    return tei.read_tei(root, select(reading, file.selection, file.location), file.location)
 
 
 def select(reading: Reading, selection: Mapping[str, str], name: str) -> Reading:

@@ -30,6 +30,7 @@ _ALIASES = {
 }
 
 
+@cache
 def language_code(written: str | None) -> str | None:
     """`de` for DE, de-AT, ger or German; None for what names no language."""
     primary = re.split(r"[-_]", (written or "").strip().lower())[0]

@@ -8,9 +8,9 @@ from aligner.core.document import Document, Sentence
 from aligner.core.errors import InputError
 from aligner.core.reading import Reading
 from aligner.text.blocks import Block, Passage, squeeze
-from aligner.text.bundle import Bundle
+from aligner.text.bundle import Bundle, members_of
 from aligner.text.clauses import split_clauses
-from aligner.text.formats import list_members, read_content
+from aligner.text.formats import read_content
 from aligner.text.language import detect_language, language_code
 from aligner.text.limits import MAX_SENTENCE_CHARACTERS
 from aligner.text.sentences import Splitter
@@ -36,10 +36,8 @@ def read_document(bundle: Bundle, reading: Reading) -> Document:
 
 def read_documents(bundle: Bundle, reading: Reading) -> list[Document]:
     """A document for each text of a `teiCorpus` or `group`; otherwise one."""
-    file = bundle.files[0]
-    members = list_members(file) if len(bundle.files) == 1 else []
-    files = [replace(file, selection={**file.selection, "member": name}) for name in members]
-    bundles = [replace(bundle, files=(member,)) for member in files] or [bundle]
+    members = members_of(bundle.files[0]) if len(bundle.files) == 1 else {}
+    bundles = [replace(bundle, files=(file,)) for file in members.values()] or [bundle]
     return [read_document(member, reading) for member in bundles]
 
 

@@ -14,8 +14,9 @@ from aligner.text.fold import fold
 
 _QUOTES = "\"'„“”‚‘’«»‹›「」『』"
 _NOTE_MARKS = r"\[\d{1,3}\]|[_*†‡⁰¹²³⁴⁵⁶⁷⁸⁹]"
-# sentencex never splits inside a quotation, which would make one sentence of a whole speech.
-_HIDDEN = re.compile(f"[{_QUOTES}]|{_NOTE_MARKS}")
+# sentencex never splits inside a quotation, which would make one sentence of a whole speech,
+# and it takes quadratic time over text that has no spaces.
+_HIDDEN = re.compile(f"[{_QUOTES}。！？]|{_NOTE_MARKS}")
 _BEFORE_NO_SMALL_LETTER = re.compile(rf"[.…!?](?=([{_QUOTES})]*)\s(?:[–—] )?[{_QUOTES}(]*[^\Wa-z])")
 # What follows a sentence's last mark and still belongs to it.
 _CLOSERS = re.compile(
@@ -80,8 +81,10 @@ class Splitter:
     def _proposed(self, text: str) -> Iterator[int]:
         """Offsets just after a mark that may end a sentence."""
         plain = _HIDDEN.sub(_hide, text).replace("ſ", "s")
-        for found in sentencex.get_sentence_boundaries(self._language or "en", plain):
-            yield found["start_index"] + len(found["text"].rstrip())
+        end = 0
+        for segment in map(str.strip, sentencex.segment(self._language or "en", plain)):
+            end = plain.index(segment, end) + len(segment)
+            yield end
 
     def _overlooked(self, text: str) -> Iterator[int]:
         """sentencex takes words such as "me" and "Art" for abbreviations, wherever they stand."""
@@ -95,6 +98,7 @@ class Splitter:
                 certain = last in words.ORDINARY or (is_long and last.islower())
             if certain or closes_quotation or sequel.opens_sentence:
                 yield stop
+        yield from (match.end() for match in re.finditer("[。！？]+", text))
         if self._language == "th":
             yield from (match.end() for match in _THAI_END.finditer(text))
 

@@ -21,16 +21,15 @@ _DROPPED = """metamark figDesc teiHeader facsimile standOff index interp interpG
 _SPELLINGS = {"edited": ("corr", "reg", "expan"), "diplomatic": ("sic", "orig", "abbr")}
 
 
-def read_tei(root: Element, text: Element, reading: Reading, name: str) -> Content:
-    """Read `text`, which is `root` or one of its members."""
-    walk = _Walk(root, text, reading, name)
-    walk.visit(text)
-    return Content(walk.finish(), _language(text))
+def read_tei(root: Element, reading: Reading, name: str) -> Content:
+    walk = _Walk(root, reading, name)
+    walk.visit(root)
+    return Content(walk.finish(), _language(root))
 
 
-def _language(text: Element) -> str | None:
+def _language(root: Element) -> str | None:
     """The root's xml:lang comes last, since it often describes the header."""
-    body = next(descendants(text, "body"), text)
+    body = next(descendants(root, "body"), root)
     chain = [body, *body.iterancestors()]
     marked = [element.get(XML_LANG) for element in chain if local_name(element) != "TEI"]
     listed = [
@@ -56,13 +55,13 @@ def _id(element: Element) -> str | None:
 
 
 class _Walk:
-    def __init__(self, root: Element, text: Element, reading: Reading, name: str) -> None:
+    def __init__(self, root: Element, reading: Reading, name: str) -> None:
         self._reading, self._name = reading, name
         self._flow = Flow()
         self._notes: list[Flow] = []
         self._continued_notes: dict[str, Flow] = {}
         self._apparatus = Apparatus(root, reading.witness, name)
-        self._spacer = Spacer(has_spaces=has_spaces(text))
+        self._spacer = Spacer(has_spaces=has_spaces(root))
         self._in_token = False
         # The ends of the spans, deleted or not yet added, that the walk is inside.
         self._muted_until: set[str] = set()
@@ -87,6 +86,7 @@ class _Walk:
             "restore": self._restore,
             "note": self._note,
             f"{absent}Span": self._mute,
+            "sourceDoc": self._transcription,
             " ".join([_DROPPED, absent, unwritten, *reading.drop]): self._skip,
         }
         return {name: rule for names, rule in rules.items() for name in names.split()}
@@ -130,8 +130,13 @@ class _Walk:
         self._spacer.end_block()
 
     def _matter(self, element: Element) -> None:
-        embedded = local_name(element.getparent()) == "floatingText"
+        embedded = any(True for _ in element.iterancestors("{*}floatingText"))
         if embedded or self._reading.matter == "all":
+            self._block(element)
+
+    def _transcription(self, element: Element) -> None:
+        """Beside a `text`, it would say everything twice."""
+        if element.find("../{*}text") is None:
             self._block(element)
 
     def _line(self, element: Element) -> None:

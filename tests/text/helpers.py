@@ -7,9 +7,9 @@ from aligner.text.bundle import Bundle, File, gather
 from aligner.text.reader import read_document
 
 
-def read(content, name="text.txt", language=None, selection=None, **settings):
+def read(content, name="text.txt", language=None, **settings):
     data = content.encode() if isinstance(content, str) else content
-    bundle = Bundle(name, (File(name, data, selection or {}),), language)
+    bundle = Bundle(name, (File(name, data),), language)
     return read_document(bundle, Reading(**settings))
 
 

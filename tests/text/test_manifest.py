@@ -114,3 +114,16 @@ def test_two_files_of_corrections_are_not_chosen_between(listed, tmp_path):
     write(tmp_path, {"bücher.corrections.json": "{}", "de/bücher.corrections.json": "{}"})
     with pytest.raises(UsageError, match="both correct one pair"):
         listed(CLEAN)
+
+
+@pytest.mark.parametrize("copy", [" (1)", "(1)", "-2"])
+def test_a_second_download_of_corrections_is_not_ignored(listed, tmp_path, copy):
+    write(tmp_path, {f"bücher.corrections{copy}.json": "{}"})
+    with pytest.raises(UsageError, match=r"Rename it to bücher\.corrections\.json"):
+        listed(CLEAN)
+
+
+def test_corrections_of_no_pair_are_reported(listed, tmp_path, caplog):
+    write(tmp_path, {"renamed.corrections.json": "{}"})
+    assert listed(CLEAN)[0].corrections is None
+    assert "renamed.corrections.json is not applied" in caplog.text

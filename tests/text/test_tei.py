@@ -151,11 +151,21 @@ def test_language_comes_from_the_manifest_then_the_markup():
         "<text><body><p>Zwei.</p></body></text></group></text></TEI>",
     ],
 )
-def test_members_are_documents_of_their_own(file):
-    assert read(file, "a.xml", selection={"member": "2"}).texts == ["Zwei."]
-    assert read(file, "a.xml", selection={"member": "all"}).texts == ["Eins.", "Zwei."]
-    with pytest.raises(InputError, match=r"holds 2 texts.*a\.xml#member=1"):
-        read(file, "a.xml")
+def test_members_are_documents_of_their_own(tmp_path, file):
+    write(tmp_path, {"a.xml": file, "edited.xml": file.replace("Eins", "Neu")})
+    assert read_path(f"{tmp_path}/a.xml#member=2").texts == ["Zwei."]
+    assert read_path(f"{tmp_path}/a.xml#member=all").texts == ["Eins.", "Zwei."]
+    for selector in ("", "#member=3"):
+        with pytest.raises(InputError, match=r"holds 2 texts.*a\.xml#member=1"):
+            read_path(f"{tmp_path}/a.xml{selector}")
+    bundles = [gather(version_at(f"{tmp_path}/{name}.xml#member=2")) for name in ("a", "edited")]
+    assert bundles[0].digest == bundles[1].digest
+
+
+def test_a_transcription_is_read_where_there_is_no_text():
+    source = "<sourceDoc><zone><line>Es reg-</line><line>net.</line></zone></sourceDoc>"
+    assert read(f"<TEI>{source}</TEI>", "a.xml").texts == ["Es regnet."]
+    assert read(f"<TEI>{source}<text><p>Regen.</p></text></TEI>", "a.xml").texts == ["Regen."]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "iso-8859-1"])

@@ -1,0 +1,29 @@
+"""A corpus under a URI, in pyarrow's in-memory file system."""
+
+from aligner.core.files import open_filesystem, write_file
+from aligner.core.reading import Reading
+from aligner.corpus.listing import corpus_root, list_pairs
+from aligner.text.bundle import gather
+from aligner.text.reader import read_document
+from tests.text.helpers import tei
+
+FILES = {
+    "w/a.xml": tei('<xi:include href="../_parts/p.xml"/>'),
+    "w/b/1.txt": "Zwei.",
+    "w/w--a--b.corrections.json": "{}",
+    "_parts/p.xml": "<p>Eins.</p>",
+    "_lists/pairs.csv": "id,source,target\nx,../w/b,../w/b/1.txt\n",
+}
+
+
+def test_folders_manifests_and_includes():
+    corpus = "mock:///edition"
+    filesystem, path = open_filesystem(corpus)
+    for name, text in FILES.items():
+        filesystem.create_dir(f"{path}/{name}".rpartition("/")[0])
+        write_file(f"{corpus}/{name}", text.encode())
+    (pair,) = list_pairs(corpus)
+    assert pair.corrections == f"{corpus}/w/w--a--b.corrections.json"
+    assert read_document(gather(pair.source, corpus_root(corpus)), Reading()).texts == ["Eins."]
+    (listed,) = list_pairs(f"{corpus}/_lists/pairs.csv")
+    assert listed.source.files == listed.target.files == pair.target.files
