@@ -10,9 +10,9 @@ from markupsafe import Markup
 
 from aligner.core.pair import Pair
 from aligner.report.pages import PairPage
+from aligner.report.rows import is_doubtful
 from aligner.report.templating import render
 from aligner.report.words import link_marks
-from aligner.tables import DOUBTFUL
 from aligner.tables.tables import Tables
 
 _LISTED = 20
@@ -74,7 +74,7 @@ class Index:
         links = [
             link
             for link in alignment.links
-            if link.matched and (link.change or 0) > bar and link.score >= DOUBTFUL
+            if link.matched and (link.change or 0) > bar and not is_doubtful(link)
             if sum(map(len, alignment.texts(link))) >= 2 * _LEAST_LETTERS
         ]
         found = []

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from aligner.core.alignment import Alignment, Link
-from aligner.report.rows import adjoins
-from aligner.tables import DOUBTFUL
+from aligner.report.rows import adjoins, is_doubtful
 
 # The drawing's own units, as in templates/overview.html. The bars lie outside the ribbons.
 _WIDTH, _BAR, _TOP, _BOTTOM = 1000, 8, 8, 48
@@ -45,7 +44,7 @@ def draw_overview(alignment: Alignment) -> Overview:
         kept="".join(ribbon(run) for run in runs if not run[0].moved),
         cut=_blocks((link.source[0] for link in links if not link.target), upper, 0),
         added=_blocks((link.target[0] for link in links if not link.source), lower, _BOTTOM),
-        doubtful="".join(tick(x) for x in links if x.score < DOUBTFUL and not x.corrected),
+        doubtful="".join(map(tick, filter(is_doubtful, links))),
         moves=[(ribbon(run), run[0]) for run in runs if run[0].moved],
     )
 

@@ -1,8 +1,6 @@
 """The page of one pair."""
 
 import hashlib
-from collections import Counter
-from functools import cached_property
 from typing import Any
 
 import msgspec
@@ -31,10 +29,7 @@ class PairPage:
         self.target = Column(alignment.target, names[1], "t")
         self.diff = same_language(alignment.source, alignment.target)
         self.rows = pair_rows(alignment, self.source, self.target, self.diff)
-
-    @cached_property
-    def counts(self) -> Counter[str]:
-        return count_kinds(self.rows)
+        self.counts = count_kinds(self.rows)
 
     def render(self, *, title: str, root: str | None, work_page: str | None) -> str:
         """`root` leads to the report's folder; without one, styles and scripts go inline."""

@@ -75,7 +75,7 @@ def _kinds(link: Link, differences: Sequence[list[Mark]]) -> Iterator[str]:
         "merged": 0 < targets < sources,
         "revised": any(differences),
         "rewritten": link.matched and (link.change or 0) >= REWRITTEN,
-        "doubtful": link.score < DOUBTFUL and not link.corrected,
+        "doubtful": is_doubtful(link),
         "corrected": link.corrected,
     }
     return (kind for kind, holds in tests.items() if holds)
@@ -87,6 +87,10 @@ def _continues(above: Row, row: Row) -> bool:
     if above.link.moved and row.link.moved:
         return adjoins(above.link, row.link)
     return not row.link.matched and above.link.kind == row.link.kind
+
+
+def is_doubtful(link: Link) -> bool:
+    return link.score < DOUBTFUL and not link.corrected
 
 
 def adjoins(first: Link, second: Link) -> bool:

@@ -5,8 +5,8 @@ from functools import cache
 from itertools import pairwise
 from zlib import crc32
 
-from aligner.core.alignment import Link, Span
-from aligner.decoders.arrange import arrange
+from aligner.core.alignment import Span
+from aligner.decoders.order import heaviest_chain
 from aligner.report.column import Column
 from aligner.report.rows import Row, count_kinds, opens_paragraph
 from aligner.report.templating import render
@@ -67,5 +67,7 @@ def _rows(columns: Sequence[Column], passages: Sequence[_Passage]) -> Iterator[R
 
 
 def _out_of_order(column: Sequence[tuple[int, ...]]) -> list[int]:
-    links = (Link((number,), indices) for number, indices in enumerate(column) if indices)
-    return [link.source[0] for link in arrange(links) if link.moved]
+    present = [(number, indices) for number, indices in enumerate(column) if indices]
+    places, sizes = [own[0] for _, own in present], [len(own) for _, own in present]
+    staying = set(heaviest_chain(places, sizes))
+    return [number for at, (number, _) in enumerate(present) if at not in staying]

@@ -84,6 +84,18 @@ def test_whatever_is_done_no_sentence_is_lost_and_the_file_says_what_is_shown(sh
     assert pinned(saved(page)) == set(shown_links(page))
 
 
+def test_a_confirmed_move_still_leads_to_its_other_end_and_back(show):
+    page = edit(show)
+    click_sentence(page, "Wir eſſen")
+    page.keyboard.press("c")
+    page.keyboard.press("o")
+    page.wait_for_selector(".arrival.current")
+    page.keyboard.press("o")
+    page.wait_for_selector(".corrected.current")
+    page.keyboard.press("u")
+    assert page.locator(".arrival").is_hidden()
+
+
 def test_unsaved_work_and_its_undo_survive_a_reload(show):
     page = edit(show)
     page.keyboard.press("u")

@@ -18,9 +18,10 @@ function showDraft() {
   }
   for (const row of broken) {
     row.classList.add("replaced");
-    const arrival = one("a.moved", row) && one(one("a.moved", row).getAttribute("href"));
-    arrival?.classList.add("replaced");
-    if (arrival) arrival.replacement = row.replacement;
+    if (!row.matches(".moved") || row.replacement.matches(".moved")) continue;
+    const arrival = one(one("a.moved", row).getAttribute("href"));
+    arrival.classList.add("replaced");
+    arrival.replacement = row.replacement;
   }
   announce("rows");
 }
@@ -51,6 +52,10 @@ function draftRow(link) {
   row.classList.toggle("paragraph", sentences[side][link[side][0]].matches(".opens, .heading"));
   const signs = element("div", "signs");
   signs.append(...kinds.map((kind) => element("span", `tag ${kind}`, kind)));
+  if (unchanged && home.matches(".moved")) {
+    row.classList.add("moved");
+    signs.prepend(one("a.moved", home).cloneNode(true));
+  }
   row.append(draftCell(link, "source", unchanged), signs, draftCell(link, "target", unchanged));
   return row;
 }

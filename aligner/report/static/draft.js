@@ -65,7 +65,6 @@ const draft = {
     const inFile = new Set(pair.stored.map((link) => JSON.stringify(link.correction)));
     const pending = this.decisions([]).filter((link) => !inFile.has(JSON.stringify(link.correction)));
     [this.edits, this.saved] = [pending.map((link) => [placeAgain(link.correction)]), null];
-    this.store();
   },
 };
 

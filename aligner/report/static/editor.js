@@ -68,8 +68,15 @@ function showState(message) {
     `${count} correction${count === 1 ? "" : "s"}${draft.unsaved ? ", with unsaved changes" : ""}.`,
     unplaced ? `${unplaced} made on an earlier text cannot be shown, but will be saved.` : "",
     draft.safe ? "" : "This browser does not keep them: save before you leave.",
-    message ?? "Click a link to choose it, and sentences to link them anew.",
+    message ?? hint(),
   ].join(" ");
+}
+
+// Picked sentences may be far out of view.
+function hint() {
+  const { source, target } = picked();
+  if (!source.length && !target.length) return "Click a link to choose it, or sentences to link.";
+  return `Picked: ${source.length} on the left, ${target.length} on the right. Esc lets them go.`;
 }
 
 function goToLeastSure() {
@@ -77,6 +84,7 @@ function goToLeastSure() {
   const [row] = open.filter((row) => !seen.has(row)).sort((a, b) => a.dataset.score - b.dataset.score);
   if (row) {
     seen.add(row);
+    clearPicked();
     goTo(row);
   } else {
     seen.clear();
@@ -131,13 +139,24 @@ for (const [key, id] of Object.entries(EDITOR_KEYS)) {
   keys.set(key, () => !editor.hidden && one(`#${id}`).click());
 }
 keys.set("e", () => one("#edit").click());
-keys.set("Escape", () => (clearPicked(), false));
+keys.set("Escape", () => {
+  clearPicked();
+  return false;
+});
 
 // The same page may be open in another tab.
-addEventListener("storage", () => (draft.load(), showEdit(currentLink())));
-addEventListener("beforeunload", (event) => !draft.safe && draft.unsaved && event.preventDefault());
+addEventListener("storage", (event) => {
+  if (!event.key?.endsWith(DRAFT_KEY)) return;
+  draft.load();
+  showEdit(currentLink());
+});
+addEventListener("beforeunload", (event) => {
+  if (!draft.safe && draft.unsaved) event.preventDefault();
+});
 
 draft.load();
+// What the run has taken over is forgotten for good.
+if (recall(DRAFT_KEY)) draft.store();
 showDraft();
 if (draft.unsaved) {
   setCurrent(one(".draft", main) ?? one(LINK_ROW, main));

@@ -63,7 +63,6 @@ function applyFilters() {
   marker.disconnect();
   for (const sheet of main.children) {
     for (const row of sheet.children) row.classList.toggle("filtered", !wanted(row));
-
     sheet.hidden = filtering && !one(SHOWN, sheet);
     if (query) marker.observe(sheet);
   }
@@ -92,7 +91,9 @@ for (const button of filters) {
 search.oninput = refilter;
 search.onkeydown = (event) => {
   if (event.key === "Enter") step(event.shiftKey ? -1 : 1);
-  if (event.key === "Escape") search.blur(), clearFilters();
+  if (event.key !== "Escape") return;
+  search.blur();
+  clearFilters();
 };
 main.addEventListener("reveal", clearFilters);
 main.addEventListener("rows", () => main.matches(".filtering") && applyFilters());

@@ -28,7 +28,7 @@ function remember(key, value) {
   }
 }
 
-// The other scripts add to it: a key and what it does.
+// The other scripts add to it: a key and what it does. False leaves the key to the browser.
 const keys = new Map();
 
 addEventListener("keydown", (event) => {
