@@ -39,8 +39,11 @@ _ODD_SPACE = re.compile(f"[{_OTHER_SPACE}]")
 _BREAKS = re.compile("[\ufdd0-\ufdd2][ \ufdd0-\ufdd2]*")
 _WRAPPED_UNSPACED = re.compile(f"\n(?<=[{UNSPACED}]\n)[ \t]*(?=[{UNSPACED}])")
 _BETWEEN_UNSPACED = re.compile(f"[{UNSPACED}][{UNSPACED}“‘]|[”’][{UNSPACED}]")
+_HYPHENS = ("-", "‐", "¬", "⸗", "\u00ad")
 _SUSPENDED = re.compile(r"(?:und|oder|bzw|sowie)\b|u\.")
 _WORD = re.compile(r"\w*")
+# Characters enough for a word.
+_REACH = 40
 
 # Told the word as it would be with its hyphen, says whether the hyphen belongs to it.
 IsCompound = Callable[[str], bool]
@@ -59,7 +62,7 @@ def tidy(text: str, is_compound: IsCompound = lambda word: False) -> str:
     pieces, position = [], 0
     for match in _BREAKS.finditer(text):
         before = text[position : match.start()]
-        after = text[match.end() : match.end() + 40]
+        after = text[match.end() : match.end() + _REACH]
         pieces.append(_close_break(before, match[0], after, is_compound))
         position = match.end()
     return squeeze("".join([*pieces, text[position:]]).replace("\u00ad", ""))
@@ -69,24 +72,26 @@ def _close_break(before: str, marks: str, after: str, is_compound: IsCompound) -
     """The text before a break, ending as the text after it requires."""
     kept = before.rstrip(" ")
     last, first = kept[-1:], after[:1]
-    if last and last in "-‐¬⸗\u00ad" and _is_letter(kept[-2:-1]) and first.isalnum():
-        stem = kept[:-1]
-        hyphen = "-" if last == "¬" else last
-        if _SUSPENDED.match(after) and NO_BREAK not in marks:
-            return f"{stem}{hyphen} "
-        word = f"{_first_word(stem[:-41:-1])[::-1]}-{_first_word(after)}"
-        return stem + hyphen if first.isupper() or first.isdigit() or is_compound(word) else stem
-    inside_word = (
-        kept == before and not marks.strip(PAGE_BREAK) and _is_letter(last) and _is_letter(first)
-    )
+    if kept.endswith(_HYPHENS) and _is_in_word(kept[-2:-1]) and first.isalnum():
+        return _close_hyphen(kept[:-1], last.replace("¬", "-"), after, is_compound)
+    touching = kept == before and not marks.strip(PAGE_BREAK)
+    inside_word = touching and _is_in_word(last) and not last.isdigit() and first.isalpha()
     after_dash = kept.endswith(("—", "--")) and kept.rstrip("—-")[-1:].strip() and first.isalpha()
     if inside_word or after_dash or NO_BREAK in marks or _BETWEEN_UNSPACED.match(last + first):
         return kept
     return f"{kept} "
 
 
-def _is_letter(character: str) -> bool:
-    return character.isalpha() or "\u0300" <= character <= "\u036f"
+def _close_hyphen(stem: str, hyphen: str, after: str, is_compound: IsCompound) -> str:
+    if _SUSPENDED.match(after):
+        return f"{stem}{hyphen} "
+    last_word = _first_word(stem[-_REACH:][::-1])[::-1]
+    visible = after[0].isupper() or after[0].isdigit() or stem[-1].isdigit()
+    return stem + hyphen if visible or is_compound(f"{last_word}-{_first_word(after)}") else stem
+
+
+def _is_in_word(character: str) -> bool:
+    return character.isalnum() or "\u0300" <= character <= "\u036f"
 
 
 def _first_word(text: str) -> str:

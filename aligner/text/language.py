@@ -6,9 +6,10 @@ from functools import cache
 import pycld2
 
 _SAMPLE = 4_000
-# CLD2 refuses control characters and noncharacters; letters and spaces are all that it needs.
+# CLD2 refuses control characters and noncharacters; the highest planes tell it nothing.
 _NOT_TEXT = re.compile(
-    r"[\0-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff\U0001fffe-\U0001ffff\U0002fffe-\U0010ffff]"
+    r"[\0-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff"
+    r"\U0001fffe-\U0001ffff\U0002fffe-\U0010ffff]"
 )
 _ALIASES = {
     "de": "deu ger deutsch",

@@ -28,6 +28,8 @@ _DAMAGE = (
     EOFError,
     LookupError,
     ValueError,
+    TypeError,
+    AttributeError,
     RuntimeError,
 )
 

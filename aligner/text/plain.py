@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from aligner.text.blocks import LINE_BREAK, UNSPACED, Block, IsCompound, Passage, squeeze, tidy
-from aligner.text.words import CONNECTIVES
+from aligner.text.words import CONNECTIVES, LEADING
 
 _CLOSED = re.compile(r"[.!?:…。！？：؟।։።][\W_]*$")
-_INNER_STOP = re.compile(r"[^\W\d]{4}[.!?] |[。！？]")
+_INNER_STOP = re.compile(r"(?:[^\W\d]{4}|\b[a-z]{2,3})\. |[!?] |[。！？]")
 _DIVISION = re.compile(r"(?:(?i:chapter|kapitel|chapitre|book|buch|part|teil) )?[IVXLC\d]+\.")
 _NEXT_WORD = re.compile(f"[{UNSPACED}]|\\S{{0,15}}")
 _UNFINISHED = ",;-¬⸗\u00ad，、"
@@ -62,9 +62,8 @@ def _wrap_width(runs: list[list[str]]) -> int | None:
 def _paragraphs(run: list[str], width: int | None) -> Iterator[list[str]]:
     lines = run[:1]
     for line, following in pairwise(run):
-        if not _runs_on(
-            line, following, width, starts_afresh=len(lines) == 1 or _is_closed(lines[-2])
-        ):
+        starts_afresh = len(lines) == 1 or _is_closed(lines[-2])
+        if not _runs_on(line, following, width, starts_afresh=starts_afresh):
             yield lines
             lines = []
         lines.append(following)
@@ -75,11 +74,14 @@ def _runs_on(line: str, following: str, width: int | None, *, starts_afresh: boo
     full = width is not None and _is_full(line, following, width)
     if following.lstrip()[0].islower() and not (_is_closed(line) and line.islower()):
         return True
+    last_word = line.rpartition(" ")[2]
+    if last_word in CONNECTIVES or (last_word[-1] == "." and last_word[:-1] in LEADING):
+        return True
     if _is_closed(line):
         return full and _indent(following) <= _indent(line)
     # A short line that goes on from an unfinished one is no heading.
     ragged = width is not None and not starts_afresh
-    return full or ragged or line[-1] in _UNFINISHED or line.rpartition(" ")[2] in CONNECTIVES
+    return full or ragged or line[-1] in _UNFINISHED
 
 
 def _is_full(line: str, following: str, width: int) -> bool:

@@ -11,6 +11,7 @@ from aligner.text.blocks import LINE_BREAK, NO_BREAK, PAGE_BREAK, Block, Content
 from aligner.text.flow import Flow
 from aligner.text.markup import XML_ID, XML_LANG, Element, children, descendants, local_name
 from aligner.text.tokens import Spacer, has_spaces
+from aligner.text.words import words
 
 _HEADINGS = ("head", "speaker", "titlePart")
 _BLOCKS = """p ab item cell lg div div1 div2 div3 div4 div5 div6 div7 text body front back list
@@ -18,6 +19,7 @@ _BLOCKS = """p ab item cell lg div div1 div2 div3 div4 div5 div6 div7 text body 
     postscript addrLine docImprint docEdition castItem listBibl zone surface"""
 _DROPPED = """metamark figDesc teiHeader facsimile standOff index interp interpGrp spanGrp linkGrp
     binaryObject witDetail certainty fs meta"""
+_RUNNING_TEXT = words("p ab l s head item cell note u byline dateline docImprint")
 _SPELLINGS = {"edited": ("corr", "reg", "expan"), "diplomatic": ("sic", "orig", "abbr")}
 
 
@@ -50,6 +52,10 @@ def _is_heading(element: Element) -> bool:
     return local_name(element) in _HEADINGS or bool(re.match(r"h\d\b", element.get("rend", "")))
 
 
+def _lies_in(element: Element, *names: str) -> bool:
+    return any(local_name(ancestor) in names for ancestor in element.iterancestors())
+
+
 def _id(element: Element) -> str | None:
     return element.get(XML_ID) or element.get("id")
 
@@ -73,6 +79,7 @@ class _Walk:
         unwritten = "am" if reading.spelling == "edited" else "ex"
         rules: dict[str, Callable[[Element], None]] = {
             " ".join([_BLOCKS, *_HEADINGS]): self._block,
+            "stage bibl label quote cit desc docAuthor docDate": self._block_or_inline,
             "front back": self._matter,
             "l line": self._line,
             "s": self._sentence,
@@ -118,8 +125,10 @@ class _Walk:
 
     def _elements_only(self, element: Element) -> None:
         """White space between the children is indentation, even inside a word."""
+        self._write((element.text or "").strip())
         for child in element:
             self.visit(child)
+            self._write((child.tail or "").strip())
 
     def _skip(self, element: Element) -> None:
         pass
@@ -129,8 +138,11 @@ class _Walk:
             self._inline(element)
         self._spacer.end_block()
 
+    def _block_or_inline(self, element: Element) -> None:
+        (self._inline if _lies_in(element, *_RUNNING_TEXT) else self._block)(element)
+
     def _matter(self, element: Element) -> None:
-        embedded = any(True for _ in element.iterancestors("{*}floatingText"))
+        embedded = _lies_in(element, "floatingText")
         if embedded or self._reading.matter == "all":
             self._block(element)
 

@@ -17,6 +17,14 @@ def test_hard_wrapping():
     ]
 
 
+def test_a_line_that_ends_in_an_abbreviation_runs_on():
+    assert read("So steht es in Bd.\n3 der Werke.").texts == ["So steht es in Bd. 3 der Werke."]
+
+
+def test_a_missing_last_full_stop_makes_no_heading():
+    assert read("It is so. He ran").texts == ["It is so.", "He ran"]
+
+
 def test_a_heading_stands_alone_without_blank_lines():
     document = read("Damit endet der Streit.\nFreiheit\nSie beginnt im Handeln.")
     assert len(document) == 3

@@ -53,6 +53,7 @@ LAYERS = (
         ('Beau \n <lb break="no"/>\n fort', {}, "Beaufort"),
         ("Wissen-<lb/>\nschaft, Frei¬<lb/>\n<fw>heit</fw> <pb/>heit", {}, "Wissenschaft, Freiheit"),
         ("Nord-<lb/>Amerika, Süd¬<lb/>Afrika", {}, "Nord-Amerika, Süd-Afrika"),
+        ("1848-<lb/>49, 19-<lb/>jährig", {}, "1848-49, 19-jährig"),
         ("Ein-<lb/>und Aus-<pb/> oder Zugang", {}, "Ein- und Aus- oder Zugang"),
         ("Wis\u00adsen\u00ad<lb/>schaft", {}, "Wissenschaft"),
         ("Gruͤ-<lb/>ße, Wiſ⸗<lb/>ſen", {}, "Gruͤße, Wiſſen"),
@@ -112,6 +113,11 @@ def test_blocks_and_headings():
     )
     assert document.texts == ["I. Teil. Anfang", "Chor", "Es geht", "so fort", *"abcd"]
     assert headings(document) == ["I. Teil. Anfang", "Chor"]
+
+
+def test_a_stage_direction_is_a_block_only_between_blocks():
+    body = "<stage>Nacht</stage><stage>Regen</stage><p>Er <stage>leise</stage> spricht.</p>"
+    assert read_tei(body).texts == ["Nacht", "Regen", "Er leise spricht."]
 
 
 def test_verse_can_run_on():
