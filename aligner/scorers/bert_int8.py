@@ -6,13 +6,11 @@ between the products are fused, because as separate torch operations they cost w
 
 import numpy as np
 import torch
-from numba import njit
 from torch import Tensor
 
+from aligner.core.compiled import compiled
 from aligner.core.encodings import Array
 from aligner.scorers.bert import Attend, Weights, fused_projection
-
-kernel = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 
 Quantised = tuple[Array, Array]
 Product = tuple[Array, Array, Array, Array]
@@ -49,7 +47,7 @@ class Int8Layer:
         return hidden
 
 
-@kernel
+@compiled
 def _quantise_row(values: Array, out: Array) -> float:
     # Without their sign bit floats order as integers, whose maximum the compiler vectorises.
     bits = values.view(np.int32)
@@ -63,7 +61,7 @@ def _quantise_row(values: Array, out: Array) -> float:
     return scale
 
 
-@kernel
+@compiled
 def _quantise(values: Array) -> Quantised:
     rows, scales = np.empty(values.shape, np.int8), np.empty(len(values), np.float32)
     for row in range(len(values)):
@@ -71,7 +69,7 @@ def _quantise(values: Array) -> Quantised:
     return rows, scales
 
 
-@kernel
+@compiled
 def _restore_row(product: Product, row: int, out: Array) -> None:
     sums, row_scales, column_scales, bias = product
     values, scale = sums[row], row_scales[row]
@@ -79,7 +77,7 @@ def _restore_row(product: Product, row: int, out: Array) -> None:
         out[k] = np.float32(values[k]) * scale * column_scales[k] + bias[k]
 
 
-@kernel
+@compiled
 def _restore(product: Product) -> Array:
     out = np.empty(product[0].shape, np.float32)
     for row in range(len(out)):
@@ -104,7 +102,7 @@ _NORMAL = tuple(
 )
 
 
-@kernel
+@compiled
 def _gelu(product: Product) -> Quantised:
     count, width = product[0].shape
     rows, scales = np.empty((count, width), np.int8), np.empty(count, np.float32)
@@ -121,7 +119,7 @@ def _gelu(product: Product) -> Quantised:
     return rows, scales
 
 
-@kernel
+@compiled
 def _add_and_norm(product: Product, state: Array, gain: Array, bias: Array, epsilon: float) -> None:
     width = state.shape[1]
     values = np.empty(width, np.float32)
