@@ -13,7 +13,8 @@ from msgspec.structs import replace
 from aligner.cluster.batches import batch_of, cut_batches
 from aligner.cluster.connection import connected
 from aligner.cluster.host import Host
-from aligner.cluster.layout import Layout, plan_layout, possible_nodes
+from aligner.cluster.layout import Layout, plan_layout
+from aligner.cluster.nodes import possible_nodes
 from aligner.cluster.pool import Pool
 from aligner.cluster.scheduler import Scheduler
 from aligner.cluster.stages import Stages
@@ -50,15 +51,22 @@ def align_on_ray(
     work = batch_of(job.pairs, job.sizes).size
     progress(0, work)
     with connected() as private:
-        local = sum(not _is_remote(model) for model in models)
-        cost = 1 if encoders_of(job.recipe) else _PAIR_SCORER_COST
-        layout = plan_layout(possible_nodes(), job.running, job.runtime.device, local, work, cost)
+        layout = _plan(job, models, work, private)
         hosts = {model: _start_hosts(model, job.runtime, layout, private) for model in models}
         try:
             return run_loop(_drive(job, layout, hosts, store, lambda done: progress(done, work)))
         finally:
             for host in (host for own in hosts.values() for host in own):
                 ray.kill(host)
+
+
+def _plan(job: Job, models: Sequence[Model], work: int, private: bool) -> Layout:
+    device, running = job.runtime.device, job.running
+    local = sum(not _is_remote(model) for model in models)
+    wants_gpu = device == "cuda" or (device == "auto" and running.gpus_per_worker is not None)
+    cost = 1 if encoders_of(job.recipe) else _PAIR_SCORER_COST
+    nodes = possible_nodes(running, wants_gpu and local > 0, work * cost, private)
+    return plan_layout(nodes, running, device, local, work, cost)
 
 
 def _start_hosts(model: Model, runtime: Runtime, layout: Layout, private: bool) -> list[Any]:

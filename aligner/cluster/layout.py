@@ -3,11 +3,8 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
-import ray
-from ray._private.state import state
-
+from aligner.cluster.nodes import Nodes
 from aligner.core.errors import UsageError
 from aligner.core.running import Running
 
@@ -20,16 +17,6 @@ _MEMORY_AN_ACTOR = 2 << 30
 _MOST_THREADS = 8
 # Without GPUs, reading and decoding share the actors' cores, so these leave a little of each.
 _ACTOR_SHARE, _TASK_SHARE = 0.99, 0.001
-_UNLIMITED_NODES = 1000
-
-
-class Nodes(NamedTuple):
-    """Machines of one kind."""
-
-    number: int
-    cpus: float
-    gpus: float
-    memory: float
 
 
 @dataclass(frozen=True)
@@ -51,29 +38,12 @@ class Layout:
         return self.batch_bytes * self.tasks + 8 * self.window_bytes * self.actors
 
 
-def possible_nodes() -> list[Nodes]:
-    """What the autoscaler may start, or else the nodes that are there."""
-    config = state.get_cluster_config()
-    kinds = [
-        (group.max_count if group.max_count >= 0 else _UNLIMITED_NODES, group.resources)
-        for group in (config.node_group_configs if config else ())
-        if group.max_count
-    ] or [(1, node["Resources"]) for node in ray.nodes() if node["Alive"]]
-    return [
-        Nodes(number, has.get("CPU", 0), has.get("GPU", 0), has.get("memory") or math.inf)
-        for number, has in kinds
-    ]
-
-
 def plan_layout(
     nodes: Sequence[Nodes], running: Running, device: str, models: int, work: int, cost: int = 1
 ) -> Layout:
     """For `work` bytes of text, on models that take `cost` times as long as an encoder."""
     cores = int(sum(kind.number * kind.cpus for kind in nodes))
-    if not cores:
-        raise UsageError("No node of the cluster offers a CPU. Start a worker node.")
-    wants_gpu = device == "cuda" or running.gpus_per_worker is not None
-    on_gpus = device != "cpu" and models > 0 and (wants_gpu or any(kind.gpus for kind in nodes))
+    on_gpus = device != "cpu" and models > 0 and any(kind.gpus for kind in nodes)
     windows = math.ceil(work * cost / _CPU_WINDOW)
     if on_gpus:
         gpus = running.gpus_per_worker or _rounded_down(1 / models)
@@ -114,7 +84,7 @@ def _gpu_actors(
     if room < (workers or 1):
         raise UsageError(
             f"{(workers or 1) * models} actors with {share:g} of a GPU each do not fit a cluster "
-            f"that has, or can start, {gpus} GPUs. Lower --workers or --gpus-per-worker, or use "
+            f"with {gpus} GPUs. Lower --workers or --gpus-per-worker, or use "
             "--device cpu."
         )
     return workers or max(1, min(room, windows))

@@ -18,7 +18,7 @@ class Running(Section, frozen=True):
     ] = None
     wait_minutes: Annotated[
         float, doc("give up when a model has had no worker for this long", least=0.05)
-    ] = 15.0
+    ] = 20.0
     keep_days: Annotated[
         float, doc("delete replaced runs and unused cache files after this long", least=1)
     ] = 30.0

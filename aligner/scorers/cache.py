@@ -145,13 +145,15 @@ def _list_indexes(folder: str) -> dict[str, int]:
 
 def _read_indexes(folder: str, names: Sequence[str]) -> list[Array]:
     locations = [files.join(folder, name) for name in names]
-    contents: Iterable[bytes | Array]
+    contents: Iterable[bytes | memoryview]
     if files.is_uri(folder):
         with ThreadPoolExecutor(16) as threads:
             contents = list(threads.map(files.read_file, locations))
     else:
         contents = (
-            np.memmap(path, mode="r") if os.path.getsize(path) > 2**20 else files.read_file(path)
+            np.memmap(path, mode="r").data
+            if os.path.getsize(path) > 2**20
+            else files.read_file(path)
             for path in locations
         )
     return [
@@ -168,7 +170,7 @@ def _write_index(folder: str, index: Array) -> str:
     return name
 
 
-def _index_name(data: bytes | Array) -> str:
+def _index_name(data: bytes | memoryview) -> str:
     """It shows damage, and two writers who merge the same indexes leave one file."""
     return f"{zlib.crc32(data):08x}-{len(data)}"
 

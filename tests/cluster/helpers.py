@@ -169,7 +169,9 @@ class Cluster:
         )
 
     def add_worker(self):
-        self._start(sys.executable, HERE / "worker_node.py", self.address)
+        self._start(
+            sys.executable, HERE / "worker_node.py", self.address, self.home / f"{len(self.nodes)}"
+        )
 
     def _start(self, *command):
         log = self.home / f"node{len(self.nodes)}.log"

@@ -1,9 +1,11 @@
 """Runs that join a cluster or are submitted to it."""
 
 import json
+import secrets
 import sys
 
 import pytest
+from ray.autoscaler._private.fake_multi_node import node_provider
 
 import aligner
 from aligner.corpus.store import open_tables, read_run
@@ -18,6 +20,7 @@ from tests.cluster.helpers import (
     write_corpus,
 )
 from tests.cluster.spy import events
+from tests.scorers.responses_server import fault, serving
 
 
 def nightly(cluster, corpus, out, *options):
@@ -123,16 +126,40 @@ def test_decoders_reach_the_actors(cluster, tmp_path, settings):
     assert open_tables(tmp_path / "out").alignment("p0").links == alone.links
 
 
+def test_the_llm_has_one_actor_whose_key_reaches_no_file(cluster, tmp_path):
+    key = secrets.token_hex(16)
+    with serving() as server:
+        options = "--scorer=llm", "--preset=paper", f"--llm-base-url={server.url}"
+        corpus, environment = write_corpus(tmp_path, 2), {"ALIGNER_LLM_KEY": key}
+        arguments = corpus, tmp_path / "out", *options, "--cache", tmp_path / "cache"
+        result = cluster.run(*arguments, env=environment, SPY_LOG=tmp_path / "log")
+        assert result.returncode == 0, result.stderr
+        assert [request["key"] for request in server.requests] == [f"Bearer {key}"] * 10
+        assert read_run(tmp_path / "out").usage["llm_input_tokens"] == 1000
+        assert len(events(tmp_path / "log", "load")) == 1
+
+        write_corpus(tmp_path, 200)
+        server.script, server.requests = [fault(401)] * 1000, []
+        refused = cluster.run(*arguments, env=environment)
+    assert refused.returncode == 1 and "Traceback" not in refused.stderr
+    assert len(server.requests) < 50 and read_run(tmp_path / "out").pairs == 2
+    written = (
+        path for top in (cluster.home, tmp_path) for path in top.rglob("*") if path.is_file()
+    )
+    assert not any(key.encode() in path.read_bytes() for path in written)
+
+
 def test_workers_start_from_zero(tmp_path):
-    """With Ray's autoscaler, whose test provider starts nodes on this machine."""
-    head = "fffffffffffffffffffffffffffffffffffffffffffffffffff00000"
+    """With Ray's autoscaler, whose test provider starts two of the three asked for."""
+    head = node_provider.FAKE_HEAD_NODE_ID
     gpu = {"CPU": 1, "GPU": 1, "object_store_memory": 200_000_000}
     with Cluster() as cluster:
         config = {
             "cluster_name": "test",
             "max_workers": 2,
             "provider": {
-                "type": "fake_multinode",
+                "type": "external",
+                "module": f"{node_provider.__name__}.FakeMultiNodeProvider",
                 "head_node_id": head,
                 "gcs_address": cluster.address,
                 "use_node_id_as_ip": True,
@@ -146,20 +173,16 @@ def test_workers_start_from_zero(tmp_path):
                 "gpu": {"resources": gpu, "node_config": {}, "min_workers": 0, "max_workers": 2},
             },
             "auth": {},
-            "docker": {},
             "file_mounts": {},
-            "cluster_synced_files": [],
-            "initialization_commands": [],
-            "setup_commands": [],
-            "head_setup_commands": [],
-            "worker_setup_commands": [],
-            "head_start_ray_commands": [],
-            "worker_start_ray_commands": [],
         }
+        for step in ("setup", "head_setup", "worker_setup", "head_start_ray", "worker_start_ray"):
+            config[f"{step}_commands"] = []
         (tmp_path / "config.yaml").write_text(json.dumps(config))
+        cluster.env |= {"RAY_enable_autoscaler_v2": "1"}
         cluster.env |= {"RAY_FAKE_CLUSTER": "1", "AUTOSCALER_UPDATE_INTERVAL_S": "1"}
         cluster.env |= {"RAY_CLOUD_INSTANCE_ID": head, "RAY_OVERRIDE_NODE_ID_FOR_TESTING": head}
         cluster.start_head(f"--autoscaling-config={tmp_path}/config.yaml", "--include-dashboard=0")
-        result = cluster.run(write_corpus(tmp_path, 1), tmp_path / "out", SPY_LOG=tmp_path / "log")
+        arguments = write_corpus(tmp_path, 1), tmp_path / "out", "--workers=3", "--wait-minutes=1"
+        result = cluster.run(*arguments, SPY_LOG=tmp_path / "log")
     assert result.returncode == 0, result.stderr
     assert {event["gpus"] for event in events(tmp_path / "log", "encode")} == {"0"}

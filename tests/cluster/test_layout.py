@@ -11,7 +11,8 @@ import yaml
 from aligner.cli.main import build_parser
 from aligner.cli.progress import progress_display
 from aligner.cluster.batches import cut_batches
-from aligner.cluster.layout import Nodes, plan_layout
+from aligner.cluster.layout import plan_layout
+from aligner.cluster.nodes import Nodes
 from aligner.core.errors import UsageError
 from aligner.core.pair import Pair, Version
 from aligner.core.running import Running
@@ -57,18 +58,9 @@ def test_actors_on_processors_fit_and_leave_room_for_tasks(seed):
     assert models * found.actors * found.actor_cpus + found.tasks * found.task_cpus <= cores
 
 
-@pytest.mark.parametrize(
-    ("nodes", "settings"),
-    [
-        ([Nodes(1, 8, 0, GIB)], {"device": "cuda"}),
-        ([Nodes(1, 8, 0, GIB)], {"gpus_per_worker": 0.5}),
-        ([Nodes(1, 0, 0, GIB)], {}),
-        (GPU_CLUSTER, {"workers": 9}),
-    ],
-)
-def test_what_no_node_can_meet_is_refused(nodes, settings):
-    with pytest.raises(UsageError):
-        layout(nodes, **settings)
+def test_more_actors_than_fit_the_gpus_are_refused():
+    with pytest.raises(UsageError, match="with 8 GPUs"):
+        layout(GPU_CLUSTER, workers=9)
 
 
 def test_pairs_that_share_a_version_are_batched_together():

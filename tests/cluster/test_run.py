@@ -121,6 +121,12 @@ def test_a_model_that_cannot_be_loaded_stops_the_run(tmp_path):
     assert "Traceback" not in result.stderr and not Store(tmp_path / "out").whole_parts()
 
 
+def test_a_gpu_that_is_not_there_is_refused(tmp_path):
+    arguments = command(write_corpus(tmp_path, 1), tmp_path / "out", "--device", "cuda")
+    result = finish(start(*arguments, env={"CUDA_VISIBLE_DEVICES": ""}))
+    assert result.returncode == 2 and "No node has a GPU" in result.stderr
+
+
 def test_the_first_format_still_opens():
     tables = open_tables(ROOT / "tests/cluster/format1")
     assert read_run(ROOT / "tests/cluster/format1").added == ["maps"]
