@@ -31,7 +31,7 @@ class _Entry(NamedTuple):
 
 class _Rewriting(NamedTuple):
     change: float
-    pair: str
+    pair: Pair
     address: str
     reference: str
     # Each side's attributes and marked text.
@@ -49,7 +49,8 @@ class Index:
         wholes = {"cut": sizes[0], "added": sizes[1], "moved": links, "doubtful": links}
         shares = {kind: counts[kind] / max(whole, 1) for kind, whole in wholes.items()}
         self._entries.append(_Entry(pair, address, sizes, shares, counts["corrected"]))
-        self._rewritten = heapq.nlargest(_LISTED, self._rewritten + self._rewritings(page, address))
+        candidates = self._rewritten + self._rewritings(pair, page, address)
+        self._rewritten = heapq.nlargest(_LISTED, candidates, key=lambda passage: passage.change)
 
     def render(self, tables: Tables, run: Mapping[str, Any], work_pages: Mapping[str, str]) -> str:
         changes = tables.scan("changes").group_by("pair", "status").agg(pl.len()).collect()
@@ -67,7 +68,7 @@ class Index:
             latest=dict.fromkeys(run["added"], "new") | dict.fromkeys(run["changed"], "redone"),
         )
 
-    def _rewritings(self, page: PairPage, address: str) -> list[_Rewriting]:
+    def _rewritings(self, pair: Pair, page: PairPage, address: str) -> list[_Rewriting]:
         """Doubtful links are left out: they are more often wrong than rewritten."""
         bar = self._rewritten[-1].change if len(self._rewritten) == _LISTED else 0
         alignment = page.alignment
@@ -86,5 +87,5 @@ class Index:
                 for column, side, own in zip(columns, indices, marks, strict=True)
             ]
             place = f"{address}#{page.source.addresses[first]}", page.source.references[first]
-            found.append(_Rewriting(link.change or 0, page.id, *place, sides))
+            found.append(_Rewriting(link.change or 0, pair, *place, sides))
         return found

@@ -76,7 +76,7 @@ def test_the_index(tmp_path, page, capsys):
     assert first.first.text_content() == "unsure"
 
     listed = page.locator("#rewritten small").all_text_contents()
-    assert listed == ["bold, 1 · 70% changed", "mild, 1 · 20% changed"]
+    assert listed == ["bold, a and b, 1 · 70% changed", "mild, a and b, 1 · 20% changed"]
     page.click("#rewritten a")
     expect(page.locator(".current")).to_contain_text("In bold")
 
@@ -137,5 +137,6 @@ def test_a_correction_made_in_the_browser_outlives_an_insertion(tmp_path, page):
     ]
     expect(page.locator(".row.corrected")).to_contain_text("Tariffs")
     assert page.locator(".draft").count() == 0
+    page.click("#edit")
     assert save(page)[1] == data
     assert aligner.evaluate(out).confirmed.pooled["strict_recall"] == 0
