@@ -119,8 +119,11 @@ def main() -> None:
         f"{arguments.pairs} short pairs": list(islice(short_pairs(books, recipe), arguments.pairs)),
     }
     with tempfile.TemporaryDirectory() as scratch:
-        tiny = write_corpus(Path(scratch, "tiny"), [(["Es regnet."], ["It rains."])])
-        start_up = run_seconds(tiny)
+        # The first of these may compile the kernels.
+        tiny = [
+            write_corpus(Path(scratch, name), [(["Es regnet."], ["It rains."])]) for name in "ab"
+        ]
+        start_up = min(map(run_seconds, tiny))
         print(f"Starting and stopping, as a run of one sentence a side takes: {start_up:.1f} s")
         for name, pairs in cases.items():
             corpus = write_corpus(Path(scratch, name), pairs)

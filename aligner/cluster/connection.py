@@ -59,7 +59,8 @@ def _start(home: Path) -> None:
     # A head node asks cloud metadata addresses where it runs, unless its home has this file.
     (home / "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
     user_caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    with _environment(HOME=str(home), XDG_CACHE_HOME=user_caches):
+    # By default Ray's workers would give way to every other program on this machine.
+    with _environment(HOME=str(home), XDG_CACHE_HOME=user_caches, RAY_worker_niceness="0"):
         ray.init(
             "local",
             include_dashboard=False,

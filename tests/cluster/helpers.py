@@ -120,7 +120,7 @@ def start(*command, env=None, **options):
 
 def finish(process):
     try:
-        stdout, stderr = process.communicate(timeout=400)
+        stdout, stderr = process.communicate(timeout=300)
     finally:
         kill_tree(process)
     return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
@@ -144,6 +144,7 @@ class Cluster:
             "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
             "RAY_USAGE_STATS_ENABLED": "0",
             "RAY_AUTH_TOKEN": secrets.token_hex(32),
+            "RAY_worker_niceness": "0",
             "RAY_health_check_initial_delay_ms": "1000",
             "RAY_health_check_period_ms": "500",
             "RAY_health_check_failure_threshold": "4",

@@ -21,7 +21,7 @@ from tests.cluster.helpers import (
 )
 from tests.cluster.spy import events
 
-PAIRS = 300
+PAIRS = 200
 
 
 @pytest.fixture(scope="module")

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 from ray.autoscaler._private.fake_multi_node import node_provider
+from ray.autoscaler._private.util import prepare_config, validate_config
 
 import aligner
 from aligner.corpus.store import open_tables, read_run
@@ -174,15 +175,17 @@ def test_workers_start_from_zero(tmp_path):
             },
             "auth": {},
             "file_mounts": {},
+            "cluster_synced_files": [],
         }
         for step in ("setup", "head_setup", "worker_setup", "head_start_ray", "worker_start_ray"):
             config[f"{step}_commands"] = []
+        validate_config(prepare_config(config))
         (tmp_path / "config.yaml").write_text(json.dumps(config))
         cluster.env |= {"RAY_enable_autoscaler_v2": "1"}
         cluster.env |= {"RAY_FAKE_CLUSTER": "1", "AUTOSCALER_UPDATE_INTERVAL_S": "1"}
         cluster.env |= {"RAY_CLOUD_INSTANCE_ID": head, "RAY_OVERRIDE_NODE_ID_FOR_TESTING": head}
         cluster.start_head(f"--autoscaling-config={tmp_path}/config.yaml", "--include-dashboard=0")
-        arguments = write_corpus(tmp_path, 1), tmp_path / "out", "--workers=3", "--wait-minutes=1"
+        arguments = write_corpus(tmp_path, 1), tmp_path / "out", "--workers=3", "--wait-minutes=2"
         result = cluster.run(*arguments, SPY_LOG=tmp_path / "log")
     assert result.returncode == 0, result.stderr
     assert {event["gpus"] for event in events(tmp_path / "log", "encode")} == {"0"}

@@ -7,6 +7,7 @@ import jsonschema
 import pytest
 import ray
 import yaml
+from ray.autoscaler._private.util import prepare_config, validate_config
 
 from aligner.cli.main import build_parser
 from aligner.cli.progress import progress_display
@@ -86,6 +87,7 @@ def test_cluster_yaml():
     config = yaml.safe_load((ROOT / "cluster.yaml").read_text())
     schema = json.loads((Path(ray.__file__).parent / "autoscaler/ray-schema.json").read_text())
     jsonschema.validate(config, schema)
+    validate_config(prepare_config(config))
     assert config["auth_mode"] == "token"
     assert config["available_node_types"]["gpu"]["min_workers"] == 0
     assert "--dashboard-host=127.0.0.1" in config["head_start_ray_commands"][-1]
