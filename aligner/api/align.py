@@ -1,5 +1,6 @@
 """Align one pair, in this process."""
 
+import logging
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -24,9 +25,12 @@ from aligner.corpus.versions import version_at
 from aligner.pipeline.pair import align_documents
 from aligner.pipeline.resolve import models_of, resolve
 from aligner.scorers.cache import cache_location
+from aligner.scorers.llm_spending import llm_bill
 from aligner.scorers.local import LocalScorers
 from aligner.text.bundle import Bundle, gather
 from aligner.text.reader import from_sentences, read_document
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -65,7 +69,12 @@ def align(
     runtime = msgspec.structs.replace(chosen.runtime, cache=cache_location(chosen.runtime))
     scorers = _scorers(runtime, tuple(models_of(recipe)))
     scorers.progress = progress or (lambda done, total: None)
-    alignment = align_documents(source_document, target_document, recipe, scorers, edits)
+    before = scorers.usage
+    try:
+        alignment = align_documents(source_document, target_document, recipe, scorers, edits)
+    finally:
+        if bill := llm_bill(scorers.usage - before):
+            log.warning(bill)
 
     # A page saves its corrections under the pair's id, so this makes it the file they came from.
     key = os.path.basename(corrections or "").removesuffix(".json").removesuffix(".corrections")

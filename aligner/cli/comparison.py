@@ -8,6 +8,7 @@ import polars as pl
 from aligner.cli.summary import table
 from aligner.comparison.results import Comparison
 from aligner.export.selection import plain
+from aligner.scorers.llm_spending import llm_bill
 
 _TITLES = {
     "forced": "Forced 1:1 (the paper's Table 3)",
@@ -66,12 +67,8 @@ def _trials(comparison: Comparison) -> Iterator[str]:
             .fill_null(0)
         )
         yield from ("", "Errors by kind", *table(["", *kinds.columns[1:]], kinds.iter_rows()))
-    if usage := {k: v for k, v in comparison.usage.items() if k.startswith("llm_")}:
-        yield ""
-        yield (
-            f"LLM: {usage['llm_calls']:,} calls, {usage['llm_input_tokens']:,} tokens in and "
-            f"{usage['llm_output_tokens']:,} out, ${usage['llm_microdollars'] / 1e6:.2f}"
-        )
+    if bill := llm_bill(comparison.usage):
+        yield from ("", bill)
 
 
 def _cells(row: dict[str, Any]) -> list[str]:

@@ -48,12 +48,18 @@ class Experiment:
         self, trials: Sequence[Trial], progress: Callable[[int, int], None]
     ) -> tuple[pl.DataFrame, pl.DataFrame]:
         """The scores and the errors. A scorer that fails loses only its own rows."""
-        rows = []
+        rows: list[dict[str, Any]] = []
         stopped: dict[str, str] = {}
-        for done, trial in enumerate(trials):
-            self.scorers.progress = lambda part, whole, done=done: progress(  # type: ignore[misc]
-                100 * done + 100 * part // whole, 100 * len(trials)
-            )
+        shown = 0
+
+        def advance(part: int, whole: int) -> None:
+            # A trial asks the models several times, and the bar must not go back for that.
+            nonlocal shown
+            shown = max(shown, 100 * len(rows) + 90 * part // whole)
+            progress(shown, 100 * len(trials))
+
+        self.scorers.progress = advance
+        for trial in trials:
             row: dict[str, Any] = {"error": stopped.get(trial.scorer)}
             try:
                 row = row if row["error"] else self._measure(trial)
@@ -62,7 +68,7 @@ class Experiment:
                 if isinstance(error, FatalScorerError):
                     stopped[trial.scorer] = str(error)
             rows.append(row | {"trial": trial.name, "scorer": trial.scorer, "window": trial.window})
-            progress(100 * (done + 1), 100 * len(trials))
+            advance(0, 1)
         return pl.DataFrame(rows, SCORES), pl.DataFrame(self._errors, ERRORS, orient="row")
 
     def _measure(self, trial: Trial) -> dict[str, Any]:

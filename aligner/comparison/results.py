@@ -1,7 +1,8 @@
 """What a comparison found, and its files."""
 
 import io
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import polars as pl
@@ -22,7 +23,7 @@ class Comparison:
     corpus: pl.DataFrame
     # Between the gold and the second annotation, if one was given.
     kappa: float | None
-    usage: Mapping[str, int]
+    usage: Counter[str]
 
     def write(self, folder: str) -> None:
         metadata = {"aligner_comparison_format": str(FORMAT_VERSION)}

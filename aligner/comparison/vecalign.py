@@ -1,5 +1,6 @@
 """The paper's baseline, VecAlign, by way of the optional package sentweave."""
 
+import numpy as np
 from sentweave import align
 
 from aligner.core.alignment import Link
@@ -12,6 +13,8 @@ from aligner.text.fold import fold
 MOST_SENTENCES = 4
 
 
+# It casts an array that it has not filled yet.
+@np.errstate(invalid="ignore")
 def vecalign(source: Document, target: Document, model: Model, scorers: Scorers) -> list[Link]:
     found = align(
         [fold(text) for text in source.texts],

@@ -23,6 +23,9 @@ from aligner.pipeline.rating import rate
 from aligner.scorers.catalog import is_encoder
 from aligner.text.fold import fold
 
+# With nli and reranker, follow believes at least this share of what the guide's cosine says.
+GUIDE_SHARE = 0.5
+
 
 def align_in_windows(
     source: Document,
@@ -55,7 +58,7 @@ class WindowedPair:
     def links(self) -> list[Link]:
         candidates, scores = self.scored()
         if self.follows:
-            evidence = scores if len(self.models) > 1 else calibrate(candidates, scores)
+            evidence = self._evidence(candidates, scores)
             if self.window.threshold is not None:
                 allowed = scores > self.window.threshold
                 candidates, evidence = candidates.take(allowed), evidence[allowed]
@@ -67,7 +70,7 @@ class WindowedPair:
 
     def scored(self) -> tuple[Candidates, Array]:
         """The candidates with their scores; an ensemble's are the mean of calibrated scores."""
-        candidates = self._candidates()
+        candidates = self._shortlisted()
         rated = [self._rate(candidates, model) for model in self.models]
         if len(rated) > 1:
             return candidates, np.mean([calibrate(candidates, scores) for scores in rated], axis=0)
@@ -87,11 +90,27 @@ class WindowedPair:
                 links.append(Link(source, target, float(1 - rival[index])))
         return links
 
-    def _candidates(self) -> Candidates:
+    def _evidence(self, candidates: Candidates, scores: Array) -> Array:
+        evidence = scores if len(self.models) > 1 else calibrate(candidates, scores)
+        if all(map(is_encoder, self.models)) or self.models[0].scorer == "llm":
+            return evidence
+        # Cross-encoders give a free translation or half a sentence next to nothing, which would
+        # break the chain at every other link. An LLM's "none" is a considered answer, and stands.
+        everyone = self._in_windows
+        guided = calibrate(everyone, cosines(*self._guide_vectors, *everyone[:2]))
+        width = len(self.texts[1])
+        codes = (found.source * width + found.target for found in (everyone, candidates))
+        return np.maximum(evidence, GUIDE_SHARE * guided[np.searchsorted(next(codes), next(codes))])
+
+    @cached_property
+    def _in_windows(self) -> Candidates:
         # The follow decoder and an LLM make their own spans from single sentences.
         joined = not self.follows and all(model.scorer != "llm" for model in self.models)
         max_span = self.window.max_span if joined else None
-        candidates = Candidates.between(*self._windows(), max_span or 1).avoiding(*self.taken)
+        return Candidates.between(*self._windows(), max_span or 1).avoiding(*self.taken)
+
+    def _shortlisted(self) -> Candidates:
+        candidates = self._in_windows
         if self.window.shortlist is None or all(map(is_encoder, self.models)):
             return candidates
         nearness = np.zeros(len(candidates.source))

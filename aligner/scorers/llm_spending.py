@@ -60,6 +60,15 @@ class Spending:
         return input_tokens * self._prices[0] + output_tokens * self._prices[1]
 
 
+def llm_bill(usage: Counter[str]) -> str | None:
+    if not usage["llm_calls"]:
+        return None
+    return (
+        f"LLM: {usage['llm_calls']:,} calls, {usage['llm_input_tokens']:,} tokens in and "
+        f"{usage['llm_output_tokens']:,} out, ${usage['llm_microdollars'] / 1e6:.2f}."
+    )
+
+
 def worst_case(request: dict[str, Any]) -> tuple[int, int]:
     """The most input and output tokens of a call. No token is shorter than a byte."""
     return len(json.dumps(request, ensure_ascii=False).encode()), request["max_output_tokens"]

@@ -55,7 +55,7 @@ def test_the_request(server, monkeypatch):
     assert "Ignore" not in sent["instructions"]
 
 
-def test_free_and_strict_modes_and_the_cache(server):
+def test_free_and_strict_modes_and_the_cache(server, caplog):
     texts = ["A. B.", "X.", "C."], ["A.", "B.", "C."]
     settings = {"scorer": "llm", "llm_base_url": server.url, "preset": "paper"}
     free = [link[:2] for link in aligner.align(*texts, llm_mode="free", **settings).links]
@@ -64,6 +64,7 @@ def test_free_and_strict_modes_and_the_cache(server):
         strict = [link[:2] for link in aligner.align(*texts, **settings).links]
         assert strict == [((0, 1), (0,)), ((), (1,)), ((2,), (2,))]
     assert len(server.requests) == 6
+    assert caplog.messages == ["LLM: 3 calls, 300 tokens in and 60 out, $0.00."] * 2
 
 
 def test_a_choice_without_confidence_is_still_a_choice(server):

@@ -37,7 +37,8 @@ def sentences(numbers):
 
 
 def recipe(**settings):
-    return resolve(Recipe.from_settings(settings))
+    usual = {} if "preset" in settings else {"decoder": "follow"}
+    return resolve(Recipe.from_settings(usual | settings))
 
 
 def align(source, target, scorers=None, **settings):

@@ -64,8 +64,7 @@ def test_an_ensemble_outvotes_a_scorer_that_knows_nothing():
 def in_paragraphs(numbers):
     document = from_sentences(sentences(numbers), language="en")
     marked = zip(document.sentences, numbers, strict=True)
-    changes = [n // 5 for n in numbers]
-    order = list(dict.fromkeys(changes))
+    order = list(dict.fromkeys(n // 5 for n in numbers))
     return replace(
         document, sentences=tuple(one._replace(paragraph=order.index(n // 5)) for one, n in marked)
     )
@@ -83,6 +82,13 @@ def test_paragraphs_first_narrow_the_search():
         assert matched(links) == same_numbers(source, target)
         asked[centre] = len(scorers.asked)
     assert asked["paragraphs"] < asked["text"] / 2
+
+
+def test_paragraphs_first_where_one_side_has_none():
+    plain, marked = from_sentences(sentences(range(60))), in_paragraphs(range(60))
+    for sides in ((plain, marked), (marked, plain), (plain, plain)):
+        links = align_in_windows(*sides, recipe(centre="paragraphs"), Words())
+        assert matched(links) == same_numbers(range(60), range(60))
 
 
 @pytest.mark.parametrize("seed", range(150))
