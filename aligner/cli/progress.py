@@ -42,14 +42,15 @@ def _bar(label: str, stack: ExitStack) -> Callable[[int, int], None]:
 
 
 def _lines(label: str) -> Callable[[int, int], None]:
-    shown = time.monotonic()
+    shown = 0.0
     # The pace counts from the first step, since start-up says nothing about it.
     first: tuple[float, int] | None = None
 
     def show(done: int, total: int) -> None:
         nonlocal shown, first
         now = time.monotonic()
-        first = first or ((now, done) if done else None)
+        if done and not first:
+            first, shown = (now, done), now
         if first and first[1] < done < total and now - shown >= _SECONDS_BETWEEN_LINES:
             left = timedelta(seconds=round((total - done) * (now - first[0]) / (done - first[1])))
             print(f"{label}: {done / total:.0%}, {left} left", file=sys.stderr, flush=True)

@@ -26,6 +26,7 @@ from aligner.core.running import Running
 from aligner.core.runtime import Runtime
 from aligner.corpus.parts import Draft
 from aligner.pipeline.resolve import encoders_of, models_of
+from aligner.scorers import hub
 
 log = logging.getLogger(__name__)
 
@@ -49,8 +50,12 @@ def align_on_ray(
     """Every pair reaches `store`, aligned or failed. Returns what the models were asked."""
     models = models_of(job.recipe)
     work = batch_of(job.pairs, job.sizes).size
-    progress(0, work)
     with connected() as private:
+        if private:
+            # Once, and where the user sees it, not silently in every actor.
+            for model in (model for model in models if model.scorer not in ("llm", "laser")):
+                hub.snapshot(str(model.model), model.revision)
+        progress(0, work)
         layout = _plan(job, models, work, private)
         hosts = {model: _start_hosts(model, job.runtime, layout, private) for model in models}
         try:

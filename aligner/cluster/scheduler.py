@@ -36,24 +36,25 @@ class Scheduler:
         self._store, self._advance = store, advance
 
     async def run(self, batches: Sequence[Batch], bytes_in_flight: int) -> None:
-        troubled = await self._run_together(batches, bytes_in_flight)
+        suspects = [batch for batch, _ in await self._run_together(batches, bytes_in_flight)]
         failures = 0
-        while troubled:
-            batch, _ = troubled.pop()
+        while suspects:
             # With nothing else in flight, a failure is this batch's own.
-            again = await self._run_together([batch], bytes_in_flight)
-            if not again:
+            troubled = await self._run_together([suspects.pop()], bytes_in_flight)
+            if not troubled:
                 failures = 0
-            elif len(batch.pairs) > 1:
-                middle = len(batch.pairs) // 2
-                for half in (batch.pairs[middle:], batch.pairs[:middle]):
-                    troubled.append((batch_of(half, self._sizes), again[0][1]))
-            elif (failures := failures + 1) == _MOST_FAILURES_IN_A_ROW:
-                raise FatalScorerError(f"{failures} pairs in a row failed. The last: {again[0][1]}")
-            else:
-                failure = draft_pairs([Outcome(batch.pairs[0], error=again[0][1])], {})
-                await asyncio.to_thread(self._store, failure)
-                self._advance(batch.size)
+                continue
+            (pairs, size), reason = troubled[0]
+            if middle := len(pairs) // 2:
+                suspects += (
+                    batch_of(half, self._sizes) for half in (pairs[middle:], pairs[:middle])
+                )
+                continue
+            failures += 1
+            if failures == _MOST_FAILURES_IN_A_ROW:
+                raise FatalScorerError(f"{failures} pairs in a row failed. The last: {reason}")
+            await asyncio.to_thread(self._store, draft_pairs([Outcome(pairs[0], error=reason)], {}))
+            self._advance(size)
 
     async def _run_together(
         self, batches: Sequence[Batch], bytes_in_flight: int

@@ -6,9 +6,11 @@ Both get their input by value, since a worker need not see the driver's disk.
 import asyncio
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
+import ray
 from ray.exceptions import RayError
 
 from aligner.cluster.batches import Text, texts_of
@@ -49,6 +51,7 @@ class Setup(NamedTuple):
 
 def read(bundles: Mapping[Text, Bundle], windows: int) -> tuple[Any, ...]:
     """Which windows hold anything; the documents; then each window of distinct sentences."""
+    _stay_alive()
     documents: Documents = {}
     folded: dict[str, None] = {}
     for text, bundle in bundles.items():
@@ -70,6 +73,7 @@ def decode(
     setup: Setup, orders: Sequence[Order], encoders: Sequence[Model | None], *inputs: Any
 ) -> tuple[Draft, Account]:
     """Each input is a window encoded by the model in the same place, or else some documents."""
+    _stay_alive()
     documents: Documents = {}
     encoded: defaultdict[Model, dict[str, bytes]] = defaultdict(dict)
     for model, entries in zip(encoders, inputs, strict=True):
@@ -89,6 +93,13 @@ def decode(
                     continue
             fingerprints[order.pair.id] = order.fingerprint
     return draft_pairs(outcomes, fingerprints), scorers.account
+
+
+@cache
+def _stay_alive() -> object:
+    """Where actors hold the cores, Ray ends a worker after an idle second, and the next task pays
+    seconds for its imports. A worker that owns an object is spared until the job ends."""
+    return ray.put(None)
 
 
 def describe(error: BaseException) -> str:

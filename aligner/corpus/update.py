@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 
 import msgspec
+import pyarrow as pa
 
 from aligner.core.errors import AlignerError
 from aligner.core.pair import Pair
@@ -74,8 +75,8 @@ class Update:
         # A glob that matches no file is an error in most readers.
         for name, schema in (("synopsis", SYNOPSIS), ("changes", CHANGES)):
             if name not in tables:
-                empty = self._store.write_part(*draft_of(Part(), {name: schema.empty_table()}))
-                tables[name] = [empty.name]
+                empty = draft_of(Part(), {name: pa.Table.from_batches([], schema)})
+                tables[name] = [self._store.write_part(*empty).name]
 
         finished = datetime.now(UTC)
         run = Run(

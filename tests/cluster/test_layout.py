@@ -75,12 +75,12 @@ def test_pairs_that_share_a_version_are_batched_together():
 
 
 def test_a_log_gets_the_time_remaining(monkeypatch, capsys):
-    clock = iter([0, 0, 30, 31, 50])
+    clock = iter([0, 30, 31, 50])
     with monkeypatch.context() as patch, progress_display("Aligning") as progress:
         patch.setattr("time.monotonic", lambda: next(clock))
         for done in (0, 10, 11, 20):
             progress(done, 100)
-    assert capsys.readouterr().err == "Aligning: 11%, 0:01:29 left\nAligning: 20%, 0:02:40 left\n"
+    assert capsys.readouterr().err == "Aligning: 20%, 0:02:40 left\n"
 
 
 def test_cluster_yaml():
