@@ -6,11 +6,13 @@ import numpy as np
 
 from aligner.core.encodings import Array, Encodings
 
+MOST_CELLS = 1 << 25
+
 
 def cosines(source: Array, target: Array, rows: Array, columns: Array) -> Array:
     """Of the unit vectors `source[rows[k]]` and `target[columns[k]]`; `rows` is sorted."""
     scores = np.empty(len(rows), np.float32)
-    for row, run in _runs(rows):
+    for row, run in _runs(rows, 4096):
         scores[run] = target[columns[run]] @ source[row]
     return scores
 
@@ -23,7 +25,9 @@ def bertscores(
         _weights(side, target, idf_sentences) for side in (source, target)
     )
     scores = np.empty(len(rows), np.float32)
-    for row, run in _runs(rows):
+    # Where sentences are very long, fewer candidates are matched at a time.
+    longest = np.diff(source.offsets).max() * np.diff(target.offsets).max()
+    for row, run in _runs(rows, max(1, MOST_CELLS // longest)):
         own = slice(source.offsets[row], source.offsets[row + 1])
         starts, stops = target.offsets[columns[run]], target.offsets[columns[run] + 1]
         theirs = np.concatenate(list(map(np.arange, starts, stops)))
@@ -39,9 +43,13 @@ def _floats(vectors: Array) -> Array:
     return vectors.astype(np.float32, copy=False)
 
 
-def _runs(rows: Array) -> list[tuple[int, slice]]:
+def _runs(rows: Array, most: int) -> list[tuple[int, slice]]:
     edges = [*np.flatnonzero(np.diff(rows, prepend=-1)).tolist(), len(rows)]
-    return [(rows[start], slice(start, stop)) for start, stop in pairwise(edges)]
+    return [
+        (rows[start], slice(first, min(first + most, stop)))
+        for start, stop in pairwise(edges)
+        for first in range(start, stop, most)
+    ]
 
 
 def _weights(side: Encodings, target: Encodings, idf_sentences: int) -> Array:

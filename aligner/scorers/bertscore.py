@@ -8,13 +8,16 @@ import torch
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from aligner.core.encodings import Array, Encodings
-from aligner.core.errors import UsageError
+from aligner.core.errors import ScorerError, UsageError
 from aligner.core.model import Model
 from aligner.core.runtime import Runtime
 from aligner.scorers.batching import even_parts, sorted_batches
 from aligner.scorers.catalog import MBERT
 from aligner.scorers.device import placement, token_budget
 from aligner.scorers.pretrained import loading, token_limit
+
+# Matching two sentences takes memory for the product of their lengths.
+MAX_TOKENS = 8192
 
 
 class TokenEncoder:
@@ -35,6 +38,12 @@ class TokenEncoder:
 
     def encode(self, texts: Sequence[str]) -> Encodings:
         found = self.tokenizer(list(texts), return_offsets_mapping=True, verbose=False)
+        for text, ids in zip(texts, found["input_ids"], strict=True):
+            if len(ids) > MAX_TOKENS:
+                raise ScorerError(
+                    f"BERTScore takes sentences up to {MAX_TOKENS} tokens, and the one that "
+                    f"begins {text[:40]!r} is longer. Split it, or choose another scorer."
+                )
         sentences = [
             self._parts(np.column_stack([ids, spans]).astype(np.int32))
             for ids, spans in zip(found["input_ids"], found["offset_mapping"], strict=True)

@@ -38,6 +38,8 @@ class _PairScorer:
             )
         self.tokenizer = self.network.tokenizer
         self.limit = min(self.network.max_seq_length, token_limit(self.tokenizer, self.config))
+        prompt = self.network.prompts.get(self.network.default_prompt_name or "") or ""
+        self.limit -= len(self.tokenizer.tokenize(prompt))
         # A causal model's pair is wrapped in a chat template and an instruction.
         if self.tokenizer.chat_template:
             self.limit -= 256

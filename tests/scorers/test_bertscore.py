@@ -3,7 +3,7 @@ import pytest
 from bert_score import BERTScorer
 
 import aligner
-from aligner.core.errors import UsageError
+from aligner.core.errors import ScorerError, UsageError
 from aligner.core.model import Model
 from aligner.core.runtime import Runtime
 from aligner.decoders.candidates import Candidates
@@ -39,6 +39,8 @@ def test_every_token_of_a_long_sentence_is_encoded(scorers):
     covered = "".join(text[start:end] for _, start, end in tokens)
     assert covered == text.replace(" ", "")
     assert (tokens[:, 0] == 102).sum() == 2  # one closing token a part, and none from the text
+    with pytest.raises(ScorerError, match="up to 8192 tokens"):
+        scorers.encode(MODEL, [text * 20])
 
 
 @pytest.mark.parametrize("target", [["Bread"], ["\u0007"]])

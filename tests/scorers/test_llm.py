@@ -67,6 +67,15 @@ def test_free_and_strict_modes_and_the_cache(server, caplog):
     assert caplog.messages == ["LLM: 3 calls, 300 tokens in and 60 out, $0.00."] * 2
 
 
+def test_as_the_reviewer_of_a_cascade(server):
+    texts = ["The dog sleeps.", "It rains."], ["The dog sleeps.", "It is raining."]
+    server.script = [answer(-1, -1)]
+    settings = {"cascade": "llm", "cascade_below": 1, "cascade_budget": 1}
+    found = aligner.align(*texts, decoder="follow", llm_base_url=server.url, **settings)
+    assert [link[:2] for link in found.links] == [((0,), (0,)), ((), (1,)), ((1,), ())]
+    assert len(server.requests) == 1
+
+
 def test_a_choice_without_confidence_is_still_a_choice(server):
     server.script = [reply('```json\n{"first": 2, "last": 2, "confidence": 0}\n```')]
     assert load(server.url).score([QUERY])[0].nonzero()[0].tolist() == [2]
@@ -200,7 +209,7 @@ def test_a_real_server_with_a_model_too_small_to_answer(monkeypatch):
             with pytest.raises(ScorerError, match="no usable answer"):
                 scorer.score([QUERY])
         finally:
-            process.kill()
+            process.terminate()
     assert scorer.usage["llm_calls"] == 3
     assert 300 < scorer.usage["llm_input_tokens"] < 1500
 
