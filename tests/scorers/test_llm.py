@@ -201,7 +201,9 @@ def test_a_real_server_with_a_model_too_small_to_answer(monkeypatch):
     command = [sys.executable, "-m", "transformers.cli.transformers", "serve", folder]
     command += ["--host", "127.0.0.1", "--port", str(port), "--device", "cpu"]
     monkeypatch.setattr(llm_prompt, "MAX_OUTPUT_TOKENS", 8)
-    with subprocess.Popen(command, env=os.environ | {"HF_HUB_OFFLINE": "1"}) as process:
+    with subprocess.Popen(
+        command, env=os.environ | {"HF_HUB_OFFLINE": "1", "PYTHONWARNINGS": "ignore"}
+    ) as process:
         try:
             while process.poll() is None and not _listens(port):
                 time.sleep(0.2)
