@@ -70,9 +70,11 @@ class Pool:
         task.add_done_callback(self._joining.discard)
 
     async def _free_when_ready(self, host: Any) -> None:
+        # One that is dead for good is freed too, so that calls fail and do not wait for ever.
         while host._get_local_state() != ActorTableData.DEAD:
             try:
                 await host.ready.remote()
-                return self._free.put_nowait(host)
+                break
             except RayActorError:
                 await asyncio.sleep(0.2)
+        self._free.put_nowait(host)

@@ -63,7 +63,7 @@ class Stages:
             read = self._read.options(num_returns=2 + count)
             summary, documents, *windows = read.remote(bundles, count)
             del bundles, found
-            filled = await _result_of_task(summary)
+            filled = await fetch(summary)
         windows = [window for window, holds in zip(windows, filled, strict=True) if holds]
         prepared = Prepared(digests, [(None, documents)])
 
@@ -90,7 +90,7 @@ class Stages:
         orders = await self._read_files(order, pairs)
         encoders, inputs = zip(*(entry for one in prepared for entry in one.inputs), strict=True)
         async with self._task_slots:
-            (part, contents), account = await _result_of_task(
+            (part, contents), account = await fetch(
                 self._decode.remote(self._setup, orders, encoders, *inputs)
             )
         self.account += account
@@ -105,12 +105,3 @@ class Stages:
             if isinstance(result, InputError):
                 raise result
         return found
-
-
-async def _result_of_task(reference: Any) -> Any:
-    try:
-        return await fetch(reference)
-    except asyncio.CancelledError:
-        # On a cluster that outlives this run, the task might wait for its actors for ever.
-        ray.cancel(reference, force=True)
-        raise

@@ -1,6 +1,7 @@
 """Wait for Ray's results with asyncio."""
 
 import asyncio
+import logging
 from collections.abc import Awaitable, Coroutine, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -9,6 +10,8 @@ from typing import Any, TypeVar
 from ray.exceptions import RayTaskError
 
 from aligner.core.errors import AlignerError
+
+log = logging.getLogger(__name__)
 
 Result = TypeVar("Result")
 
@@ -36,6 +39,8 @@ async def together(calls: Iterable[Awaitable[Result]]) -> list[Result]:
 def run_loop(main: Coroutine[Any, Any, Result]) -> Result:
     """`asyncio.run` on another thread, because a notebook's own thread has a loop already."""
     loop = asyncio.new_event_loop()
+    # The error that ends a run is raised; other batches that met it need not repeat it.
+    loop.set_exception_handler(lambda _, context: log.debug("%s", context))
     task = loop.create_task(main)
 
     async def finish() -> Result:

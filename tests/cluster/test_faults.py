@@ -38,14 +38,14 @@ def finished_pairs(out):
     return {pair for part in Store(out).whole_parts() for pair in part.fingerprints}
 
 
-def disturb(cluster, calm, folder, victim, delay=None):
-    """Kill once the first part is stored, or else `delay` seconds after the first actor starts."""
+def disturb(cluster, calm, folder, victim, pairs=1, delay=0):
+    """Kill `delay` seconds after an actor has started and so many pairs are stored."""
     out, log = folder / "out", folder / "log"
     arguments = calm / "corpus.csv", out, "--cache", folder / "cache"
     wait_until(lambda: not cluster.actors())
     driver = cluster.start_run(*arguments)
-    wait_until(cluster.actors if delay is not None else lambda: finished_pairs(out))
-    time.sleep(delay or 0)
+    wait_until(lambda: len(finished_pairs(out)) >= pairs and cluster.actors())
+    time.sleep(delay)
     assert driver.poll() is None, "the run ended before the kill"
     if victim == "actor":
         random.choice(cluster.actors()).kill()
@@ -73,9 +73,9 @@ def test_a_kill_loses_nothing(cluster, calm, tmp_path, victim):
 @pytest.mark.long
 @pytest.mark.parametrize("number", range(20))
 def test_kills_at_random_points(cluster, calm, tmp_path, number):
-    # One worker took this long, so two take at least a third of it on any machine.
-    delay = random.Random(number).uniform(0, read_run(calm / "out").seconds["align"] / 3)
-    disturb(cluster, calm, tmp_path, ["actor", "node", "driver"][number % 3], delay)
+    rng, victim = random.Random(number), ["actor", "node", "driver"][number % 3]
+    pairs, delay = rng.choice([(0, rng.uniform(0, 2)), (rng.randint(1, PAIRS // 2), 0)])
+    disturb(cluster, calm, tmp_path, victim, pairs, delay)
 
 
 def test_several_workers_each_use_their_own_gpu_and_give_the_same_links(cluster, calm, tmp_path):
@@ -117,7 +117,7 @@ def test_a_full_disk_that_the_workers_cannot_see(cluster, calm, tmp_path):
     result = finish(
         start("unshare", "-rm", "sh", "-c", script, env=cluster.driver_env(SPY_LOG=log))
     )
-    assert "exit 1" in result.stdout and "No space left on device" in result.stderr
+    assert "exit 1" in result.stdout and "No space left on device" in result.stderr, result.stderr
     assert "Traceback" not in result.stderr
     assert not list((tmp_path / "full").rglob("*.tmp"))
     kept = finished_pairs(tmp_path / "full")
