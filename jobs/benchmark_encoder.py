@@ -67,7 +67,8 @@ def main() -> None:
         rate = tokens / seconds(lambda: list(map(encoder.encode, steps)))  # noqa: B023
         share = rate * (layers or 12) * 24 * 768**2 / peak(encoder.precision, library.device)
         print(
-            f"aligner, {layers or 12} layers, {encoder.precision}: {rate:,.0f} tokens/s, {share:.0%} of the peak"
+            f"aligner, {layers or 12} layers, {encoder.precision}: {rate:,.0f} tokens/s, "
+            f"{share:.0%} of the peak"
         )
 
 

@@ -12,7 +12,8 @@ from aligner.core.model import Model
 from aligner.core.reading import Reading
 from aligner.core.runtime import Runtime
 from aligner.fitting import validation
-from aligner.fitting.course import passages, revised
+from aligner.fitting.cleaning import cleaned
+from aligner.fitting.course import glimpses, passages, revised
 from aligner.fitting.fit import fit_networks, prepare_gold
 from aligner.fitting.gold import Gold, read_gold_sets
 from aligner.fitting.projection import fit_projection
@@ -33,10 +34,9 @@ def fingerprint(model: Model) -> str:
     return found
 
 
-def fit(gold: Sequence[Gold], model: Model, out: Path) -> None:
+def fit(lessons: Sequence[Gold], model: Model, out: Path) -> None:
     assert model.layers
-    encoder, originals = fingerprint(model), passages(gold)
-    pairs = prepare_gold(originals + revised(originals), model, LocalScorers(Runtime()))
+    encoder, pairs = fingerprint(model), prepare_gold(lessons, model, LocalScorers(Runtime()))
     write_weights(Weights(encoder, model.layers, fit_networks(pairs)), out)
 
 
@@ -59,32 +59,31 @@ def main() -> None:
     parser.add_argument("--scorer", choices=["labse", "minilm"], default="labse")
     parser.add_argument("--model", help="another BERT sentence encoder, by name or folder")
     parser.add_argument("--layers", type=int, default=8)
+    parser.add_argument(
+        "--noisy", nargs="+", default=[], metavar="SET", help="sets with wrong labels"
+    )
     parser.add_argument("--split", choices=["auto", "lines"], default="auto")
     arguments = parser.parse_args()
     logging.basicConfig(format="%(message)s")
     logging.getLogger("aligner").setLevel(logging.INFO)
 
     gold = read_gold_sets(arguments.gold, Reading(split=arguments.split))
-    if arguments.ship:
-        models = [catalog.pinned(model) for model in SHIPPED_MODELS]
+    chosen = Model(scorer=arguments.scorer, model=arguments.model, layers=arguments.layers)
+    models = [catalog.pinned(model) for model in (SHIPPED_MODELS if arguments.ship else [chosen])]
+    for model in models if arguments.ship else []:
+        ship_projection(gold, model)
+    originals, scorers = passages(gold), LocalScorers(Runtime())
+    lessons = cleaned(originals, arguments.noisy, models[0], scorers)
+    lessons += revised(lessons) + glimpses(lessons)
+    if arguments.hold_out:
+        fold_of = FOLDS[arguments.hold_out](gold)
+        for name, found in validation.cross_validate(
+            originals, lessons, fold_of, models[0], scorers
+        ).items():
+            print(f"{name}: strict F1 {found.pooled['strict_f1']:.3f}")
+    else:
         for model in models:
-            ship_projection(gold, model)
-        for model in models:
-            fit(gold, model, SHIPPED / f"{model.scorer}-{model.layers}.npz")
-        return
-    model = catalog.pinned(
-        Model(scorer=arguments.scorer, model=arguments.model, layers=arguments.layers)
-    )
-    if arguments.out:
-        fit(gold, model, arguments.out)
-        return
-    fold_of = FOLDS[arguments.hold_out](gold)
-    for name, found in validation.cross_validate(
-        gold, fold_of, model, LocalScorers(Runtime())
-    ).items():
-        print(
-            f"{name}: strict F1 {found.pooled['strict_f1']:.3f}, calibration error {found.calibration_error:.3f}"
-        )
+            fit(lessons, model, arguments.out or SHIPPED / f"{model.scorer}-{model.layers}.npz")
 
 
 if __name__ == "__main__":

@@ -33,16 +33,20 @@ class ByContent(caching.InTreeCacheLocator):
     change in a function that a kernel calls in another file.
     """
 
-    def __init__(self, function: Callable[..., Any], file: str):
+    def __init__(self, function: Callable[..., Any], file: str) -> None:
         super().__init__(function, file)
         self._cache_path = _cache_folder(Path(file).parent)
 
 
 @cache
 def _cache_folder(sources: Path) -> str:
-    content = b"".join(path.read_bytes() for path in [Path(__file__), *sorted(sources.glob("*.py"))])
-    home = sys.prefix if os.access(sys.prefix, os.W_OK) else os.path.expanduser("~")
-    folder = Path(home, ".cache", "aligner-kernels", hashlib.sha256(content).hexdigest()[:16])
+    content = b"".join(
+        path.read_bytes() for path in [Path(__file__), *sorted(sources.glob("*.py"))]
+    )
+    caches = Path(sys.prefix, ".cache")
+    if not os.access(sys.prefix, os.W_OK):
+        caches = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser()
+    folder = Path(caches, "aligner-kernels", hashlib.sha256(content).hexdigest()[:16])
     if not folder.exists() and sys.stderr.isatty():
         log.warning("Compiling for this processor, once.")
     return str(folder)

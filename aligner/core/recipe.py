@@ -2,7 +2,8 @@
 
 import difflib
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from functools import cache
 from typing import Annotated, Any, Literal, Self
 
 import msgspec
@@ -44,11 +45,11 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     weights_digest: str | None = None
 
     @classmethod
-    def settings(cls) -> Iterator[tuple[str, FieldInfo]]:
+    @cache
+    def settings(cls) -> list[tuple[str, FieldInfo]]:
         """Each setting, with the name of its section."""
-        for section in fields(cls):
-            if isinstance(section.default, Section):
-                yield from ((section.name, field) for field in fields(section.default))
+        sections = [field for field in fields(cls) if isinstance(field.default, Section)]
+        return [(section.name, field) for section in sections for field in fields(section.default)]
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, Any]) -> Self:

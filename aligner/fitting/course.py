@@ -2,34 +2,40 @@
 
 import random
 from collections.abc import Sequence
+from itertools import chain, zip_longest
 
-from aligner.fitting.examples import revisions
+from aligner.fitting.examples import Example
 from aligner.fitting.gold import Gold
+from aligner.fitting.revising import revisions
 
 _PASSAGE = 200
 # Of each set: the beads taken as they are, and the revised beads made from them.
-_MOST_ORIGINAL, _MOST_REVISED, _REVISED_PER_ORIGINAL = 6000, 8000, 4
+_MOST_ORIGINAL, _MOST_REVISED, _REVISED_PER_ORIGINAL = 2000, 6000, 8
+_GLIMPSES_PER_ORIGINAL = 0.4
 
 
 def passages(gold: Sequence[Gold], most: int = _MOST_ORIGINAL) -> list[Gold]:
     """Long pairs in pieces, and of a large set an even sample with about `most` beads."""
     taken = []
     for name in dict.fromkeys(item.set for item in gold):
-        pieces = []
-        for item in (item for item in gold if item.set == name):
-            size = len(item.example.beads())
-            step = size if size <= 3 * _PASSAGE else _PASSAGE
-            pieces += [
-                item._replace(example=item.example.passage(first, step))
-                for first in range(0, size, step or 1)
-            ]
-        random.Random(name).shuffle(pieces)
+        works = [_pieces(item) for item in gold if item.set == name]
         room = most
-        for piece in pieces:
+        # In turns, so that the longest work does not fill the room.
+        for piece in filter(None, chain(*zip_longest(*works))):
             if room > 0:
                 taken.append(piece)
                 room -= len(piece.example.beads())
     return taken
+
+
+def _pieces(item: Gold) -> list[Gold]:
+    size = len(item.example.beads())
+    step = size if 0 < size <= 3 * _PASSAGE else _PASSAGE
+    pieces = [
+        item._replace(example=item.example.passage(first, step)) for first in range(0, size, step)
+    ]
+    random.Random(item.pair).shuffle(pieces)
+    return pieces
 
 
 def revised(originals: Sequence[Gold]) -> list[Gold]:
@@ -40,7 +46,23 @@ def revised(originals: Sequence[Gold]) -> list[Gold]:
         rng = random.Random(name)
         for item, size in members:
             made += [
-                item._replace(example=new)
+                item._replace(example=new, revised=True)
                 for new in revisions(item.example, int(size * factor), rng)
             ]
+    return made
+
+
+def glimpses(originals: Sequence[Gold]) -> list[Gold]:
+    """Pairs of a bead or two, half of them unrelated. They lack the order that helps all others."""
+    rng, made = random.Random(0), []
+    for item in originals:
+        size = len(item.example.beads())
+        for _ in range(int(size * _GLIMPSES_PER_ORIGINAL + rng.random())):
+            length = min(rng.choice([1, 1, 2]), size)
+            drawn = [item.example.passage(rng.randint(0, size - length), length) for _ in range(4)]
+            # Short sentences are the hard ones.
+            drawn.sort(key=lambda example: sum(len(text) for text, _ in example.source))
+            made.append(
+                item._replace(example=Example(drawn[0].source, rng.choice(drawn[:2]).target))
+            )
     return made

@@ -1,6 +1,7 @@
 """From gold to weights."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,17 +11,21 @@ from aligner.core.alignment import Link
 from aligner.core.model import Model
 from aligner.core.scoring import Scorers
 from aligner.decoders.fitted.candidates import list_beads, mirrored, rough_evidence
+from aligner.decoders.fitted.decode import decode
 from aligner.decoders.fitted.lattice import Lattice, screen_beads
 from aligner.decoders.fitted.network import Network, Networks
 from aligner.decoders.fitted.side import Side, prepare
+from aligner.decoders.fitted.structure import Structure
 from aligner.decoders.fitted.view import View, face
 from aligner.fitting.gold import Gold
 from aligner.fitting.lessons import Lesson, judge
+from aligner.fitting.loosening import loosen
 from aligner.fitting.training import train_chain, train_screen
 
 log = logging.getLogger(__name__)
 
-MEMBERS = 4
+MEMBERS = 6
+_LOOSE_SHARE = 0.6
 # The screen sees this share of the wrong beads, of which there are a hundred to each right one.
 _WRONG_SHARE = 0.06
 
@@ -36,10 +41,22 @@ def prepare_gold(gold: Sequence[Gold], model: Model, scorers: Scorers) -> list[P
     scorers.encode(
         model, list({text for item in gold for lines in item.example for text, _ in lines})
     )
-    prepared = []
+    donors = defaultdict(list)
     for item in gold:
-        sides = [[text for text, _ in lines] for lines in item.example]
-        source, target = (prepare(texts, scorers.encode(model, texts)) for texts in sides)
+        if len(item.example.source) > 10 or item.set not in donors:
+            donors[item.set].append(item)
+    rng, prepared = np.random.default_rng(0), []
+    for item in gold:
+        texts = [[text for text, _ in lines] for lines in item.example]
+        encoded = [scorers.encode(model, side) for side in texts]
+        # In a short pair nothing else would show that a loosened sentence has a counterpart.
+        if item.revised and min(map(len, texts)) > 3 and rng.random() < _LOOSE_SHARE:
+            side = rng.integers(2)
+            donor = donors[item.set][rng.integers(len(donors[item.set]))]
+            loosen(
+                encoded[side], scorers.encode(model, [text for text, _ in donor.example[side]]), rng
+            )
+        source, target = map(prepare, texts, encoded)
         prepared.append(Prepared(source, target, item.example.links()))
     return prepared
 
@@ -52,7 +69,7 @@ def fit_networks(pairs: Sequence[Prepared], members: int = MEMBERS) -> Networks:
         beads = screen_beads(source, target, screen)
         if len(beads):
             lattice = Lattice.of(source, target, beads)
-            lessons.append(Lesson(lattice, *judge(beads, pair.links, *lattice.sizes(0)), 1.0))
+            lessons.append(Lesson(lattice, *judge(beads, pair.links, *lattice.sizes(0))))
     log.info(
         "Training on %d pairs with %d candidate beads.",
         len(lessons),
@@ -79,3 +96,8 @@ def _fit_screen(pairs: Sequence[Prepared], views: Sequence[tuple[View, View]]) -
         )
     ours, theirs, right = map(np.concatenate, zip(*samples, strict=True))
     return train_screen(ours, theirs, right, np.where(right, 1, 1 / _WRONG_SHARE))
+
+
+def links_by(networks: Networks, pair: Prepared) -> list[Link]:
+    source, target = (Structure(*np.zeros((2, len(side.lengths)))) for side in pair[:2])
+    return decode(pair.source, pair.target, (source, target), networks)

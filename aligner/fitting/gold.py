@@ -20,6 +20,7 @@ class Gold(NamedTuple):
     set: str
     pair: str
     example: Example
+    revised: bool = False
 
 
 def read_gold_sets(location: Path, reading: Reading) -> list[Gold]:

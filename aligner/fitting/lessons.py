@@ -14,9 +14,8 @@ from aligner.decoders.fitted.spans import per_bead
 class Lesson(NamedTuple):
     lattice: Lattice
     right: Array
-    # Beads over sentences whose gold bead is unknown or not in the lattice: neither right nor wrong.
+    # Beads over sentences whose gold bead is unknown or not in the lattice: they may be right.
     open: Array
-    weight: float
 
 
 def judge(beads: Array, gold: Sequence[Link], count: int, width: int) -> tuple[Array, Array]:

@@ -1,6 +1,7 @@
-"""Train the networks: the screen as a classifier, the others on the likelihood of the gold chain."""
+"""Train the networks: the screen as a classifier, the others on the gold chain's likelihood."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -9,48 +10,54 @@ from torch import Tensor, nn
 
 from aligner.core.encodings import Array
 from aligner.decoders.fitted.chain import STEPS, step_posteriors
+from aligner.decoders.fitted.evidence import SURFACE
 from aligner.decoders.fitted.network import Network
 from aligner.fitting.lessons import Lesson
 
-HIDDEN = (64, 32)
-EPOCHS = 6
-RATE = 4e-3
-DECAY = 0.05
-DROP = 0.1
+_HIDDEN = (64, 32)
+_EPOCHS = 6
+# In standard deviations of each input. It keeps the few real sentences from being learnt by heart.
+_INPUT_NOISE = 0.35
 _BEADS_A_BATCH = 1500
 # Added to each score of a right bead, so that every chain that counts takes it.
 _FORCED = 30
 
 
 class Perceptron(nn.Module):
-    def __init__(self, sample: Array, widths: Sequence[int], dropout: float):
+    def __init__(self, sample: Array, widths: Sequence[int], noise: float = 0) -> None:
         """`sample` is one side's evidence for some beads, by which the inputs are standardised."""
         super().__init__()
         self.mean = torch.from_numpy(np.tile(sample.mean(axis=0), 2))
         self.scale = torch.from_numpy(np.tile(1 / (sample.std(axis=0) + 0.02), 2))
-        self.layers = nn.ModuleList(
-            nn.Linear(*shape) for shape in pairwise([len(self.mean), *widths])
-        )
-        self.dropout = dropout
+        self.seen = torch.ones(len(self.mean))
+        # Drawing rows from a stock is many times quicker than drawing numbers.
+        self.noise = noise * torch.randn(4096, len(self.mean))
+        shapes = pairwise([len(self.mean), *widths])
+        self.layers = nn.ModuleList(nn.Linear(*shape) for shape in shapes)
+
+    def hide(self, columns: slice) -> None:
+        self.seen.view(2, -1)[:, columns] = 0
 
     def forward(self, inputs: Tensor) -> Tensor:
-        values = self.layers[0]((inputs - self.mean) * self.scale)
-        for layer in self.layers[1:]:
-            values = layer(values.relu())
+        noise = self.noise[torch.randint(len(self.noise), (len(inputs),))]
+        values = noise.addcmul_(inputs - self.mean, self.scale * self.seen)
+        for number, layer in enumerate(self.layers):
+            values = layer(values.relu() if number else values)
         return values
 
     def arrays(self) -> tuple[list[Array], list[Array]]:
         """Matrices and biases, with the standardisation folded into the first."""
-        matrices = [layer.weight.detach().T for layer in self.layers]
-        biases = [layer.bias.detach()[None] for layer in self.layers]
-        matrices[0] = matrices[0] * self.scale[:, None]
+        parameters = [parameter.detach() for parameter in self.parameters()]
+        matrices = [weight.T for weight in parameters[::2]]
+        biases = [bias[None] for bias in parameters[1::2]]
+        matrices[0] = matrices[0] * (self.scale * self.seen)[:, None]
         biases[0] = biases[0] - self.mean @ matrices[0]
         return [matrix.numpy() for matrix in matrices], [bias.numpy() for bias in biases]
 
 
 def train_screen(ours: Array, theirs: Array, right: Array, weights: Array) -> Network:
     torch.manual_seed(0)
-    model = Perceptron(ours, (32, 16, 1), 0)
+    model = Perceptron(ours, (32, 16, 1))
     inputs = torch.from_numpy(np.block([[ours, theirs], [theirs, ours]]))
     labels, weighed = (torch.from_numpy(np.tile(values, 2)).float() for values in (right, weights))
 
@@ -72,9 +79,12 @@ def train_chain(lessons: Sequence[Lesson], members: int) -> Network:
     models = []
     for seed in range(members):
         torch.manual_seed(seed)
-        model = Perceptron(sample, (*HIDDEN, 2 * STEPS), DROP)
-        batches = [batch for _ in range(EPOCHS) for batch in _batches(lessons)]
-        _descend(model, batches, lambda batch, model=model: _chain_loss(model, batch), RATE)
+        model = Perceptron(sample, (*_HIDDEN, 2 * STEPS), _INPUT_NOISE)
+        # Half of the members do without punctuation, which misleads in a language they never saw.
+        if seed % 2:
+            model.hide(SURFACE)
+        batches = [batch for _ in range(_EPOCHS) for batch in _batches(lessons)]
+        _descend(model, batches, partial(_chain_loss, model), 4e-3)
         models.append(model)
     return _network(models)
 
@@ -107,15 +117,16 @@ def _chain_loss(model: Perceptron, batch: list[tuple[Lesson, int]]) -> Tensor:
         forced = scores[allowed] + _FORCED * lesson.right[allowed, None]
         gradient = step_posteriors(beads, scores, *sizes)
         gradient[allowed] -= step_posteriors(beads[allowed], forced, *sizes)
+        # Denormal numbers would slow every product that follows.
         gradient[abs(gradient) < 1e-9] = 0
-        gradients.append(gradient * lesson.weight)
+        gradients.append(gradient)
     return (outputs * torch.from_numpy(np.concatenate(gradients)).float()).sum() / 100
 
 
 def _descend(
     model: nn.Module, batches: Sequence[object], loss: Callable[..., Tensor], rate: float
 ) -> None:
-    optimiser = torch.optim.AdamW(model.parameters(), rate, weight_decay=DECAY, fused=True)
+    optimiser = torch.optim.AdamW(model.parameters(), rate, weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, len(batches) + 2, pct_start=0.1)
     for batch in batches:
         optimiser.zero_grad()

@@ -2,16 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-import numpy as np
-
 from aligner.core.alignment import Link
 from aligner.core.model import Model
 from aligner.core.scoring import Scorers
-from aligner.decoders.fitted.decode import decode
-from aligner.decoders.fitted.structure import Structure
 from aligner.evaluation.accuracy import Accuracy, score_links
-from aligner.fitting.course import passages, revised
-from aligner.fitting.fit import fit_networks, prepare_gold
+from aligner.fitting.fit import fit_networks, links_by, prepare_gold
 from aligner.fitting.gold import Gold
 
 _FOLDS = 3
@@ -35,22 +30,21 @@ def by_set(gold: Sequence[Gold]) -> Callable[[Gold], object]:
 
 
 def cross_validate(
-    gold: Sequence[Gold], fold_of: Callable[[Gold], object], model: Model, scorers: Scorers
+    gold: Sequence[Gold],
+    lessons: Sequence[Gold],
+    fold_of: Callable[[Gold], object],
+    model: Model,
+    scorers: Scorers,
 ) -> dict[str, Accuracy]:
-    """The accuracy on each set."""
-    originals = passages(gold)
-    course = originals + revised(originals)
-    prepared = prepare_gold(course, model, scorers)
-    found: dict[str, dict[str, tuple[list[Link], list[Link]]]] = {
-        item.set: {} for item in originals
-    }
-    for fold in dict.fromkeys(map(fold_of, originals)):
-        networks = fit_networks(
-            [pair for item, pair in zip(course, prepared, strict=True) if fold_of(item) != fold]
-        )
-        for number, (item, pair) in enumerate(zip(originals, prepared, strict=False)):
+    """The accuracy on each set of `gold`, by weights fitted to the other folds of `lessons`."""
+    taught, asked = (
+        list(zip(items, prepare_gold(items, model, scorers), strict=True))
+        for items in (lessons, gold)
+    )
+    found: dict[str, dict[str, tuple[list[Link], list[Link]]]] = {item.set: {} for item in gold}
+    for fold in dict.fromkeys(map(fold_of, gold)):
+        networks = fit_networks([pair for item, pair in taught if fold_of(item) != fold])
+        for number, (item, pair) in enumerate(asked):
             if fold_of(item) == fold:
-                source, target = (Structure(*np.zeros((2, len(lines)))) for lines in item.example)
-                links = decode(pair.source, pair.target, (source, target), networks)
-                found[item.set][str(number)] = links, pair.links
+                found[item.set][str(number)] = links_by(networks, pair), pair.links
     return {name: score_links(pairs) for name, pairs in found.items()}

@@ -19,9 +19,9 @@ from aligner.text.fold import unfold_offsets
 _WORD = re.compile(
     r"[\u3040-\u9fff]|[^\s!-/:-@\[-`{-\xbf\u2000-\u206f\u3000-\u9fff\uff00-\uff0f\uff1a-\uff20]+"
 )
-# Words that are covered less have no counterpart. A stretch of them is marked if it has this much
-# weight: particles and articles lack counterparts in the most faithful translation.
-_UNCOVERED, _TELLING = 0.35, 0.9
+# Words that are covered less have no counterpart. A stretch of them is marked if this much
+# weight is plainly missing: particles lack counterparts in the most faithful translation.
+_UNCOVERED, _TELLING = 0.25, 0.8
 # Only the same reading has a change of 0.
 _LEAST_CHANGE = 0.01
 
@@ -86,7 +86,7 @@ def _uncovered_words(text: Encoded, covered: Array, owners: Array) -> dict[int, 
     lacking = np.flatnonzero((best < _UNCOVERED) & (weights > 0))
     opens = (np.diff(lacking, prepend=-2) > 1) | (np.diff(sentences[lacking], prepend=-1) > 0)
     stretches = np.cumsum(opens) - 1
-    telling = np.bincount(stretches, weights[lacking]) >= _TELLING
+    telling = np.bincount(stretches, (weights * (1 - best / _UNCOVERED))[lacking]) >= _TELLING
     firsts, lasts = lacking[opens][telling], lacking[np.roll(opens, -1)][telling]
     spans: dict[int, list[Span]] = defaultdict(list)
     inside = (

@@ -14,6 +14,14 @@ def even_parts(length: int, limit: int) -> list[tuple[int, int]]:
     return list(pairwise(length * part // count for part in range(count + 1)))
 
 
+def halves(text: str) -> tuple[str, str]:
+    """Cut at a space near the middle, if there is one."""
+    middle = len(text) // 2
+    space = text.rfind(" ", middle // 2 + 1, middle + 1)
+    middle = space if space > 0 else middle
+    return text[:middle], text[middle:]
+
+
 def sorted_batches(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
     """Indices from longest to shortest, in batches of at most `budget` tokens or one item."""
     batch: list[int] = []

@@ -16,7 +16,9 @@ Attend = Callable[[Tensor], Tensor]
 
 
 class Bert:
-    def __init__(self, folder: Path, depth: int | None, device: torch.device, precision: str):
+    def __init__(
+        self, folder: Path, depth: int | None, device: torch.device, precision: str
+    ) -> None:
         config = json.loads((folder / "config.json").read_text())
         self.device = device
         self.dtype: torch.dtype = getattr(torch, "float32" if precision == "int8" else precision)
@@ -83,7 +85,7 @@ def fused_projection(weights: Weights) -> tuple[Tensor, Tensor]:
 
 
 class Layer:
-    def __init__(self, weights: Weights, epsilon: float):
+    def __init__(self, weights: Weights, epsilon: float) -> None:
         self.project = fused_projection(weights)
         self.mix = weights("attention.output.dense")
         self.mix_norm = (*weights("attention.output.LayerNorm"), epsilon)

@@ -26,7 +26,7 @@ from aligner.scorers.projection import projection_for
 class BertEncoder:
     """With `layers`, a row a token from that layer; without, the model's own sentence vector."""
 
-    def __init__(self, folder: Path, layout: Layout, layers: int | None, runtime: Runtime):
+    def __init__(self, folder: Path, layout: Layout, layers: int | None, runtime: Runtime) -> None:
         if layers and layers > layout.depth:
             raise UsageError(f"The model has {layout.depth} layers, not {layers}. Lower --layers.")
         device, self.precision = placement(runtime, int8=True)
@@ -48,7 +48,8 @@ class BertEncoder:
     def encode(self, texts: Sequence[str]) -> Encodings:
         tokenised = self.tokenizer.encode_batch(texts, add_special_tokens=False)
         ids = [tokens.ids for tokens in tokenised]
-        parts, firsts = [], []
+        parts: list[list[int]] = []
+        firsts = []
         for sentence in ids:
             firsts.append(len(parts))
             for start, end in even_parts(len(sentence), self.layout.max_tokens - 2):

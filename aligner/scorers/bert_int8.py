@@ -17,7 +17,7 @@ Product = tuple[Array, Array, Array, Array]
 
 
 class Linear:
-    def __init__(self, weight: Tensor, bias: Tensor):
+    def __init__(self, weight: Tensor, bias: Tensor) -> None:
         rows, self.scales = _quantise(weight.numpy())
         self.weight = torch.from_numpy(rows).T
         self.bias = bias.numpy()
@@ -29,26 +29,29 @@ class Linear:
 
 
 class Int8Layer:
-    def __init__(self, weights: Weights, epsilon: float):
+    def __init__(self, weights: Weights, epsilon: float) -> None:
         self.project = Linear(*fused_projection(weights))
         self.mix = Linear(*weights("attention.output.dense"))
-        self.mix_norm = [part.numpy() for part in weights("attention.output.LayerNorm")]
+        self.mix_norm = _norm(*weights("attention.output.LayerNorm"), epsilon)
         self.expand = Linear(*weights("intermediate.dense"))
         self.shrink = Linear(*weights("output.dense"))
-        self.shrink_norm = [part.numpy() for part in weights("output.LayerNorm")]
-        self.epsilon = epsilon
+        self.shrink_norm = _norm(*weights("output.LayerNorm"), epsilon)
 
     def __call__(self, hidden: Tensor, attend: Attend) -> Tensor:
         state = hidden.numpy()
         attended = attend(torch.from_numpy(_restore(self.project(_quantise(state)))))
-        _add_and_norm(self.mix(_quantise(attended.numpy())), state, *self.mix_norm, self.epsilon)
+        _add_and_norm(self.mix(_quantise(attended.numpy())), state, *self.mix_norm)
         activated = _gelu(self.expand(_quantise(state)))
-        _add_and_norm(self.shrink(activated), state, *self.shrink_norm, self.epsilon)
+        _add_and_norm(self.shrink(activated), state, *self.shrink_norm)
         return hidden
 
 
+def _norm(gain: Tensor, bias: Tensor, epsilon: float) -> tuple[Array, Array, float]:
+    return gain.numpy(), bias.numpy(), epsilon
+
+
 @compiled
-def _quantise_row(values: Array, out: Array) -> float:
+def _quantise_row(values: Array, out: Array) -> np.float32:
     # Without their sign bit floats order as integers, whose maximum the compiler vectorises.
     bits = values.view(np.int32)
     largest = np.int32(1 << 23)

@@ -14,7 +14,7 @@ from aligner.core.errors import FatalScorerError
 from aligner.core.model import Model
 from aligner.core.runtime import Runtime
 from aligner.core.scoring import Query
-from aligner.scorers.batching import sorted_batches
+from aligner.scorers.batching import halves, sorted_batches
 from aligner.scorers.device import placement, token_budget
 from aligner.scorers.pretrained import loading, token_limit
 
@@ -70,7 +70,7 @@ class _PairScorer:
             return [(pair, size)]
         # Texts of like length are compared half with half; a much shorter one stays whole.
         longest = max(map(len, pair))
-        halves = [_halves(text) if 2 * len(text) > longest else (text, text) for text in pair]
+        halves = [halves(text) if 2 * len(text) > longest else (text, text) for text in pair]
         return [part for half in zip(*halves, strict=True) for part in self._parts(half)]
 
     def _probabilities(self, logits: torch.Tensor) -> torch.Tensor:
@@ -117,10 +117,3 @@ def _has_head(config: Any, folder: str) -> bool:
     return any(name.endswith(kinds) for name in config.architectures or ()) or (
         saved.is_file() and '"CrossEncoder"' in saved.read_text()
     )
-
-
-def _halves(text: str) -> Texts:
-    middle = len(text) // 2
-    space = text.rfind(" ", middle // 2 + 1, middle + 1)
-    middle = space if space > 0 else middle
-    return text[:middle], text[middle:]

@@ -106,7 +106,7 @@ def _announce(name: str, revision: str | None) -> list[str]:
         if found.endswith("pytorch_model.bin")
         and found.replace("pytorch_model.bin", "model.safetensors") in names
     ]
-    size = sum(f.file_size for f in files if f.will_download and f.filename not in ignored)
+    size = sum(f.file_size or 0 for f in files if f.will_download and f.filename not in ignored)
     if size:
         log.warning("Downloading %s (%.0f MB) from Hugging Face, once.", name, size / 1e6)
     return ignored

@@ -9,12 +9,12 @@ import torch
 from aligner.core.encodings import Encodings
 from aligner.core.errors import FatalScorerError
 from aligner.core.runtime import Runtime
-from aligner.scorers.batching import join_parts, sorted_batches
+from aligner.scorers.batching import halves, join_parts, sorted_batches
 from aligner.scorers.device import placement, token_budget
 
 
 class LibraryEncoder:
-    def __init__(self, folder: Path, runtime: Runtime):
+    def __init__(self, folder: Path, runtime: Runtime) -> None:
         from sentence_transformers import SentenceTransformer
 
         device, self.precision = placement(runtime)
@@ -56,7 +56,4 @@ class LibraryEncoder:
         size = len(tokenizer(self.prompt + text, verbose=False)["input_ids"])
         if size <= limit or len(text) < 2:
             return [(text, size)]
-        middle = len(text) // 2
-        space = text.rfind(" ", middle // 2 + 1, middle + 1)
-        middle = space if space > 0 else middle
-        return self._parts(text[:middle]) + self._parts(text[middle:])
+        return [part for half in halves(text) for part in self._parts(half)]

@@ -31,7 +31,9 @@ TEXTS_A_STEP, QUERIES_A_STEP = 2048, 256
 
 
 class LocalScorers:
-    def __init__(self, runtime: Runtime, progress: Callable[[int, int], None] | None = None):
+    def __init__(
+        self, runtime: Runtime, progress: Callable[[int, int], None] | None = None
+    ) -> None:
         """`progress` hears how many of a request's uncached items are done, and of how many."""
         self.runtime = runtime
         self.progress = progress or (lambda done, total: None)

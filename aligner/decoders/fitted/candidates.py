@@ -21,13 +21,13 @@ def list_beads(source: View, first: int, end: int) -> Array:
     matches, count = source.matches, len(source.lengths)
     beads = np.empty(((end - first) * sum(WIDEST), 4), np.int64)
     found = 0
-    i = np.searchsorted(matches.starts, first, side="right") - 1
+    i = int(np.searchsorted(matches.starts, first, side="right")) - 1
     for corner in range(first, end):
         while matches.starts[i + 1] <= corner:
             i += 1
         j, room = matches.others[corner], WIDEST[0]
         for row in range(i, min(i + len(WIDEST), count)):
-            cell, width = find_cell(matches, row, j), 0
+            cell, width = find_cell(matches.starts, matches.others, row, j), 0
             if cell < 0:
                 break
             room = min(room, WIDEST[row - i], matches.starts[row + 1] - cell)
@@ -48,7 +48,7 @@ def rough_evidence(view: View, beads: Array) -> Array:
         inside = total = mass = length = cosine = behind = np.float32(0)
         least_share = least_linked = np.float32(1e3)
         for i in range(first, end):
-            start = find_cell(matches, i, left)
+            start = find_cell(matches.starts, matches.others, i, left)
             linked, nearest = np.float32(0), np.float32(-1)
             for cell in range(start, start + right - left):
                 linked += matches.linked[cell]
@@ -62,7 +62,7 @@ def rough_evidence(view: View, beads: Array) -> Array:
         row = out[b]
         row[0], row[1], row[2] = end - first == 1, np.sqrt(end - first), np.log(length + 1)
         row[3], row[4], row[5] = inside / total, inside / mass, np.sqrt(inside)
-        row[6], row[7] = np.sqrt(max(total - inside, 0)), cosine / mass
+        row[6], row[7] = np.sqrt(abs(total - inside)), cosine / mass
         row[8], row[9], row[10], row[11] = behind, least_share, np.sqrt(least_linked), view.level
     return out
 

@@ -90,7 +90,7 @@ def _trace(source: Array, target: Array, stretches: Array) -> Array:
         moves = np.empty((height, width), np.int8)
         for i in range(height):
             for j in range(width):
-                cosine = max(dot(source[top + i], target[left + j]), np.float32(0)) ** 2
+                cosine = np.maximum(dot(source[top + i], target[left + j]), np.float32(0)) ** 2
                 options = (
                     gains[i, j] + 2 * cosine,
                     gains[i, j + 1] + cosine,

@@ -1,35 +1,60 @@
 """From the probabilities of overlapping beads to links that hold every sentence once."""
 
+from collections.abc import Iterator
+from typing import Any
+
 import numpy as np
 
 from aligner.core.alignment import Link
 from aligner.core.encodings import Array
-from aligner.decoders.fitted.spans import per_sentence
+from aligner.decoders.fitted.spans import per_bead, per_sentence
+
+# The choice has the greatest expected strict F1. There a link is worth its probability less half of
+# the F1, and an unmatched sentence, which counts for precision alone, half of its probability less
+# the same.
+_HALF_F1 = 0.47
+_UNMATCHED_WORTH = 0.5
+# A bead must beat its sentences' being unmatched, but that cannot make a hopeless one a link.
+_LEAST_PROBABILITY = 0.15
+_BEAM = 32
 
 
 def choose(beads: Array, probabilities: Array, count: int, width: int) -> list[Link]:
-    """Likeliest first. A sentence's being unmatched competes as a bead of its own."""
-    cut = 1 - per_sentence(beads, probabilities, count)
-    added = 1 - per_sentence(beads[:, 2:], probabilities, width)
-    likely = probabilities > 0.01
-    candidates = np.concatenate(
-        [
-            beads[likely],
-            np.arange(count)[:, None] * [1, 1, 0, 0] + [0, 1, 0, 0],
-            np.arange(width)[:, None] * [0, 0, 1, 1] + [0, 0, 0, 1],
-        ]
-    )
-    scores = np.concatenate([probabilities[likely], cut, added]).clip(0, 1)
-    order = np.argsort(-scores, kind="stable")
-    sources: set[int] = set()
-    targets: set[int] = set()
+    cut = (1 - per_sentence(beads, probabilities, count)).clip(0, 1)
+    added = (1 - per_sentence(beads[:, 2:], probabilities, width)).clip(0, 1)
+    gains = probabilities - _HALF_F1
+    for spans, unmatched in ((beads, cut), (beads[:, 2:], added)):
+        gains -= per_bead(spans, _UNMATCHED_WORTH * unmatched - _HALF_F1)
+    worthy = np.flatnonzero((gains > 0) & (probabilities > _LEAST_PROBABILITY))
+    worthy = worthy[np.argsort(beads[worthy, 0], kind="stable")]
+    rows, scores = beads[worthy].tolist(), probabilities[worthy].clip(0, 1).tolist()
     links = []
-    for (first, end, left, right), score in zip(
-        candidates[order].tolist(), scores[order].tolist(), strict=True
-    ):
-        source, target = range(first, end), range(left, right)
-        if sources.isdisjoint(source) and targets.isdisjoint(target):
-            sources.update(source)
-            targets.update(target)
-            links.append(Link(tuple(source), tuple(target), score))
-    return links
+    for bead in _best_disjoint(rows, gains[worthy].tolist()):
+        first, end, left, right = rows[bead]
+        links.append(Link(tuple(range(first, end)), tuple(range(left, right)), scores[bead]))
+        cut[first:end] = added[left:right] = -1
+    links += [Link((i,), (), score) for i, score in enumerate(cut.tolist()) if score >= 0]
+    return links + [Link((), (j,), score) for j, score in enumerate(added.tolist()) if score >= 0]
+
+
+def _best_disjoint(beads: list[list[int]], gains: list[float]) -> Iterator[int]:
+    """Beads come in source order. Choices that leave the same open to later beads are merged."""
+    last_use = {j: number for number, bead in enumerate(beads) for j in range(*bead[2:])}
+    # By the first free source sentence and the taken targets: the gain, and the beads, nested.
+    states: dict[tuple[int, frozenset[int]], tuple[float, Any]] = {(0, frozenset()): (0, None)}
+    for number, (first, end, left, right) in enumerate(beads):
+        targets = frozenset(range(left, right))
+        settled = {j for j in targets if last_use[j] == number}
+        options = []
+        for (free, taken), (gain, chosen) in states.items():
+            options.append((gain, max(free, first), taken, chosen))
+            if free <= first and taken.isdisjoint(targets):
+                options.append((gain + gains[number], end, taken | targets, (number, chosen)))
+        options.sort(key=lambda option: -option[0])
+        states = {}
+        for gain, free, taken, chosen in options[:_BEAM]:
+            states.setdefault((free, taken - settled), (gain, chosen))
+    _, chosen = max(states.values(), key=lambda state: state[0])
+    while chosen:
+        number, chosen = chosen
+        yield number

@@ -15,10 +15,10 @@ def context(
 ) -> Array:
     """`ours` and `theirs` are the beads' probabilities in the chain of each side."""
     count, sizes = len(lengths), beads[:, 1] - beads[:, 0]
-    agreed = np.minimum(ours, theirs)
+    agreed = (ours + theirs) / 2
     length, their_length = per_bead(beads, lengths), per_bead(beads[:, 2:], their_lengths)
     ratio = np.log((length + 1) / (their_length + 1))
-    matched = per_sentence(beads, agreed, count)
+    matched = per_sentence(beads, agreed, count).clip(0, 1)
 
     def around(values: Array, reach: int) -> Array:
         window = np.clip(beads[:, :2] + np.array([-reach, reach]), 0, count)
@@ -33,12 +33,14 @@ def context(
 
     coverage, usual_ratio = habit(evidence[:, COVERAGE], 0.55), habit(ratio, 0)
     spread = habit(abs(ratio - usual_ratio), 0.25)
-    everything = np.ones(count)
+    # Long unmatched sentences show that a text was cut; short ones may just be hard.
+    telling = np.minimum(lengths / 25, 1) ** 2
+    cut = telling * (1 - matched) ** 2
     # Their chain may use one of our sentences twice; then two passages compete for it.
     claimed = per_bead(beads, per_sentence(beads, theirs, count)) / sizes
     columns = [
-        (support + 2) / (around(everything, _REGION) + 3),
-        (around(matched, _NEIGHBOURHOOD) + 1) / (around(everything, _NEIGHBOURHOOD) + 1.5),
+        np.log((around(cut, _REGION) + 0.3) / (around(telling, _REGION) + 3)),
+        (around(cut, _NEIGHBOURHOOD) + 0.1) / (around(telling, _NEIGHBOURHOOD) + 1),
         coverage,
         evidence[:, COVERAGE] - coverage,
         spread,
@@ -46,7 +48,5 @@ def context(
         habit(sizes > 1, 0.15),
         np.minimum(claimed, 3),
         np.sqrt(np.maximum(theirs - ours, 0)),
-        ours,
-        np.log(ours + 1e-4),
     ]
     return np.stack(columns, axis=1, dtype=np.float32)

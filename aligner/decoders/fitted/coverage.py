@@ -11,7 +11,7 @@ from aligner.decoders.fitted.side import Side
 
 # A token has no counterpart at the first similarity. It has a full one at this share of what is
 # usual in the pair, which is more within one language than across two.
-_UNRELATED, _FULL_SHARE, _LEAST_FULL = 0.25, 0.8, 0.45
+_UNRELATED, _FULL_SHARE, _LEAST_FULL = 0.25, 0.95, 0.5
 
 
 def token_coverage(source: Side, target: Side, links: Sequence[Link]) -> tuple[Array, Array]:

@@ -16,6 +16,8 @@ from aligner.decoders.fitted.view import View
 
 # The first column of `evidence`: the weighted mean similarity of tokens to their best match.
 COVERAGE = 0
+# The columns that tell of letters and punctuation, whose meaning differs between languages.
+SURFACE = slice(41, 60)
 
 
 def evidence(view: View, other: View, beads: Array) -> Array:
@@ -38,8 +40,11 @@ def _coverage(view: View, other: View, beads: Array) -> Array:
         needed = np.zeros(right - left, np.float32)
         row = out[b]
         for i in range(first, end):
-            start = find_cell(matches, i, left)
-            previous, following = find_cell(matches, i, left - 1), find_cell(matches, i, right)
+            start = find_cell(matches.starts, matches.others, i, left)
+            previous, following = (
+                find_cell(matches.starts, matches.others, i, left - 1),
+                find_cell(matches.starts, matches.others, i, right),
+            )
             own = own_lead = zero
             for token in range(side.offsets[i], side.offsets[i + 1]):
                 place, weight = token - side.offsets[i], side.weights[token]
@@ -76,7 +81,7 @@ def _coverage(view: View, other: View, beads: Array) -> Array:
         row[0], row[1], row[2], row[3] = covered / mass, sure / mass, poor / mass, lost / mass
         row[4], row[5], row[6], row[7] = (
             lead / mass,
-            np.sqrt(max(lost, 0)),
+            np.sqrt(abs(lost)),
             np.sqrt(before),
             np.sqrt(after),
         )
@@ -102,8 +107,11 @@ def _word_links(view: View, other: View, beads: Array) -> Array:
         # For each way to cut the bead in two, the weight of the links that the cut would sever.
         cells = np.zeros((end - first, right - left), np.float32)
         for i in range(first, end):
-            start = find_cell(matches, i, left)
-            previous, following = find_cell(matches, i, left - 1), find_cell(matches, i, right)
+            start = find_cell(matches.starts, matches.others, i, left)
+            previous, following = (
+                find_cell(matches.starts, matches.others, i, left - 1),
+                find_cell(matches.starts, matches.others, i, right),
+            )
             before += matches.linked[previous] if previous >= 0 else 0
             after += matches.linked[following] if following >= 0 else 0
             for cell in range(start, start + right - left):

@@ -13,7 +13,7 @@ from aligner.decoders.fitted.network import Network
 from aligner.decoders.fitted.view import View
 
 # The screen's log odds below which a bead is dropped.
-_HOPELESS = -6.5
+_HOPELESS = -8
 _CELLS_AT_ONCE = 4096
 
 

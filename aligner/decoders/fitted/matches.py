@@ -65,17 +65,17 @@ def _empty(side: Side, own: Array, others: Array) -> Matches:
 
 
 @compiled
-def find_cell(matches: Matches, sentence: int, other: int) -> int:
+def find_cell(starts: Array, others: Array, sentence: int, other: int) -> int:
     """The cell of these two sentences, or -1."""
-    low, high = matches.starts[sentence], matches.starts[sentence + 1]
+    low, high = starts[sentence], starts[sentence + 1]
     end = high
     while low < high:
         middle = (low + high) // 2
-        if matches.others[middle] < other:
+        if others[middle] < other:
             low = middle + 1
         else:
             high = middle
-    return low if low < end and matches.others[low] == other else -1
+    return low if low < end and others[low] == other else -1
 
 
 @compiled

@@ -13,6 +13,8 @@ from aligner.decoders.fitted.surface import LENGTH, surface_of
 UNIT = 384
 # A short text's mean vector is its content, not its language, so little of it is taken away.
 _CENTRING_TOKENS = 100
+# Each token takes in this much of its neighbours, so that phrases outweigh stray words.
+_NEIGHBOUR_SHARE = 0.2
 
 
 class Side(NamedTuple):
@@ -55,27 +57,47 @@ def _centre(raw: Array, weights: Array, offsets: Array) -> tuple[Array, Array, A
             total[k] += row[k]
     mean = (total / (len(raw) + _CENTRING_TOKENS)).astype(np.float32)
     units, vectors = np.empty(raw.shape, np.int8), np.zeros((count, width), np.float32)
-    sizes, masses = np.empty(count, np.float32), np.full(count, 1e-3, np.float32)
-    centred = np.empty(width, np.float32)
+    sizes, masses = np.empty(count, np.float32), np.empty(count, np.float32)
     for sentence in range(count):
-        vector = vectors[sentence]
-        for token in range(offsets[sentence], offsets[sentence + 1]):
+        first, end, vector = offsets[sentence], offsets[sentence + 1], vectors[sentence]
+        # With an empty row at each end, as the neighbour of the first and the last token.
+        centred = np.zeros((end - first + 2, width), np.float32)
+        for token in range(first, end):
+            row = centred[token - first + 1]
             for k in range(width):
-                centred[k] = np.float32(raw[token, k]) - mean[k]
-            inverse = np.float32(1 / np.sqrt(dot(centred, centred) + 1e-6))
-            scale, weight = np.float32(UNIT) * inverse, weights[token] * inverse
+                row[k] = np.float32(raw[token, k]) - mean[k]
+            inverse, weight = np.float32(1 / np.sqrt(dot(row, row) + 1e-6)), weights[token]
             for k in range(width):
-                value = np.int32(np.rint(centred[k] * scale))
-                units[token, k] = min(max(value, np.int32(-127)), np.int32(127))
-                vector[k] += centred[k] * weight
-            masses[sentence] += weights[token]
+                row[k] *= inverse
+                vector[k] += row[k] * weight
+        _blend(centred, units[first:end])
+        masses[sentence] = weights[first:end].sum() + 1e-3
         sizes[sentence] = np.sqrt(dot(vector, vector)) + 1e-6
         vector /= sizes[sentence]
     return units, vectors, sizes, masses
 
 
 @compiled
-def dot(first: Array, second: Array) -> float:
+def _blend(centred: Array, units: Array) -> None:
+    blend = np.empty(centred.shape[1], np.float32)
+    for token in range(len(units)):
+        before, own, after, out = (
+            centred[token],
+            centred[token + 1],
+            centred[token + 2],
+            units[token],
+        )
+        for k in range(len(blend)):
+            blend[k] = own[k] + np.float32(_NEIGHBOUR_SHARE) * (before[k] + after[k])
+        scale = np.float32(UNIT / np.sqrt(dot(blend, blend) + 1e-6))
+        for k in range(len(blend)):
+            out[k] = np.int32(
+                np.rint(min(max(blend[k] * scale, np.float32(-127)), np.float32(127)))
+            )
+
+
+@compiled
+def dot(first: Array, second: Array) -> np.float32:
     total = np.float32(0)
     for k in range(len(first)):
         total += first[k] * second[k]

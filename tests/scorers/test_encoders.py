@@ -1,0 +1,131 @@
+"""Our forward pass is held to sentence-transformers, and the cache to its promises."""
+
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import torch
+from sentence_transformers import SentenceTransformer
+
+from aligner.core.model import Model
+from aligner.core.runtime import Runtime
+from aligner.scorers import catalog, hub
+from aligner.scorers.bert_encoder import BertEncoder
+from aligner.scorers.library_encoder import LibraryEncoder
+from aligner.scorers.local import LocalScorers
+
+TEXTS = [
+    "Der Hund schläft.",
+    "Es regnet seit Tagen, und NIEMAND weiß, wann es aufhört.",
+    "The dog sleeps.",
+    "那天晚上我没走掉。",
+    "Собака спит.",
+    "?",
+]
+CPU = Runtime(device="cpu", precision="float32")
+
+
+def pinned(**fields):
+    return catalog.pinned(Model(**fields))
+
+
+def folder_of(model):
+    return hub.snapshot(model.model, model.revision)
+
+
+@pytest.mark.parametrize("scorer", ["labse", "minilm"])
+def test_each_number_type_gives_the_librarys_vectors(scorer):
+    model = pinned(scorer=scorer)
+    library = SentenceTransformer(str(folder_of(model)), device="cpu")
+    expected = library.encode(TEXTS, normalize_embeddings=True)
+    cases = [("cpu", "float32", 0.99999), ("cpu", "bfloat16", 0.999), ("cpu", "int8", 0.99)]
+    if torch.cuda.is_available():
+        cases.append(("cuda", "float16", 0.9999))
+    for device, precision, least in cases:
+        encoder = catalog.load(model, Runtime(device=device, precision=precision))
+        assert isinstance(encoder, BertEncoder)
+        assert (encoder.encode(TEXTS).vectors * expected).sum(axis=1).min() > least, precision
+
+
+def test_token_vectors_do_not_depend_on_the_batch():
+    encoder = catalog.load(pinned(layers=4), Runtime())
+    together = encoder.encode(TEXTS + [f"Satz Nummer {n}." for n in range(400)])
+    alone = encoder.encode(TEXTS[1:2])
+    rows = together.vectors[together.offsets[1] : together.offsets[2]]
+    assert np.abs(rows.astype(int) - alone.vectors).max() <= 3
+
+
+def test_tokens_cover_a_long_sentence_and_special_tokens_are_text():
+    text = "Der Hund schläft [SEP] " * 200 + "Ende"
+    tokens = catalog.load(pinned(layers=1), Runtime()).encode([text]).tokens
+    assert "".join(text[start:end] for _, start, end in tokens) == text.replace(" ", "")
+    assert 102 not in tokens[:, 0]
+
+
+@pytest.mark.parametrize("library", [False, True])
+def test_the_end_of_a_long_sentence_counts(library):
+    model = pinned(scorer="minilm")
+    encoder = LibraryEncoder(folder_of(model), CPU) if library else catalog.load(model, CPU)
+    start, end = "The dog sleeps. " * 40, "Tariffs rose in May. " * 40
+    first, both, last = encoder.encode([start, start + end, end]).vectors
+    assert both @ last > first @ last + 0.4
+
+
+def test_any_other_model_runs_through_the_library(tmp_path):
+    library = SentenceTransformer(str(folder_of(pinned(scorer="minilm"))), device="cpu")
+    library.prompts, library.default_prompt_name = {"query": "query: "}, "query"
+    library.save(str(tmp_path))
+    encoder = catalog.load(pinned(model=str(tmp_path)), CPU)
+    assert isinstance(encoder, LibraryEncoder)
+    expected = library.encode(TEXTS, normalize_embeddings=True)
+    assert encoder.encode(TEXTS).vectors == pytest.approx(expected, abs=1e-5)
+
+
+def test_only_a_changed_sentence_is_encoded_again(tmp_path):
+    def encoded(texts, layers=1, precision="bfloat16"):
+        scorers = LocalScorers(Runtime(cache=str(tmp_path), precision=precision))
+        assert len(scorers.encode(pinned(layers=layers), texts)) == len(texts)
+        return scorers.usage["encoded"]
+
+    assert encoded(["Es regnet.", "Ende.", "Ende."]) == 2
+    assert encoded(["Es schneit.", "Ende."]) == 1
+    assert encoded(["Ende."], precision="auto") == 0
+    assert encoded(["Ende."], precision="float32") == 1
+    assert encoded(["Ende."], layers=2) == 1
+
+
+def test_the_cache_takes_under_300_bytes_a_token(tmp_path):
+    tokens = LocalScorers(Runtime(cache=str(tmp_path))).encode(pinned(layers=4), TEXTS).tokens
+    assert sum(path.stat().st_size for path in tmp_path.rglob("*") if path.is_file()) < 300 * len(
+        tokens
+    )
+
+
+def test_a_batch_is_halved_until_it_fits_in_memory(tmp_path, monkeypatch):
+    scorers, model = LocalScorers(Runtime(cache=str(tmp_path))), pinned(layers=1)
+    encode = scorers.load(model).encode
+
+    def cramped(texts):
+        if len(texts) > 2:
+            raise torch.OutOfMemoryError
+        return encode(texts)
+
+    monkeypatch.setattr(scorers.load(model), "encode", cramped)
+    assert (scorers.encode(model, TEXTS).tokens == encode(TEXTS).tokens).all()
+
+
+def test_without_a_network_the_message_says_how_to_supply_a_folder(tmp_path):
+    (tmp_path / "a.txt").write_text("Es regnet.")
+    finished = subprocess.run(
+        [sys.executable, "-m", "aligner", "align", "a.txt", "a.txt"],
+        env=os.environ | {"HF_HUB_CACHE": str(tmp_path), "HF_HUB_OFFLINE": "1"},
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+    )
+    assert finished.returncode
+    assert "LaBSE is not on this machine" in finished.stderr
+    assert "--model FOLDER" in finished.stderr
+    assert "Traceback" not in finished.stderr
