@@ -1,5 +1,3 @@
-import sys
+from aligner.cli.main import program
 
-from aligner.cli.main import main
-
-sys.exit(main())
+program()

@@ -1,6 +1,7 @@
 """Find the command, run it, and turn errors into a message and an exit code."""
 
 import argparse
+import gc
 import importlib
 import io
 import logging
@@ -8,6 +9,7 @@ import os
 import pkgutil
 import sys
 from collections.abc import Sequence
+from typing import NoReturn
 
 from aligner.cli import commands
 from aligner.core.errors import AlignerError, UsageError
@@ -47,3 +49,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     except AlignerError as error:
         print(f"aligner: {error}", file=sys.stderr)
         return 2 if isinstance(error, UsageError) else 1
+
+
+def program() -> NoReturn:
+    """`main` as a whole process, which may tune the garbage collector to its short life."""
+    # Searching the million objects that torch and numba are made of took a fifth of a short call.
+    gc.set_threshold(500_000)
+    code = main()
+    gc.freeze()
+    sys.exit(code)

@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 import torch
 from safetensors.torch import load_file
-from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn import functional
 
@@ -21,6 +20,7 @@ from aligner.scorers.bert_layout import Layout
 from aligner.scorers.device import placement, token_budget
 from aligner.scorers.hub import fingerprint
 from aligner.scorers.projection import projection_for
+from aligner.scorers.tokenising import Tokeniser
 
 
 class BertEncoder:
@@ -38,22 +38,18 @@ class BertEncoder:
         if layers:
             matrix = projection_for(fingerprint(folder), layers, self.bert.words.shape[1])
             self.projection = torch.from_numpy(matrix).to(device)
-        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self.tokenizer.no_truncation()
-        self.tokenizer.no_padding()
-        # "[SEP]" in an edition is text.
-        self.tokenizer.encode_special_tokens = True
-        self.opening, self.closing = self.tokenizer.encode("").ids
+        self.tokenise = Tokeniser(folder / "tokenizer.json")
 
     def encode(self, texts: Sequence[str]) -> Encodings:
-        tokenised = self.tokenizer.encode_batch(texts, add_special_tokens=False)
-        ids = [tokens.ids for tokens in tokenised]
+        tokenised = self.tokenise(texts)
+        opening, *_, closing = tokenised[0].ids
+        ids = [tokens.ids[1:-1] for tokens in tokenised]
         parts: list[list[int]] = []
         firsts = []
         for sentence in ids:
             firsts.append(len(parts))
             for start, end in even_parts(len(sentence), self.layout.max_tokens - 2):
-                parts.append([self.opening, *sentence[start:end], self.closing])
+                parts.append([opening, *sentence[start:end], closing])
         sizes = [len(part) - 2 for part in parts]
         batches = list(sorted_batches([len(part) for part in parts], self.budget))
         outputs = self._run([[parts[index] for index in batch] for batch in batches])
@@ -61,7 +57,9 @@ class BertEncoder:
         vectors = np.concatenate([found[index] for index in range(len(parts))])
         if not self.by_token:
             return Encodings.of_sentences(join_parts(vectors, sizes, firsts))
-        spans = chain.from_iterable(chain.from_iterable(tokens.offsets for tokens in tokenised))
+        spans = chain.from_iterable(
+            chain.from_iterable(tokens.offsets[1:-1] for tokens in tokenised)
+        )
         described = np.empty((len(vectors), 3), np.int32)
         described[:, 0] = np.fromiter(chain(*ids), np.int32)
         described[:, 1:] = np.fromiter(spans, np.int32).reshape(-1, 2)

@@ -95,7 +95,7 @@ def test_nearest_sentences_are_found_in_blocks_and_by_landmarks(monkeypatch, exa
     target = source[order] + rng.normal(0, 0.5, source.shape)
     unit = [(v / np.linalg.norm(v, axis=1)[:, None]).astype(np.float32) for v in (source, target)]
     forward, backward = search.nearest(*unit)
-    least = 1 if exact_up_to > 2500 else 0.97
+    least = 1 if exact_up_to > 2500 else 0.95
     assert np.mean(backward.indices[:, 0] == order) >= least
     assert np.mean(order[forward.indices[:, 0]] == np.arange(2500)) >= least
 

@@ -1,6 +1,7 @@
 """Our forward pass is held to sentence-transformers, and the cache to its promises."""
 
 import os
+import random
 import subprocess
 import sys
 
@@ -15,6 +16,7 @@ from aligner.scorers import catalog, hub
 from aligner.scorers.bert_encoder import BertEncoder
 from aligner.scorers.library_encoder import LibraryEncoder
 from aligner.scorers.local import LocalScorers
+from aligner.scorers.tokenising import Tokeniser
 
 TEXTS = [
     "Der Hund schläft.",
@@ -55,6 +57,16 @@ def test_token_vectors_do_not_depend_on_the_batch():
     alone = encoder.encode(TEXTS[1:2])
     rows = together.vectors[together.offsets[1] : together.offsets[2]]
     assert np.abs(rows.astype(int) - alone.vectors).max() <= 3
+
+
+def test_the_quick_first_tokenisation_equals_the_later_ones():
+    rng = random.Random(0)
+    letters = "aäßſeEnrst  .-#'[]1Собака那晚الكلب\u0301\u00ad\u00a0\x1f😀"
+    texts = [*TEXTS, "x" * 101, "##e [UNK] vocab"]
+    texts += ["".join(rng.choices(letters, k=rng.randrange(30))) for _ in range(300)]
+    tokenise = Tokeniser(folder_of(pinned()) / "tokenizer.json")
+    first, later = ([(found.ids, found.offsets) for found in tokenise(texts)] for _ in range(2))
+    assert first == later
 
 
 def test_tokens_cover_a_long_sentence_and_special_tokens_are_text():
