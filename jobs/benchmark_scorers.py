@@ -13,8 +13,8 @@ from transformers import pipeline
 from aligner.core.model import Model, ScorerName
 from aligner.core.runtime import Runtime
 from aligner.core.window import Window
-from aligner.decoders.candidates import Candidates
-from aligner.decoders.centres import reach
+from aligner.decoders.windowed.candidates import Candidates
+from aligner.decoders.windowed.centres import reach
 from aligner.pipeline.rating import rate
 from aligner.scorers import catalog
 from aligner.scorers.hub import snapshot

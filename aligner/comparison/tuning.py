@@ -10,8 +10,8 @@ from aligner.comparison.trials import Tuned
 from aligner.core.errors import UsageError
 from aligner.core.recipe import Recipe
 from aligner.core.scoring import Scorers
-from aligner.decoders.candidates import ranks
-from aligner.decoders.window import choose_best
+from aligner.decoders.windowed.candidates import ranks
+from aligner.decoders.windowed.window import choose_best
 from aligner.evaluation.accuracy import score_links
 from aligner.pipeline.windowed import WindowedPair
 

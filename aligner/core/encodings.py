@@ -54,6 +54,11 @@ class Encodings:
         return cls(rows["vector"].copy(), offsets, rows["token"].copy())
 
 
+def unit(vectors: Array) -> Array:
+    """Each row at length 1."""
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
+
+
 def _row_type(header: bytes) -> np.dtype[Any]:
     code, width = _HEADER.unpack(header)
     return np.dtype([("token", "<i4", (3,)), ("vector", code.decode(), (width,))])

@@ -8,8 +8,8 @@ import numpy as np
 from aligner.core.encodings import Array
 from aligner.core.model import Model
 from aligner.core.scoring import Query, Scorers
-from aligner.decoders.candidates import Candidates
-from aligner.decoders.similarity import bertscores, cosines
+from aligner.decoders.windowed.candidates import Candidates
+from aligner.decoders.windowed.similarity import bertscores, cosines
 from aligner.scorers import catalog
 
 

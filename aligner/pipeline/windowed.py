@@ -11,13 +11,13 @@ from aligner.core.encodings import Array
 from aligner.core.model import Model
 from aligner.core.recipe import Recipe
 from aligner.core.scoring import Scorers
-from aligner.decoders.calibration import calibrate
-from aligner.decoders.candidates import Candidates
-from aligner.decoders.centres import follow_text, reach
-from aligner.decoders.follow import choose_chain
-from aligner.decoders.paragraphs import paragraph_windows
-from aligner.decoders.similarity import cosines
-from aligner.decoders.window import choose_best
+from aligner.decoders.windowed.calibration import calibrate
+from aligner.decoders.windowed.candidates import Candidates
+from aligner.decoders.windowed.centres import follow_text, reach
+from aligner.decoders.windowed.follow import choose_chain
+from aligner.decoders.windowed.paragraphs import paragraph_windows
+from aligner.decoders.windowed.similarity import cosines
+from aligner.decoders.windowed.window import choose_best
 from aligner.pipeline.partners import window_of
 from aligner.pipeline.rating import rate
 from aligner.scorers.catalog import is_encoder

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from aligner.core.encodings import Array
+from aligner.core.encodings import Array, unit
 
 
 def even_parts(length: int, limit: int) -> list[tuple[int, int]]:
@@ -38,9 +38,5 @@ def sorted_batches(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
 
 def join_parts(vectors: Array, sizes: Sequence[int], firsts: Sequence[int]) -> Array:
     """One unit vector a sentence from those of its parts, which begin at `firsts`."""
-    weighted = _unit(vectors) * np.maximum(sizes, 1, dtype=np.float32)[:, None]
-    return _unit(np.add.reduceat(weighted, firsts))
-
-
-def _unit(vectors: Array) -> Array:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
+    weighted = unit(vectors) * np.maximum(sizes, 1, dtype=np.float32)[:, None]
+    return unit(np.add.reduceat(weighted, firsts))

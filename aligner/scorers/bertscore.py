@@ -1,4 +1,4 @@
-"""Token vectors for BERTScore. decoders/similarity.py matches them."""
+"""Token vectors for BERTScore. decoders/windowed/similarity.py matches them."""
 
 from collections.abc import Sequence
 from itertools import accumulate

@@ -6,7 +6,7 @@ import aligner
 from aligner.core.errors import ScorerError, UsageError
 from aligner.core.model import Model
 from aligner.core.runtime import Runtime
-from aligner.decoders.candidates import Candidates
+from aligner.decoders.windowed.candidates import Candidates
 from aligner.pipeline.rating import rate
 from aligner.scorers import catalog
 from aligner.scorers.hub import snapshot

@@ -6,9 +6,9 @@ import pytest
 import aligner
 from aligner.core.errors import InputError
 from aligner.core.window import Window
-from aligner.decoders.candidates import Candidates
-from aligner.decoders.centres import reach
-from aligner.decoders.window import choose_best
+from aligner.decoders.windowed.candidates import Candidates
+from aligner.decoders.windowed.centres import reach
+from aligner.decoders.windowed.window import choose_best
 from tests.window.helpers import Words, align, matched, sentences
 
 

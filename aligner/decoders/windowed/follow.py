@@ -13,8 +13,8 @@ import numpy as np
 from aligner.core.alignment import Link
 from aligner.core.encodings import Array
 from aligner.core.window import Window
-from aligner.decoders.candidates import Candidates, ranks
-from aligner.decoders.window import disjoint
+from aligner.decoders.windowed.candidates import Candidates, ranks
+from aligner.decoders.windowed.window import disjoint
 
 # These and the weights in `_gains` were searched for strict F1 on training pairs, with MiniLM and
 # LaBSE alike. A clear 1:1 match gains about 0.9.

@@ -6,7 +6,7 @@
 import numpy as np
 
 from aligner.core.encodings import Array
-from aligner.decoders.candidates import Candidates, ranks
+from aligner.decoders.windowed.candidates import Candidates, ranks
 
 # A text of a few sentences says little about the scale, so these count as so many observations.
 UNRELATED, MATCHED, PRIOR_WEIGHT = 0.15, 0.8, 2

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from aligner.core.encodings import Array
+from aligner.core.encodings import Array, unit
 from aligner.core.window import Window
 
 BLOCK_CELLS = 1 << 22
@@ -37,10 +37,6 @@ def follow_text(source: Array, target: Array) -> Array:
 def centred(vectors: Array) -> Array:
     """Without what all sentences of a text share, its language and topic; a short one keeps it."""
     return unit(vectors - vectors.sum(axis=0) / (len(vectors) + 10))
-
-
-def unit(vectors: Array) -> Array:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
 
 
 def _vouched(sources: Array, targets: Array) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 from aligner.core.alignment import Link
 from aligner.core.encodings import Array
 from aligner.core.window import Window
-from aligner.decoders.candidates import Candidates, ranks
+from aligner.decoders.windowed.candidates import Candidates, ranks
 
 
 def choose_best(candidates: Candidates, scores: Array, window: Window) -> list[Link]:

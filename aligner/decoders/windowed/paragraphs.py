@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from aligner.core.encodings import Array
+from aligner.core.encodings import Array, unit
 from aligner.core.window import Window
-from aligner.decoders.calibration import calibrate
-from aligner.decoders.candidates import Candidates
-from aligner.decoders.centres import centred, follow_text, reach, unit
-from aligner.decoders.follow import choose_chain
-from aligner.decoders.similarity import cosines
+from aligner.decoders.windowed.calibration import calibrate
+from aligner.decoders.windowed.candidates import Candidates
+from aligner.decoders.windowed.centres import centred, follow_text, reach
+from aligner.decoders.windowed.follow import choose_chain
+from aligner.decoders.windowed.similarity import cosines
 
 Sides = tuple[Array, Array]
 

@@ -1,0 +1,1 @@
+"""The decoders that need no fitted weights: the paper's window, and `follow`."""
