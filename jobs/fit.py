@@ -13,7 +13,7 @@ from aligner.core.reading import Reading
 from aligner.core.runtime import Runtime
 from aligner.fitting import validation
 from aligner.fitting.cleaning import cleaned
-from aligner.fitting.course import glimpses, passages, revised
+from aligner.fitting.course import glimpses, passages, revised, strangers
 from aligner.fitting.fit import fit_networks, prepare_gold
 from aligner.fitting.gold import Gold, read_gold_sets
 from aligner.fitting.projection import fit_projection
@@ -74,7 +74,7 @@ def main() -> None:
         ship_projection(gold, model)
     originals, scorers = passages(gold), LocalScorers(Runtime())
     lessons = cleaned(originals, arguments.noisy, models[0], scorers)
-    lessons += revised(lessons) + glimpses(lessons)
+    lessons += revised(lessons) + glimpses(lessons) + strangers(lessons)
     if arguments.hold_out:
         fold_of = FOLDS[arguments.hold_out](gold)
         for name, found in validation.cross_validate(

@@ -11,7 +11,8 @@ from aligner.fitting.revising import revisions
 _PASSAGE = 200
 # Of each set: the beads taken as they are, and the revised beads made from them.
 _MOST_ORIGINAL, _MOST_REVISED, _REVISED_PER_ORIGINAL = 2000, 6000, 8
-_GLIMPSES_PER_ORIGINAL = 0.4
+_GLIMPSES_PER_ORIGINAL = 0.5
+_STRANGER_LENGTHS = (6, 20, 45, 95)
 
 
 def passages(gold: Sequence[Gold], most: int = _MOST_ORIGINAL) -> list[Gold]:
@@ -53,16 +54,33 @@ def revised(originals: Sequence[Gold]) -> list[Gold]:
 
 
 def glimpses(originals: Sequence[Gold]) -> list[Gold]:
-    """Pairs of a bead or two, half of them unrelated. They lack the order that helps all others."""
+    """A bead or two: whole, cut or unrelated. Such pairs lack the order that helps all others."""
     rng, made = random.Random(0), []
     for item in originals:
         size = len(item.example.beads())
         for _ in range(int(size * _GLIMPSES_PER_ORIGINAL + rng.random())):
-            length = min(rng.choice([1, 1, 2]), size)
+            length = min(rng.choice([1, 2]), size)
             drawn = [item.example.passage(rng.randint(0, size - length), length) for _ in range(4)]
             # Short sentences are the hard ones.
             drawn.sort(key=lambda example: sum(len(text) for text, _ in example.source))
-            made.append(
-                item._replace(example=Example(drawn[0].source, rng.choice(drawn[:2]).target))
+            whole, other, *_ = drawn
+            cut = whole.passage(rng.randrange(length), 1)
+            source, target = rng.choice(
+                [(whole, whole), (whole, other), (whole, other), (whole, cut), (cut, whole)]
             )
+            made.append(item._replace(example=Example(source.source, target.target)))
+    return made
+
+
+def strangers(originals: Sequence[Gold]) -> list[Gold]:
+    """Passages with nothing in common, in which even the best match is no link."""
+    rng, made = random.Random(0), []
+    for item in originals:
+        size = len(item.example.beads())
+        for length in _STRANGER_LENGTHS:
+            if 2 * length <= size:
+                starts = 0, rng.randint(length, size - length)
+                first, second = (item.example.passage(start, length) for start in starts)
+                made.append(item._replace(example=Example(first.source, second.target)))
+                made.append(item._replace(example=Example(second.source, first.target)))
     return made

@@ -81,6 +81,8 @@ def _uncovered_words(text: Encoded, covered: Array, owners: Array) -> dict[int, 
     best, weights = np.zeros((2, count), np.float32)
     np.maximum.at(best, words, covered[in_word].astype(np.float32))
     np.maximum.at(weights, words, text.side.weights[in_word])
+    # A short text's counts do not tell particles from other words, but their length does.
+    weights *= np.minimum((edges[1::2] - edges[::2]) / 6, 1)
     sentences = np.searchsorted(starts, edges[::2], "right") - 1
 
     lacking = np.flatnonzero((best < _UNCOVERED) & (weights > 0))

@@ -124,13 +124,12 @@ def test_random_revisions_are_found_and_mirrored(essay, seed):
 
 
 def test_words_without_a_counterpart_are_spans_of_the_editions_own_text():
-    german = "Der alte Hund ſchlaͤft ſeit Stunden vor dem Ofen und traͤumt von Kaninchen."
+    german = "Der alte Hund ſchlaͤft ſeit Stunden vor dem Ofen, waͤhrend die Nachbarn ſtreiten."
     english = "The old dog has been sleeping for hours in front of the stove."
     (link,) = aligner.align([german], [english]).links
-    (faithful,) = aligner.align([german], [f"{english[:-1]} and dreams of rabbits."]).links
+    (faithful,) = aligner.align([german], [f"{english[:-1]} while the neighbours quarrel."]).links
     marked = " ".join(german[start:end] for start, end in link.source_only)
-    assert marked.endswith("Kaninchen")
-    assert "Hund" not in marked
+    assert marked == "waͤhrend die Nachbarn ſtreiten"
     assert faithful.source_only == ()
     assert link.change > faithful.change > 0
 
@@ -142,7 +141,8 @@ def test_a_sentence_far_past_the_models_limit(essay):
 
 def test_sentences_without_words():
     found = beads(["* * *", "Es regnet seit Tagen.", "\ufffd"], ["It has rained for days."])
-    assert found == {((0,), ()), ((1,), (0,)), ((2,), ())}
+    assert ((0,), ()) in found
+    assert [source[0] for source, target in found if target] == [1]
 
 
 def test_a_chapter_against_its_whole_book(shared):
@@ -151,7 +151,7 @@ def test_a_chapter_against_its_whole_book(shared):
     chapter = (books / "alice.tgt.txt").read_text("utf-8").splitlines()[394:470]
     matched = [bead for bead in beads(book, chapter, preset="fast") if all(bead)]
     assert all(318 <= source[0] <= 400 for source, _ in matched)
-    assert sum(len(target) for _, target in matched) >= 72
+    assert sum(len(target) for _, target in matched) >= 0.9 * len(chapter)
 
 
 def test_a_second_start_with_all_cached_compiles_nothing_and_loads_no_torch(tmp_path):

@@ -22,10 +22,12 @@ _BEAM = 32
 def choose(beads: Array, probabilities: Array, count: int, width: int) -> list[Link]:
     cut = (1 - per_sentence(beads, probabilities, count)).clip(0, 1)
     added = (1 - per_sentence(beads[:, 2:], probabilities, width)).clip(0, 1)
-    gains = probabilities - _HALF_F1
+    gains, wanted = probabilities - _HALF_F1, np.zeros(len(beads), bool)
     for spans, unmatched in ((beads, cut), (beads[:, 2:], added)):
         gains -= per_bead(spans, _UNMATCHED_WORTH * unmatched - _HALF_F1)
-    worthy = np.flatnonzero((gains > 0) & (probabilities > _LEAST_PROBABILITY))
+        wanted |= per_bead(spans, unmatched < 0.5) > 0
+    # F1 would gain from some links whose sentences all probably have no counterpart. Users do not.
+    worthy = np.flatnonzero(wanted & (gains > 0) & (probabilities > _LEAST_PROBABILITY))
     worthy = worthy[np.argsort(beads[worthy, 0], kind="stable")]
     rows, scores = beads[worthy].tolist(), probabilities[worthy].clip(0, 1).tolist()
     links = []
