@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from aligner.core.errors import InputError, UsageError
-from aligner.core.files import Location, read_bytes, write_file
+from aligner.core.files import Location, absolute, read_bytes, write_file
 from aligner.core.recipe import Recipe
 from aligner.decoders.fitted.network import Network, Networks
 
@@ -38,7 +38,7 @@ def write_weights(weights: Weights, location: Location) -> None:
     np.savez(
         buffer, format=FORMAT_VERSION, encoder=weights.encoder, layers=weights.layers, **arrays
     )
-    write_file(str(location), buffer.getvalue())
+    write_file(absolute(location), buffer.getvalue())
 
 
 def read_weights(location: Location) -> Weights:

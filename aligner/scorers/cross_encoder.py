@@ -70,8 +70,8 @@ class _PairScorer:
             return [(pair, size)]
         # Texts of like length are compared half with half; a much shorter one stays whole.
         longest = max(map(len, pair))
-        halves = [halves(text) if 2 * len(text) > longest else (text, text) for text in pair]
-        return [part for half in zip(*halves, strict=True) for part in self._parts(half)]
+        cut = [halves(text) if 2 * len(text) > longest else (text, text) for text in pair]
+        return [part for half in zip(*cut, strict=True) for part in self._parts(half)]
 
     def _probabilities(self, logits: torch.Tensor) -> torch.Tensor:
         raise NotImplementedError

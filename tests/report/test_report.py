@@ -103,8 +103,8 @@ def test_a_correction_made_in_the_browser_outlives_an_insertion(tmp_path, page):
     )
     english = (
         "The dog sleeps outside the door. It has been raining for three days. The children play in"
-        " the house.\n\nTariffs rose in May. Tomorrow we drive to town. We eat fresh bread in the"
-        " evening.\n"
+        " the house.\n\nTomorrow we drive to town. We eat fresh bread in the evening. Tariffs rose"
+        " in May.\n"
     )
     (tmp_path / "de.txt").write_text(german, "utf-8")
     (tmp_path / "en.txt").write_text(english, "utf-8")

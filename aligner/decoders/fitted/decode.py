@@ -12,10 +12,12 @@ from aligner.decoders.fitted.network import Networks
 from aligner.decoders.fitted.side import Side
 from aligner.decoders.fitted.spans import per_bead
 from aligner.decoders.fitted.structure import Structure, structure_prior
-from aligner.decoders.fitted.view import face
+from aligner.decoders.fitted.view import View, face
 
 # Log odds that no chain passes up.
 _CERTAIN = 60
+# Log odds for a repeated sentence's anchor, if their cosine is at least that of a translation.
+_IN_ITS_PLACE, _ALIKE = 8, 0.5
 
 
 def decode(
@@ -35,7 +37,7 @@ def decode(
     beads = beads[per_bead(beads, taken[0]) + per_bead(beads[:, 2:], taken[1]) == 0]
     free = len(beads)
     beads = np.concatenate([beads, _guides(pinned)])
-    prior = structure_prior(beads, *structures)
+    prior = structure_prior(beads, *structures) + _repetition_prior(beads, views[0])
     prior[free:] = _CERTAIN
 
     lattice = Lattice.of(*views, beads)
@@ -49,6 +51,19 @@ def decode(
             if not (taken[0][link.source[0]] if link.source else taken[1][link.target[0]])
         ),
     ]
+
+
+def _repetition_prior(beads: Array, source: View) -> Array:
+    """Evidence cannot tell the repetitions of a refrain apart. Anchors do, by their place."""
+    vectors = source.side.vectors
+    repeated = np.zeros(len(vectors), bool)
+    for step in (1, 2, 3):
+        same = (vectors[step:] == vectors[:-step]).all(axis=1)
+        repeated[step:] |= same
+        repeated[:-step] |= same
+    first, end, left, right = beads.T
+    anchored = (source.anchors[first] == left) & (end - first == 1) & (right - left == 1)
+    return _IN_ITS_PLACE * (anchored & repeated[first] & (source.rivals[first, 0] > _ALIKE))
 
 
 def _guides(pinned: Sequence[Link]) -> Array:

@@ -22,6 +22,8 @@ class View(NamedTuple):
     lengths: Array
     # The typical cosine of counterparts in this pair.
     level: float
+    # For each sentence, the other side's sentence with which it is a trusted anchor, or -1.
+    anchors: Array
 
 
 def face(source: Side, target: Side, pinned: Array) -> tuple[View, View]:
@@ -33,9 +35,11 @@ def face(source: Side, target: Side, pinned: Array) -> tuple[View, View]:
     # From anchors, not totals: what only one text has would distort the ratio.
     stretch = np.float32(np.exp(_typical(np.log(target.lengths[j] / source.lengths[i]), 0) / 2))
     level = _typical(forward.cosines[i, 0], 0.7)
+    partners = np.full(len(source.lengths), -1), np.full(len(target.lengths), -1)
+    partners[0][i], partners[1][j] = j, i
     return (
-        View(source, ours, forward.cosines, source.lengths * stretch, level),
-        View(target, theirs, backward.cosines, target.lengths / stretch, level),
+        View(source, ours, forward.cosines, source.lengths * stretch, level, partners[0]),
+        View(target, theirs, backward.cosines, target.lengths / stretch, level, partners[1]),
     )
 
 
