@@ -63,6 +63,8 @@ def time_preset(preset: str, pairs: Pairs, peers: float, precision: str) -> None
     with tempfile.TemporaryDirectory() as cache:
         scorers = LocalScorers(Runtime(cache=cache, precision=precision))  # type: ignore[arg-type]
         warm_up = from_sentences([f"This is sentence {n}." for n in range(200)], "warm-up", "en")
+        # The tokenizer is loaded whole only by the second request.
+        scorers.encode(recipe.model, warm_up.texts[:1])
         align_documents(warm_up, warm_up, recipe, scorers)
         times = []
         for _ in ("cold", "warm"):
