@@ -50,7 +50,9 @@ def compare(
         ours = time.perf_counter() - started
 
     reference = load(str(snapshot(catalog.MODELS[scorer], model.revision)))
-    sample = np.unique(np.linspace(0, len(source) - 1, SAMPLE).astype(int))
+    # Past the target's end a window is empty.
+    last = np.flatnonzero(stops > starts)[-1]
+    sample = np.unique(np.linspace(0, last, SAMPLE).astype(int))
     started = time.perf_counter()
     for index in sample:
         reference(source[index], target[starts[index] : stops[index]])
