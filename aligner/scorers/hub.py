@@ -96,9 +96,11 @@ def _download(name: str, revision: str | None) -> Path:
 def _announce(name: str, revision: str | None) -> list[str]:
     """Say what will be fetched, and return the patterns of the files that are not needed."""
     from huggingface_hub import snapshot_download
+    from huggingface_hub.utils.tqdm import disable_progress_bars
 
     ignored = list(_OTHER_FRAMEWORKS)
-    files = snapshot_download(name, revision=revision, ignore_patterns=ignored, dry_run=True)
+    with disable_progress_bars():
+        files = snapshot_download(name, revision=revision, ignore_patterns=ignored, dry_run=True)
     names = {file.filename for file in files}
     ignored += [
         found
