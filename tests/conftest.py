@@ -1,4 +1,6 @@
 import os
+import shutil
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -24,3 +26,23 @@ def session_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ALIGNER_CACHE", str(folder))
         yield folder
+
+
+@pytest.fixture
+def s3_endpoint(monkeypatch):
+    """The address of a real S3 server on loopback, which has the bucket `edition`."""
+    from pyarrow import fs
+
+    from tests.cluster.helpers import s3_server
+
+    if not shutil.which("weed"):
+        pytest.skip("needs SeaweedFS (`weed`) on the PATH")
+    with tempfile.TemporaryDirectory() as folder, s3_server(Path(folder)) as environment:
+        for name, value in environment.items():
+            monkeypatch.setenv(name, value)
+        address = environment["AWS_ENDPOINT_URL"]
+        server = fs.S3FileSystem(
+            endpoint_override=address, region="us-east-1", allow_bucket_creation=True
+        )
+        server.create_dir("edition")
+        yield address

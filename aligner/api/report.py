@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from msgspec.structs import asdict
 
-from aligner.api.results import Results, read_results
+from aligner.api.results import Results, opened
 from aligner.core import files
 from aligner.core.errors import UsageError
 from aligner.export.output import write_files
@@ -25,7 +25,7 @@ def write_report(
 
     `progress` hears how many pages are done, and of how many.
     """
-    results = results if isinstance(results, Results) else read_results(results)
+    results = opened(results)
     folder = files.absolute(to)
     earlier = _earlier_files(folder)
     written: set[str] = set()

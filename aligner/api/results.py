@@ -75,7 +75,7 @@ def read_results(location: Location) -> Results:
 
 
 def evaluate(results: Results | Location) -> Evaluation:
-    results = _opened(results)
+    results = opened(results)
     changes = (
         results.changes.group_by("pair")
         .agg((pl.col("status") == status).sum().alias(status) for status in ("added", "removed"))
@@ -103,7 +103,7 @@ def write_export(
     A pair that the format cannot hold raises an error once the others are written.
     """
     check_request(format, min_confidence)
-    results, folder = _opened(results), absolute(to)
+    results, folder = opened(results), absolute(to)
     written, problems = [], []
     for done, (pair, alignment) in enumerate(results.alignments(), 1):
         name = pair.id + FORMATS[format].extension
@@ -118,5 +118,5 @@ def write_export(
     return written
 
 
-def _opened(results: Results | Location) -> Results:
+def opened(results: Results | Location) -> Results:
     return results if isinstance(results, Results) else read_results(results)

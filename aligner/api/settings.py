@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-import msgspec
 from msgspec.structs import fields
 
 from aligner.core.errors import InputError, UsageError
@@ -16,7 +15,7 @@ from aligner.core.reading import Pairing
 from aligner.core.recipe import Recipe
 from aligner.core.running import Running
 from aligner.core.runtime import Runtime
-from aligner.core.section import Section
+from aligner.core.section import Section, checked
 
 S = TypeVar("S", bound=Section)
 
@@ -58,11 +57,8 @@ def load_settings(keywords: Mapping[str, Any]) -> Settings:
     for name, value in flat_settings(keywords).items():
         if name == "preset" or known[name][0] in RECIPE_SECTIONS:
             recipe[name] = value
-            continue
-        try:
-            others[name] = msgspec.convert(value, known[name][1].type, strict=False)
-        except msgspec.ValidationError as error:
-            raise UsageError(f"The setting {name} cannot be {value!r}: {error}.") from None
+        else:
+            others[name] = checked(known[name][1], value)
     return Settings(Recipe.from_settings(recipe), others)
 
 

@@ -79,7 +79,7 @@ def _form(kind: inspect.Type, name: str) -> dict[str, Any]:
         case inspect.LiteralType():
             return {"choices": kind.values, "type": type(kind.values[0])}
         case inspect.CollectionType():
-            return {"action": "extend", "type": _split_commas, "metavar": "A,B"}
+            return {"action": "extend", "type": split_commas, "metavar": "A,B"}
         case inspect.IntType():
             return {"type": int, "metavar": "N"}
         case inspect.FloatType():
@@ -87,5 +87,5 @@ def _form(kind: inspect.Type, name: str) -> dict[str, Any]:
     return {"metavar": _METAVARS.get(name, "NAME")}
 
 
-def _split_commas(values: str) -> list[str]:
+def split_commas(values: str) -> list[str]:
     return [value.strip() for value in values.split(",") if value.strip()]

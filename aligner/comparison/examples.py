@@ -10,11 +10,10 @@ from aligner.core.document import Document
 from aligner.core.errors import InputError, UsageError
 from aligner.core.files import Location, read_bytes
 from aligner.core.reading import Pairing, Reading
-from aligner.corpus.listing import corpus_root, list_pairs, reading_for
+from aligner.corpus.documents import read_pair
+from aligner.corpus.listing import corpus_root, list_pairs
 from aligner.evaluation.gold import read_gold
 from aligner.evaluation.kappa import kappa
-from aligner.text.bundle import gather
-from aligner.text.reader import read_document
 
 
 @dataclass(frozen=True)
@@ -58,10 +57,7 @@ def read_examples(
         if pair.gold is None:
             continue
         try:
-            source, target = (
-                read_document(gather(version, root), reading_for(pair, reading))
-                for version in (pair.source, pair.target)
-            )
+            source, target = read_pair(pair, reading, root)
             gold = read_gold(read_bytes(pair.gold), pair.gold, source, target)
         except InputError as error:
             raise UsageError(f"The pair {pair.id} cannot be compared: {error}") from None

@@ -105,7 +105,7 @@ class Experiment:
         both = {}
         for example in self.examples:
             swapped = self._align(example.target, example.source, trial, trial.recipe)
-            both[example.id] = found[example.id], [Link(one.target, one.source) for one in swapped]
+            both[example.id] = found[example.id], [one.mirrored() for one in swapped]
         return score_links(both).pooled["link_f1"]
 
     def _align(

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from aligner.comparison.examples import Example
 from aligner.core.alignment import Link
-from aligner.core.document import Document
 
 COLUMNS = ("pair", "kind", "source_text", "gold_text", "found_source_text", "found_target_text")
 
@@ -25,7 +24,11 @@ def mistakes(example: Example, links: Sequence[Link]) -> Iterator[tuple[str, ...
         )
         sides = [(example.source, gold.source), (example.target, gold.target)]
         sides += [(example.source, instead.source), (example.target, instead.target)]
-        yield example.id, _kind(gold, found), *(_text(*side) for side in sides)
+        yield (
+            example.id,
+            _kind(gold, found),
+            *(document.passage(indices) for document, indices in sides),
+        )
 
 
 def _kind(gold: Link, found: set[Link]) -> str:
@@ -44,7 +47,3 @@ def _kind(gold: Link, found: set[Link]) -> str:
 
 def _cells(link: Link) -> set[tuple[int, int]]:
     return {(source, target) for source in link.source for target in link.target}
-
-
-def _text(document: Document, indices: Sequence[int]) -> str:
-    return " ".join(document.texts[index] for index in indices)

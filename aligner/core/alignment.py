@@ -31,6 +31,11 @@ class Link(NamedTuple):
     def kind(self) -> str:
         return f"{len(self.source)}:{len(self.target)}"
 
+    def undone(self) -> "list[Link]":
+        """Each of its sentences as an unmatched one, with the same score."""
+        cut = [Link((index,), (), self.score) for index in self.source]
+        return cut + [Link((), (index,), self.score) for index in self.target]
+
     def mirrored(self) -> "Link":
         return self._replace(
             source=self.target,
@@ -56,10 +61,7 @@ class Alignment:
     corrections: tuple[Correction, ...] = ()
 
     def texts(self, link: Link) -> tuple[str, str]:
-        return (
-            " ".join(self.source.texts[index] for index in link.source),
-            " ".join(self.target.texts[index] for index in link.target),
-        )
+        return self.source.passage(link.source), self.target.passage(link.target)
 
     def __repr__(self) -> str:
         return f"<Alignment of {self.source.name} and {self.target.name}: {len(self.links)} links>"

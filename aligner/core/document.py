@@ -1,5 +1,6 @@
 """A text and its sentences."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -31,3 +32,7 @@ class Document:
     def texts(self) -> list[str]:
         """Each sentence as the edition has it."""
         return [self.text[sentence.start : sentence.end] for sentence in self.sentences]
+
+    def passage(self, indices: Iterable[int]) -> str:
+        """These sentences, joined by a space."""
+        return " ".join(self.texts[index] for index in indices)

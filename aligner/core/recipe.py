@@ -13,7 +13,7 @@ from aligner.core.combination import Combination, Partners
 from aligner.core.errors import UsageError
 from aligner.core.model import Model
 from aligner.core.reading import Reading
-from aligner.core.section import Section, doc
+from aligner.core.section import Section, checked, doc
 from aligner.core.window import Window
 
 # Raise it when the same settings come to give other links, so that stored results are redone.
@@ -65,11 +65,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
                 nearest = difflib.get_close_matches(name, [*known, "preset"], 1, 0)[0]
                 raise UsageError(f"There is no setting {name!r}. Did you mean {nearest!r}?")
             section, field = known[name]
-            try:
-                checked = msgspec.convert(value, field.type, strict=False)
-            except msgspec.ValidationError as error:
-                raise UsageError(f"The setting {name} cannot be {value!r}: {error}.") from None
-            nested.setdefault(section, {})[name] = checked
+            nested.setdefault(section, {})[name] = checked(field, value)
         return msgspec.convert(nested, cls)
 
     @property

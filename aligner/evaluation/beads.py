@@ -56,8 +56,7 @@ def as_beads(links: Iterable[Link]) -> list[Link]:
     """Each bead once, with sorted sides, and each unmatched sentence as a bead of its own."""
     beads = {}
     for link in links:
-        source, target = tuple(sorted(set(link.source))), tuple(sorted(set(link.target)))
-        sides = [((i,), ()) for i in source] + [((), (j,)) for j in target]
-        for left, right in [(source, target)] if link.matched else sides:
-            beads[left, right] = Link(left, right, link.score)
+        whole = Link(tuple(sorted(set(link.source))), tuple(sorted(set(link.target))), link.score)
+        for bead in [whole] if whole.matched else whole.undone():
+            beads[bead.source, bead.target] = bead
     return list(beads.values())

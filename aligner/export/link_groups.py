@@ -46,7 +46,7 @@ def write_intertext(selection: Selection) -> dict[str, bytes]:
             parts, status = [link], "man" if link.corrected else "auto"
         else:
             # InterText shows only what is in a link, so an unsure one is undone, not left out.
-            parts, status = _undone(link), "plain"
+            parts, status = link.undone(), "plain"
         for part in parts:
             add(
                 root,
@@ -58,10 +58,6 @@ def write_intertext(selection: Selection) -> dict[str, bytes]:
                 mark="1" if link.moved or link.score < DOUBTFUL else None,
             )
     return _files(selection, root, "text", ids)
-
-
-def _undone(link: Link) -> list[Link]:
-    return [Link((i,), ()) for i in link.source] + [Link((), (j,)) for j in link.target]
 
 
 def _document_names(selection: Selection) -> dict[str, str]:

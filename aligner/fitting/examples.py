@@ -38,10 +38,8 @@ class Example(NamedTuple):
         members.pop(UNKNOWN, None)
         links = []
         for source, target in members.values():
-            if source and target:
-                links.append(Link(tuple(source), tuple(target)))
-            else:
-                links += [Link((i,), ()) for i in source] + [Link((), (j,)) for j in target]
+            link = Link(tuple(source), tuple(target))
+            links += [link] if link.matched else link.undone()
         return links
 
     def passage(self, first: int, size: int) -> "Example":

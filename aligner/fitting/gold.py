@@ -7,13 +7,12 @@ from aligner.core.errors import UsageError
 from aligner.core.files import read_bytes
 from aligner.core.reading import Reading
 from aligner.corpus.corrections import read_corrections
-from aligner.corpus.listing import corpus_root, list_pairs, reading_for
+from aligner.corpus.documents import read_pair
+from aligner.corpus.listing import corpus_root, list_pairs
 from aligner.evaluation.gold import read_gold
 from aligner.fitting.examples import Example
 from aligner.pipeline.anchoring import anchor
-from aligner.text.bundle import gather
 from aligner.text.fold import fold
-from aligner.text.reader import read_document
 
 
 class Gold(NamedTuple):
@@ -31,10 +30,7 @@ def read_gold_sets(location: Path, reading: Reading) -> list[Gold]:
         for pair in list_pairs(corpus):
             if not (pair.gold or pair.corrections):
                 continue
-            source, target = (
-                read_document(gather(version, root), reading_for(pair, reading))
-                for version in (pair.source, pair.target)
-            )
+            source, target = read_pair(pair, reading, root)
             if pair.gold:
                 links = read_gold(read_bytes(pair.gold), pair.gold, source, target)
             elif pair.corrections:

@@ -79,7 +79,7 @@ def _variants(own: Reading, free: set[int]) -> list[Reading]:
 
 
 def _text(document: Document, indices: Reading) -> str:
-    return fold(" ".join(document.texts[index] for index in indices))
+    return fold(document.passage(indices))
 
 
 def _one_by_one(link: Link) -> list[Link]:

@@ -43,7 +43,5 @@ def align_documents(
 
 
 def _mark_if_same(link: Link, source: Document, target: Document) -> Link:
-    ours = fold(" ".join(source.texts[index] for index in link.source))
-    theirs = fold(" ".join(target.texts[index] for index in link.target))
-    same = link.matched and ours == theirs
+    same = link.matched and fold(source.passage(link.source)) == fold(target.passage(link.target))
     return link._replace(change=0.0, source_only=(), target_only=()) if same else link

@@ -8,7 +8,7 @@ from aligner.core.model import Model
 from aligner.core.recipe import Decoding, Recipe
 from aligner.core.window import Window
 from aligner.pipeline.partners import partner_models, with_partners
-from aligner.pipeline.weights import Weights, read_weights, shipped_weights
+from aligner.pipeline.weights import Weights, weights_on_offer
 from aligner.scorers import catalog, hub
 
 _BERT_SCORERS = ("labse", "minilm")
@@ -60,7 +60,7 @@ def _weights_for(model: Model, own: str | None) -> Weights | None:
     encoder = hub.fingerprint(hub.snapshot(model.model, model.revision))
     fitting = [
         weights
-        for weights in ([read_weights(own)] if own else shipped_weights())
+        for weights in weights_on_offer(own)
         if weights.encoder == encoder and model.layers in (None, weights.layers)
     ]
     return max(fitting, key=lambda weights: weights.layers, default=None)

@@ -64,15 +64,19 @@ def read_weights(location: Location) -> Weights:
 
 
 @cache
-def shipped_weights() -> list[Weights]:
+def _shipped() -> list[Weights]:
     return [read_weights(path) for path in sorted(SHIPPED.glob("*.npz"))]
+
+
+def weights_on_offer(own: str | None) -> list[Weights]:
+    return [read_weights(own)] if own else _shipped()
 
 
 @lru_cache(maxsize=4)
 def networks_for(recipe: Recipe) -> Networks:
     """Those that a resolved recipe names."""
     own = recipe.decoding.weights
-    for weights in [read_weights(own)] if own else shipped_weights():
+    for weights in weights_on_offer(own):
         if weights.digest == recipe.weights_digest:
             return weights.networks
     raise UsageError(

@@ -27,7 +27,7 @@ class Synopsis:
 
     def to_table(self, work: str) -> pa.Table:
         rows = [
-            (work, number, name, indices, " ".join(self.versions[name].texts[i] for i in indices))
+            (work, number, name, indices, self.versions[name].passage(indices))
             for number, passage in enumerate(self.passages)
             for name, indices in passage.items()
         ]

@@ -1,13 +1,9 @@
 """`evaluate` and `export` on a stored run."""
 
 import json
-import shutil
-import tempfile
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
-from pyarrow import fs
 
 import aligner
 from aligner.cli.main import main
@@ -18,7 +14,6 @@ from aligner.corpus.parts import draft_pairs
 from aligner.corpus.store import Store
 from aligner.corpus.update import Update
 from aligner.tables.rows import Outcome
-from tests.cluster.helpers import s3_server
 from tests.tables.helpers import align, document, numbered, pair, random_alignment
 
 
@@ -121,20 +116,10 @@ def test_a_folder_without_a_run_is_a_wrong_call(tmp_path, capsys):
     assert "holds no complete run" in capsys.readouterr().err
 
 
-@pytest.mark.skipif(not shutil.which("weed"), reason="needs SeaweedFS (`weed`) on the PATH")
-def test_evaluate_and_export_on_s3(monkeypatch):
-    with tempfile.TemporaryDirectory() as folder, s3_server(Path(folder)) as environment:
-        for name, value in environment.items():
-            monkeypatch.setenv(name, value)
-        address = environment["AWS_ENDPOINT_URL"]
-        server = fs.S3FileSystem(
-            endpoint_override=address, region="us-east-1", allow_bucket_creation=True
-        )
-        server.create_dir("results")
-        options = (
-            f"?scheme=http&endpoint_override={address.removeprefix('http://')}&region=us-east-1"
-        )
-        out = publish(f"s3://results/out{options}", straight(2, wrong=1))
-        assert aligner.evaluate(out).gold.pooled["link_recall"] == 0.5
-        [written] = aligner.write_export(out, f"s3://results/beads{options}", format="beads")
-        assert read_bytes(written).endswith(b"[1]:[1]:0.9000\n")
+def test_evaluate_and_export_on_s3(s3_endpoint):
+    address = s3_endpoint.removeprefix("http://")
+    options = f"?scheme=http&endpoint_override={address}&region=us-east-1"
+    out = publish(f"s3://edition/out{options}", straight(2, wrong=1))
+    assert aligner.evaluate(out).gold.pooled["link_recall"] == 0.5
+    [written] = aligner.write_export(out, f"s3://edition/beads{options}", format="beads")
+    assert read_bytes(written).endswith(b"[1]:[1]:0.9000\n")

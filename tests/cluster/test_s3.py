@@ -1,37 +1,18 @@
 """Corpus, output and cache on a real S3 server."""
 
-import shutil
-import tempfile
 import time
-from pathlib import Path
 
 import pytest
-from pyarrow import fs
 
 import aligner
 from aligner.core import files
 from aligner.core.errors import UsageError
 from aligner.corpus.pruning import prune_runs
 from aligner.corpus.store import Store, open_tables, read_run
-from tests.cluster.helpers import edit, s3_server, write_corpus
+from tests.cluster.helpers import edit, write_corpus
 
 
-@pytest.fixture
-def endpoint(monkeypatch):
-    if not shutil.which("weed"):
-        pytest.skip("needs SeaweedFS (`weed`) on the PATH")
-    with tempfile.TemporaryDirectory() as folder, s3_server(Path(folder)) as environment:
-        for name, value in environment.items():
-            monkeypatch.setenv(name, value)
-        address = environment["AWS_ENDPOINT_URL"]
-        server = fs.S3FileSystem(
-            endpoint_override=address, region="us-east-1", allow_bucket_creation=True
-        )
-        server.create_dir("edition")
-        yield address
-
-
-def test_three_nights(endpoint, tmp_path, monkeypatch):
+def test_three_nights(s3_endpoint, tmp_path, monkeypatch):
     def upload():
         for path in tmp_path.iterdir():
             files.write_file(f"s3://edition/texts/{path.name}", path.read_bytes())
@@ -50,7 +31,7 @@ def test_three_nights(endpoint, tmp_path, monkeypatch):
 
     # The endpoint may also be part of the URI.
     monkeypatch.delenv("AWS_ENDPOINT_URL")
-    address = endpoint.removeprefix("http://")
+    address = s3_endpoint.removeprefix("http://")
     out += f"?scheme=http&endpoint_override={address}&region=us-east-1"
     third = aligner.run(corpus, out, cache=cache)
     assert "align" not in third.seconds and read_run(out) == third

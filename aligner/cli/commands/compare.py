@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from aligner.cli.options import add_settings, settings_of
+from aligner.cli.options import add_settings, settings_of, split_commas
 from aligner.cli.progress import progress_display
 from aligner.core.comparing import SCORERS, TRIALS, VARIED
 from aligner.core.reading import Pairing
@@ -19,7 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         parser.add_argument(
             flag,
             metavar="A,B",
-            type=lambda names: [name.strip() for name in names.split(",") if name.strip()],
+            type=split_commas,
             default=default,
             help=f"{text} (default: {', '.join(default)})",
         )

@@ -34,14 +34,14 @@ class Side(NamedTuple):
 
 def prepare(texts: Sequence[str], encodings: Encodings) -> Side:
     ids, offsets = np.ascontiguousarray(encodings.tokens[:, 0]), encodings.offsets
-    weights = _rarity(ids, offsets)
+    weights = _rarity(ids)
     units, vectors, sizes, masses = _centre(encodings.vectors, weights, offsets)
     surface = surface_of(texts)
     lengths = surface[:, LENGTH] * np.float32(max(len(ids), 1) / surface[:, LENGTH].sum())
     return Side(units, ids, weights, offsets, vectors, sizes, masses, lengths, surface)
 
 
-def _rarity(ids: Array, offsets: Array) -> Array:
+def _rarity(ids: Array) -> Array:
     """Inverse frequency in this text, levelled off so that its range is that of any text."""
     _, kinds, counts = np.unique(ids, return_inverse=True, return_counts=True)
     share = (counts[kinds] - 1) / (len(ids) + 50)
