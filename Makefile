@@ -1,12 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-all lint install pins
+.PHONY: demo check test test-all lint install pins
 
 demo: install
 	$(BIN)/aligner run data/corpus.csv --out out/demo
 	$(BIN)/aligner report out/demo --to out/report
 	$(BIN)/aligner evaluate out/demo
+
+# With no model to be found, so that a test that needs one cannot creep in.
+check: lint
+	HF_HUB_OFFLINE=1 HF_HUB_CACHE=.venv/no-models $(BIN)/pytest -q -n auto --maxprocesses 4 \
+		-m "not (model or ray or browser or network or long)"
 
 test: install
 	$(BIN)/pytest -m "not long"

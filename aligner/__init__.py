@@ -7,11 +7,13 @@ if TYPE_CHECKING:
     from aligner.api.align import Text, align
     from aligner.api.aligned import AlignedPair
     from aligner.api.compare import compare
+    from aligner.api.fit import cross_validate, fit
     from aligner.api.report import write_report
     from aligner.api.results import Evaluation, Results, evaluate, read_results, write_export
     from aligner.api.run import run
     from aligner.core.alignment import Alignment, Link
     from aligner.core.document import Document
+    from aligner.core.encoder import Encoder
     from aligner.core.errors import AlignerError, InputError, ScorerError, UsageError
 
 __all__ = [
@@ -19,6 +21,7 @@ __all__ = [
     "AlignerError",
     "Alignment",
     "Document",
+    "Encoder",
     "Evaluation",
     "InputError",
     "Link",
@@ -28,7 +31,9 @@ __all__ = [
     "UsageError",
     "align",
     "compare",
+    "cross_validate",
     "evaluate",
+    "fit",
     "read_results",
     "run",
     "write_export",
@@ -40,11 +45,13 @@ _MODULES = {
     "api.align": ("Text", "align"),
     "api.aligned": ("AlignedPair",),
     "api.compare": ("compare",),
+    "api.fit": ("cross_validate", "fit"),
     "api.report": ("write_report",),
     "api.results": ("Evaluation", "Results", "evaluate", "read_results", "write_export"),
     "api.run": ("run",),
     "core.alignment": ("Alignment", "Link"),
     "core.document": ("Document",),
+    "core.encoder": ("Encoder",),
     "core.errors": ("AlignerError", "InputError", "ScorerError", "UsageError"),
 }
 

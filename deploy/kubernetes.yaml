@@ -23,7 +23,7 @@ spec:
       spec:
         containers:
           - name: ray-head
-            image: registry.example.org/aligner:0.1.0
+            image: registry.example.org/aligner:0.2.0
             envFrom:
               - secretRef: {name: aligner-storage}
             resources:
@@ -38,7 +38,7 @@ spec:
         spec:
           containers:
             - name: ray-worker
-              image: registry.example.org/aligner:0.1.0
+              image: registry.example.org/aligner:0.2.0
               envFrom:
                 - secretRef: {name: aligner-storage}
               resources:
@@ -61,7 +61,7 @@ spec:
           restartPolicy: Never
           containers:
             - name: submit
-              image: registry.example.org/aligner:0.1.0
+              image: registry.example.org/aligner:0.2.0
               command:
                 - aligner
                 - nightly

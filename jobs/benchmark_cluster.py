@@ -15,21 +15,19 @@ from collections.abc import Iterator, Sequence
 from itertools import count, islice
 from pathlib import Path
 
-from aligner.core.document import Document
+from aligner.core.document import Document, Pair
 from aligner.core.encodings import Array, Encodings
-from aligner.core.model import Model
-from aligner.core.pair import Pair
-from aligner.core.recipe import Recipe
-from aligner.core.runtime import Runtime
-from aligner.core.scoring import Query
 from aligner.corpus.listing import list_pairs
 from aligner.evaluation.gold import read_gold
 from aligner.pipeline.pair import align_documents
 from aligner.pipeline.resolve import resolve
-from aligner.scorers import catalog
+from aligner.scorers import registry
+from aligner.scorers.protocols import Query
+from aligner.settings.recipe import Recipe
+from aligner.settings.sections import Model, Runtime
 from aligner.text.bundle import gather
+from aligner.text.documents import read_document
 from aligner.text.fold import fold
-from aligner.text.reader import read_document
 
 Texts = tuple[Sequence[str], Sequence[str]]
 
@@ -38,7 +36,7 @@ class Encoded:
     """The bare encoder: every distinct sentence once, on all cores, with no cache on disk."""
 
     def __init__(self, model: Model) -> None:
-        self._encoder = catalog.load(model, Runtime())
+        self._encoder = registry.load(model, Runtime())
         self._records: dict[str, bytes] = {}
 
     def encode(self, model: Model, texts: Sequence[str]) -> Encodings:

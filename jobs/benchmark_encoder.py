@@ -8,10 +8,9 @@ from pathlib import Path
 import torch
 from sentence_transformers import SentenceTransformer
 
-from aligner.core.model import Model
-from aligner.core.runtime import Runtime
-from aligner.scorers import catalog, hub
+from aligner.scorers import hub, registry
 from aligner.scorers.local import TEXTS_A_STEP
+from aligner.settings.sections import Model, Runtime
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -47,7 +46,7 @@ def main() -> None:
     arguments = parser.parse_args()
     lines = [line for path in arguments.files for line in path.read_text("utf-8").splitlines()]
     texts = lines[: arguments.sentences]
-    model = catalog.pinned(Model(model=arguments.model))
+    model = registry.pinned(Model(model=arguments.model))
     assert model.model
 
     library = SentenceTransformer(str(hub.snapshot(model.model, model.revision)))
@@ -58,7 +57,7 @@ def main() -> None:
         tuned = seconds(lambda: library.half().encode(texts, batch_size=512))
         print(f"the same in float16, batches of 512: {tokens / tuned:,.0f} tokens/s")
     for layers in (None, 8, 4):
-        encoder = catalog.load(
+        encoder = registry.load(
             Model(model=model.model, revision=model.revision, layers=layers), Runtime()
         )
         steps = [

@@ -13,14 +13,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from aligner.core.alignment import Alignment, Link
-from aligner.core.pair import Pair, Version
-from aligner.core.recipe import Recipe
-from aligner.corpus.parts import draft_of
-from aligner.corpus.record import Part
-from aligner.corpus.store import Store
-from aligner.corpus.update import Update
+from aligner.core.document import Pair, Version
+from aligner.settings.recipe import Recipe
+from aligner.store.output import Store
+from aligner.store.parts import draft_of
+from aligner.store.record import Part
+from aligner.store.update import Update
 from aligner.tables.rows import Outcome, to_tables
-from aligner.text.reader import from_sentences
+from aligner.text.documents import from_sentences
 
 LINKS_A_PART = 200_000
 

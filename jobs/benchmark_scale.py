@@ -9,16 +9,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from aligner.core.encodings import Array, Encodings
-from aligner.core.model import Model
-from aligner.core.recipe import Recipe
-from aligner.core.runtime import Runtime
-from aligner.core.scoring import Query, Scorers
 from aligner.corpus.listing import list_pairs
 from aligner.pipeline.pair import align_documents
 from aligner.pipeline.resolve import resolve
 from aligner.scorers.local import LocalScorers
+from aligner.scorers.protocols import Query, Scorers
+from aligner.settings.recipe import Recipe
+from aligner.settings.sections import Model, Runtime
 from aligner.text.bundle import gather
-from aligner.text.reader import from_sentences, read_document
+from aligner.text.documents import from_sentences, read_document
 
 
 @dataclass

@@ -10,15 +10,13 @@ import numpy as np
 from bert_score import BERTScorer
 from transformers import pipeline
 
-from aligner.core.model import Model, ScorerName
-from aligner.core.runtime import Runtime
-from aligner.core.window import Window
 from aligner.decoders.windowed.candidates import Candidates
 from aligner.decoders.windowed.centres import reach
 from aligner.pipeline.rating import rate
-from aligner.scorers import catalog
+from aligner.scorers import registry
 from aligner.scorers.hub import snapshot
 from aligner.scorers.local import LocalScorers
+from aligner.settings.sections import Model, Runtime, Window
 
 # The reference is timed on the windows of this many source sentences, and scaled to them all.
 SAMPLE = 3
@@ -37,9 +35,9 @@ def plain_pipeline(folder: str) -> Reference:
 
 
 def compare(
-    scorer: ScorerName, load: Callable[[str], Reference], source: list[str], target: list[str]
+    scorer: str, load: Callable[[str], Reference], source: list[str], target: list[str]
 ) -> None:
-    model = catalog.pinned(Model(scorer=scorer))
+    model = registry.pinned(Model(scorer=scorer))
     starts, stops = reach(np.arange(len(source)), Window(), len(target))
     candidates = Candidates.between(starts, stops)
     with TemporaryDirectory() as cache:
@@ -49,7 +47,7 @@ def compare(
         rate(source, target, candidates, model, scorers)
         ours = time.perf_counter() - started
 
-    reference = load(str(snapshot(catalog.MODELS[scorer], model.revision)))
+    reference = load(str(snapshot(registry.SCORERS[scorer].model, model.revision)))
     # Past the target's end a window is empty.
     last = np.flatnonzero(stops > starts)[-1]
     sample = np.unique(np.linspace(0, last, SAMPLE).astype(int))

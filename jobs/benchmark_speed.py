@@ -15,16 +15,16 @@ from pathlib import Path
 from sentence_transformers import SentenceTransformer
 
 from aligner.core.document import Document
-from aligner.core.recipe import Recipe
-from aligner.core.runtime import Runtime
 from aligner.corpus.listing import list_pairs
 from aligner.pipeline.pair import align_documents
 from aligner.pipeline.resolve import resolve
-from aligner.scorers import catalog, hub
+from aligner.scorers import hub, registry
 from aligner.scorers.local import LocalScorers
+from aligner.settings.recipe import Recipe
+from aligner.settings.sections import Runtime
 from aligner.text.bundle import gather
+from aligner.text.documents import from_sentences, read_document
 from aligner.text.fold import fold
-from aligner.text.reader import from_sentences, read_document
 
 Pairs = Sequence[tuple[Document, Document]]
 
@@ -33,8 +33,8 @@ _LIBRARY_BATCH = 32
 
 def peers_seconds(pairs: Pairs, sampled: int) -> float:
     """From an even sample of the very batches that sentence-transformers would form."""
-    name = catalog.MODELS["labse"]
-    model = SentenceTransformer(str(hub.snapshot(name, catalog.REVISIONS[name])))
+    name, revision, *_ = registry.SCORERS["labse"]
+    model = SentenceTransformer(str(hub.snapshot(name, revision)))
     batches = []
     for texts in (document.texts for pair in pairs for document in pair):
         runs = [" ".join(texts[i : i + n]) for n in (1, 2, 3, 4) for i in range(len(texts) - n + 1)]

@@ -7,12 +7,12 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 import aligner
-from aligner.core.recipe import Recipe
-from aligner.core.runtime import Runtime
 from aligner.decoders.fitted.side import prepare
-from aligner.decoders.fitted.view import face
+from aligner.decoders.fitted.view import make_views
 from aligner.pipeline.resolve import resolve
 from aligner.scorers.local import LocalScorers
+from aligner.settings.recipe import Recipe
+from aligner.settings.sections import Runtime
 
 ROOT = Path(__file__).parent.parent
 
@@ -24,7 +24,7 @@ def main() -> None:
         prepare(side.texts, scorers.encode(model, side.texts))
         for side in (found.source, found.target)
     )
-    cells = face(source, target, np.zeros((0, 2), np.int64))[0].matches
+    cells = make_views(source, target, np.zeros((0, 2), np.int64))[0].matches
     cosines = source.vectors @ target.vectors.T
     rows = np.repeat(np.arange(len(cosines)), np.diff(cells.starts))
     linked = np.full(cosines.shape, np.nan)

@@ -21,9 +21,9 @@ import ray
 
 from aligner.api.run import run
 from aligner.cluster import driver, tasks
-from aligner.cluster.host import Account
-from aligner.corpus.parts import Draft
-from aligner.corpus.record import Part
+from aligner.cluster.actor import Usage
+from aligner.store.parts import Draft
+from aligner.store.record import Part
 from aligner.tables.schema import SCHEMAS
 
 # Bytes of text a second, at four bytes a token: 100,000 tokens for a GPU. Reading and decoding
@@ -33,7 +33,7 @@ TASKS_A_GPU = 1
 FILE_BYTES = 50_000
 
 
-class WaitingHost:
+class WaitingActor:
     def __init__(self, *_: Any) -> None:
         """It has no model."""
 
@@ -41,12 +41,12 @@ class WaitingHost:
         """As the real one."""
 
     @ray.method(num_returns=2)
-    def encode(self, size: int) -> tuple[Account, int]:
+    def encode(self, size: int) -> tuple[Usage, int]:
         started = time.time()
         time.sleep(size / ENCODING)
         with open(f"{os.environ['SIMULATION']}/{os.getpid()}.times", "a") as file:
             file.write(f"{started} {time.time()}\n")
-        return Account(), size
+        return Usage(), size
 
 
 def waiting_read(bundles: Mapping[Any, Any], windows: int) -> tuple[Any, ...]:
@@ -59,7 +59,7 @@ def waiting_decode(_: Any, orders: Sequence[tasks.Order], __: Any, *sizes: int) 
     time.sleep(sum(sizes) / DECODING)
     part = Part(fingerprints={order.pair.id: order.fingerprint for order in orders})
     # Real tables are about as large as their text.
-    return Draft(part, dict.fromkeys(SCHEMAS, bytes(sum(sizes) // len(SCHEMAS)))), Account()
+    return Draft(part, dict.fromkeys(SCHEMAS, bytes(sum(sizes) // len(SCHEMAS)))), Usage()
 
 
 def write_corpus(folder: Path, pairs: int) -> Path:
@@ -81,7 +81,7 @@ def main() -> None:
     with (
         tempfile.TemporaryDirectory() as scratch,
         patch.dict(os.environ, SIMULATION=scratch, RAY_OVERRIDE_RESOURCES=json.dumps(declared)),
-        patch.object(driver, "Host", WaitingHost),
+        patch.object(driver, "ModelActor", WaitingActor),
         patch.multiple(tasks, read=waiting_read, decode=waiting_decode),
     ):
         corpus = write_corpus(Path(scratch), arguments.megabytes * 10**6 // (2 * FILE_BYTES))

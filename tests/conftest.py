@@ -10,6 +10,14 @@ ROOT = Path(__file__).parent.parent
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        for fixture, marker in (("browser", "browser"), ("s3_endpoint", "network")):
+            if fixture in item.fixturenames:
+                item.add_marker(marker)
+
+
 @pytest.fixture(scope="session")
 def shared():
     """Reference data that keeps its owners' licences, and so is not in this repository."""

@@ -8,7 +8,12 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 PACKAGE = ROOT / "aligner"
-OWNERS = {"ray": {"cluster"}, "torch": {"scorers", "fitting"}, "openai": {"scorers"}, "jobs": set()}
+OWNERS = {
+    "ray": {"cluster"},
+    "torch": {"scorers", "training"},
+    "openai": {"scorers"},
+    "jobs": set(),
+}
 
 
 def imports():

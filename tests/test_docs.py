@@ -28,6 +28,7 @@ def program_for(page):
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=lambda p: p.name
 )
+@pytest.mark.ray
 def test_examples_run(page, tmp_path):
     for folder in ("data", "jobs"):
         shutil.copytree(ROOT / folder, tmp_path / folder)

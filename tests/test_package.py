@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parent.parent
 
 
@@ -14,6 +16,7 @@ def files_in(package):
     return {path.relative_to(package) for path in found if "__pycache__" not in path.parts}
 
 
+@pytest.mark.ray
 def test_a_wheel_runs_the_main_job_and_the_report(tmp_path):
     source, site = tmp_path / "source", tmp_path / "site"
     shutil.copytree(ROOT / "aligner", source / "aligner")

@@ -6,36 +6,35 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import PurePath
-from typing import Any
+from typing import Any, Unpack
 
 import msgspec
 
 from aligner.api.aligned import AlignedPair
-from aligner.api.settings import load_settings
-from aligner.core.correction import Correction
-from aligner.core.document import Document
+from aligner.core.alignment import Correction
+from aligner.core.document import Document, Pair, Version
 from aligner.core.errors import InputError, UsageError
-from aligner.core.files import Location, absolute, read_bytes
-from aligner.core.model import Model
-from aligner.core.pair import Pair, Version
-from aligner.core.reading import Reading
-from aligner.core.runtime import Runtime
-from aligner.corpus.corrections import read_corrections
+from aligner.core.files import read_bytes
+from aligner.core.locations import Location, absolute
 from aligner.corpus.versions import version_at
+from aligner.corrections.file import read_corrections
 from aligner.pipeline.pair import align_documents
 from aligner.pipeline.resolve import models_of, resolve
-from aligner.scorers.cache import cache_location
-from aligner.scorers.llm_spending import llm_bill
+from aligner.scorers.cache.packs import cache_location
+from aligner.scorers.llm.spending import llm_bill
 from aligner.scorers.local import LocalScorers
+from aligner.settings.keywords import PairKeywords
+from aligner.settings.loading import load_settings
+from aligner.settings.sections import Model, Reading, Runtime
 from aligner.text.bundle import Bundle, gather
-from aligner.text.reader import from_sentences, read_document
+from aligner.text.documents import from_sentences, read_document
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Text:
-    """Running text in memory, to be split into sentences. A plain string is always a path."""
+    """Workers text in memory, to be split into sentences. A plain string is always a path."""
 
     content: str
 
@@ -51,7 +50,7 @@ def align(
     target_lang: str | None = None,
     corrections: Location | None = None,
     progress: Callable[[int, int], None] | None = None,
-    **settings: Any,
+    **settings: Unpack[PairKeywords],
 ) -> AlignedPair:
     """Align two texts. The model stays loaded for the next call.
 
@@ -67,7 +66,10 @@ def align(
 
     recipe = resolve(chosen.recipe)
     runtime = msgspec.structs.replace(chosen.runtime, cache=cache_location(chosen.runtime))
-    scorers = _scorers(runtime, tuple(models_of(recipe)))
+    if chosen.encoder is None:
+        scorers = _scorers(runtime, tuple(models_of(recipe)))
+    else:
+        scorers = LocalScorers(runtime, chosen.encoder)
     scorers.progress = progress or (lambda done, total: None)
     before = scorers.usage
     try:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Self
 
 from aligner.core.alignment import Alignment
+from aligner.core.document import Pair
 from aligner.core.errors import UsageError
-from aligner.core.files import Location, absolute
-from aligner.core.pair import Pair
+from aligner.core.locations import Location, absolute
 from aligner.export.formats import FORMATS, check_request, render
 from aligner.export.output import write_files
 
@@ -52,7 +52,7 @@ class AlignedPair(Alignment):
         write_files(folder, contents, spare=list(filter(None, inputs)))
 
     def _repr_html_(self) -> str:
-        from aligner.report.notebook import notebook_table
+        from aligner.report.pages import notebook_table
 
         return notebook_table(self)
 

@@ -1,38 +1,41 @@
 """Run the paper's experiment on a corpus with gold."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from importlib.util import find_spec
-from typing import Any
+from typing import Any, Unpack
 
 from msgspec.structs import replace
 
-from aligner.api.settings import flat_settings, load_settings
-from aligner.comparison.examples import annotators_kappa, read_examples, statistics
+from aligner.comparison import SCORERS, TRIALS, VARIED
 from aligner.comparison.experiment import Experiment
+from aligner.comparison.gold_pairs import annotators_kappa, read_gold_pairs, statistics
 from aligner.comparison.results import Comparison
 from aligner.comparison.trials import plan
 from aligner.comparison.tuning import make_folds
 from aligner.core import files
-from aligner.core.comparing import SCORERS, TRIALS, VARIED
 from aligner.core.errors import UsageError
-from aligner.core.reading import Pairing
+from aligner.core.locations import Location, absolute, join
 from aligner.pipeline.resolve import models_of
+from aligner.scorers.registry import is_remote
+from aligner.settings.keywords import CorpusKeywords
+from aligner.settings.loading import flat_settings, load_settings
+from aligner.settings.sections import Pairing
 
 log = logging.getLogger(__name__)
 
 
 def compare(
-    corpus: files.Location,
-    out: files.Location,
+    corpus: Location,
+    out: Location,
     *,
     scorers: Sequence[str] = SCORERS,
     trials: Sequence[str] = TRIALS,
-    tune_on: files.Location | None = None,
-    second_annotation: files.Location | None = None,
+    tune_on: Location | None = None,
+    second_annotation: Location | None = None,
     first: int | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
-    **settings: Any,
+    **settings: Unpack[CorpusKeywords],
 ) -> Comparison:
     """Score each scorer in each trial, in this process, and write tables and a plot to `out`.
 
@@ -43,11 +46,11 @@ def compare(
     _check(scorers, trials, first, settings)
     given = load_settings({k: v for k, v in flat_settings(settings).items() if k not in VARIED})
     how = given.section(Pairing), given.recipe.reading, first
-    examples = read_examples(corpus, *how)
-    folds = make_folds(examples, read_examples(tune_on, *how) if tune_on else ())
+    gold_pairs = read_gold_pairs(corpus, *how)
+    folds = make_folds(gold_pairs, read_gold_pairs(tune_on, *how) if tune_on else ())
     kappa = None
     if second_annotation:
-        kappa = annotators_kappa(examples, read_examples(second_annotation, *how))
+        kappa = annotators_kappa(gold_pairs, read_gold_pairs(second_annotation, *how))
     folder = _writable(out)
 
     planned = plan(given.recipe, list(dict.fromkeys(scorers)), trials)
@@ -61,20 +64,20 @@ def compare(
         raise UsageError("None of those trials can be run with those scorers. Choose others.")
 
     # Each way of asking an LLM has its own purse, and together they must keep to the cap.
-    llms = {model for one in planned for model in models_of(one.recipe) if model.scorer == "llm"}
+    llms = {model for one in planned for model in models_of(one.recipe) if is_remote(model)}
     runtime = replace(given.runtime, llm_max_usd=given.runtime.llm_max_usd / max(len(llms), 1))
-    experiment = Experiment(examples, folds, runtime)
+    experiment = Experiment(gold_pairs, folds, runtime)
     for llm in llms:
         # A missing key or price is a wrong call, to be refused before hours of other trials.
         experiment.scorers.load(llm)
     scores, errors = experiment.run(planned, progress)
-    comparison = Comparison(scores, errors, statistics(examples), kappa, experiment.scorers.usage)
+    comparison = Comparison(scores, errors, statistics(gold_pairs), kappa, experiment.scorers.usage)
     comparison.write(folder)
     return comparison
 
 
 def _check(
-    scorers: Sequence[str], trials: Sequence[str], first: int | None, settings: dict[str, Any]
+    scorers: Sequence[str], trials: Sequence[str], first: int | None, settings: Mapping[str, Any]
 ) -> None:
     if isinstance(scorers, str) or isinstance(trials, str):
         raise UsageError('Give scorers and trials as lists, as in scorers=["labse"].')
@@ -86,11 +89,11 @@ def _check(
         raise UsageError(f"--first must be at least 1, not {first}.")
 
 
-def _writable(out: files.Location) -> str:
-    folder = files.absolute(out)
+def _writable(out: Location) -> str:
+    folder = absolute(out)
     try:
-        files.write_file(files.join(folder, ".probe"), b"")
-        files.delete_file(files.join(folder, ".probe"))
+        files.write_file(join(folder, ".probe"), b"")
+        files.delete_file(join(folder, ".probe"))
     except OSError as error:
         raise UsageError(f"{out} cannot be written ({error}). Choose another --out.") from None
     return folder

@@ -8,6 +8,7 @@ from msgspec.structs import asdict
 from aligner.api.results import Results, opened
 from aligner.core import files
 from aligner.core.errors import UsageError
+from aligner.core.locations import Location, absolute, join
 from aligner.export.output import write_files
 from aligner.report.site import INDEX, report_files
 
@@ -16,8 +17,8 @@ _LISTING = "assets/files.json"
 
 
 def write_report(
-    results: Results | files.Location,
-    to: files.Location,
+    results: Results | Location,
+    to: Location,
     *,
     progress: Callable[[int, int], None] | None = None,
 ) -> str:
@@ -26,7 +27,7 @@ def write_report(
     `progress` hears how many pages are done, and of how many.
     """
     results = opened(results)
-    folder = files.absolute(to)
+    folder = absolute(to)
     earlier = _earlier_files(folder)
     written: set[str] = set()
     done, pages = 0, results.run.pairs - len(results.run.failed)
@@ -37,19 +38,19 @@ def write_report(
             if progress and "/" not in name and name != INDEX:
                 progress(done := done + 1, pages)
         for name in earlier - written:
-            files.delete_file(files.join(folder, name))
+            files.delete_file(join(folder, name))
         earlier.clear()
     finally:
         listing = json.dumps(sorted(earlier | written), indent=0)
         write_files(folder, {_LISTING: listing.encode()})
-    return files.join(folder, INDEX)
+    return join(folder, INDEX)
 
 
 def _earlier_files(folder: str) -> set[str]:
     present = files.list_files(folder)
     if _LISTING in present:
         try:
-            return present.keys() & json.loads(files.read_bytes(files.join(folder, _LISTING)))
+            return present.keys() & json.loads(files.read_bytes(join(folder, _LISTING)))
         except (ValueError, TypeError):
             raise UsageError(f"{folder}/{_LISTING} is damaged. Empty the folder.") from None
     if INDEX in present:

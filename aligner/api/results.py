@@ -8,15 +8,15 @@ import msgspec
 import polars as pl
 
 from aligner.api.aligned import AlignedPair
+from aligner.core.document import Pair
 from aligner.core.errors import AlignerError, InputError
-from aligner.core.files import Location, absolute
-from aligner.core.pair import Pair
-from aligner.corpus.record import Run
-from aligner.corpus.store import Store, read_run
+from aligner.core.locations import Location, absolute
 from aligner.evaluation.accuracy import Accuracy, score_confirmed, score_tables
 from aligner.evaluation.statistics import Statistics, statistics
 from aligner.export.formats import FORMATS, check_request, render
 from aligner.export.output import write_files
+from aligner.store.output import Store, read_run
+from aligner.store.record import Run
 from aligner.tables.tables import Tables
 
 

@@ -4,34 +4,34 @@ import logging
 import os
 import time
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Unpack
 
 from msgspec.structs import replace
 
-from aligner.api.settings import load_settings
-from aligner.core import files
 from aligner.core.errors import UsageError
-from aligner.core.reading import Pairing
-from aligner.core.running import Running
+from aligner.core.locations import Location, absolute, is_uri
 from aligner.corpus.listing import corpus_root, list_pairs
-from aligner.corpus.pruning import prune_runs
-from aligner.corpus.record import Run
-from aligner.corpus.staleness import survey
-from aligner.corpus.store import Store
-from aligner.corpus.update import Update
 from aligner.pipeline.resolve import resolve
-from aligner.scorers.cache import cache_location
-from aligner.scorers.cache_pruning import prune_cache
+from aligner.scorers.cache.packs import cache_location
+from aligner.scorers.cache.pruning import prune_cache
+from aligner.settings.keywords import CorpusKeywords
+from aligner.settings.loading import load_settings
+from aligner.settings.sections import Pairing, Retention, Workers
+from aligner.store.output import Store
+from aligner.store.pruning import prune_runs
+from aligner.store.record import Run
+from aligner.store.staleness import survey
+from aligner.store.update import Update
 
 log = logging.getLogger(__name__)
 
 
 def run(
-    corpus: files.Location,
-    out: files.Location,
+    corpus: Location,
+    out: Location,
     *,
     progress: Callable[[int, int], None] = lambda done, total: None,
-    **settings: Any,
+    **settings: Unpack[CorpusKeywords],
 ) -> Run:
     """Align the pairs that changed since the last run, and publish the tables in `out`.
 
@@ -39,12 +39,17 @@ def run(
     bytes of text are done, and of how many.
     """
     given = load_settings(settings)
-    running, runtime = given.section(Running), given.runtime
+    runtime = given.runtime
+    if given.encoder is not None and not given.recipe.model.revision:
+        raise UsageError(
+            "A run keeps vectors and links for the next, so it must know when your encoder has "
+            'changed. Give it a revision, as in revision="1", and change that with the encoder.'
+        )
     cache = runtime.cache or os.environ.get("ALIGNER_CACHE")
     if "RAY_JOB_CONFIG_JSON_ENV_VAR" in os.environ:
         refuse_relative(out, cache)
     # Workers have another working folder and environment; only the default is each node's own.
-    runtime = replace(runtime, cache=cache and files.absolute(cache))
+    runtime = replace(runtime, cache=cache and absolute(cache))
     if runtime.device not in ("auto", "cpu", "cuda"):
         raise UsageError(
             f"A run gives each actor its own device, so it cannot take {runtime.device}. Use "
@@ -62,11 +67,13 @@ def run(
         with update.timing("align"):
             from aligner.cluster.driver import Job, align_on_ray
 
-            job = Job(stale, found.sizes, root, recipe, runtime, running)
+            job = Job(
+                stale, found.sizes, root, recipe, runtime, given.section(Workers), given.encoder
+            )
             usage = align_on_ray(job, update.add, progress)
     result = update.publish(usage)
 
-    cutoff = time.time() - running.keep_days * 86400
+    cutoff = time.time() - given.section(Retention).keep_days * 86400
     packs = {pack for part in update.parts for pack in part.cache_packs}
     try:
         prune_runs(store, cutoff)
@@ -76,10 +83,10 @@ def run(
     return result
 
 
-def refuse_relative(*locations: files.Location | None) -> None:
+def refuse_relative(*locations: Location | None) -> None:
     """A submitted job starts in a copy of its working folder, which Ray throws away."""
     for location in filter(None, locations):
-        if not files.is_uri(location) and not os.path.isabs(os.path.expanduser(location)):
+        if not is_uri(location) and not os.path.isabs(os.path.expanduser(location)):
             raise UsageError(
                 f"{location} is relative, and Ray deletes what a submitted job writes there. "
                 "Give an absolute path on shared storage, or a URI."

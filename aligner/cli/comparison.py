@@ -8,7 +8,7 @@ import polars as pl
 from aligner.cli.summary import table
 from aligner.comparison.results import Comparison
 from aligner.export.selection import plain
-from aligner.scorers.llm_spending import llm_bill
+from aligner.scorers.llm.spending import llm_bill
 
 _TITLES = {
     "forced": "Forced 1:1 (the paper's Table 3)",

@@ -6,10 +6,10 @@ from typing import Any
 
 from msgspec import inspect
 
-from aligner.api.settings import RECIPE_SECTIONS
-from aligner.core.recipe import PRESETS
-from aligner.core.runtime import Runtime
-from aligner.core.section import Section
+from aligner.scorers.registry import SCORERS
+from aligner.settings.loading import PAIR_SECTIONS
+from aligner.settings.recipe import PRESETS
+from aligner.settings.sections import Section
 
 # Keeps settings apart from a command's own arguments.
 _PREFIX = "setting:"
@@ -20,16 +20,16 @@ def add_settings(
     parser: argparse.ArgumentParser,
     extra: Iterable[type[Section]] = (),
     without: Collection[str] = (),
+    only: Collection[str] | None = None,
 ) -> None:
     """Add a group of flags for each section of the recipe, the runtime and `extra`."""
     group = parser.add_argument_group("Settings", "Flags override the file, and both the preset.")
     _add(group, "preset", choices=list(PRESETS), help="the settings to start from")
     _add(group, "config", metavar="FILE.toml", help="a file of settings, named as these flags")
-    sections: list[type[Section]] = [*RECIPE_SECTIONS, Runtime, *extra]
-    for section in sections:
+    for section in (*PAIR_SECTIONS, *extra):
         group = parser.add_argument_group(section.__name__)
-        for field in _fields(section):
-            if field.name not in without:
+        for field in fields_of(section):
+            if field.name not in without and (only is None or field.name in only):
                 _add(group, field.name, help=_help(field), **_form(field.type, field.name))
 
 
@@ -49,7 +49,7 @@ def settings_of(arguments: argparse.Namespace) -> dict[str, Any]:
     return {name.removeprefix(_PREFIX): value for name, value in given if name.startswith(_PREFIX)}
 
 
-def _fields(section: type[Section]) -> tuple[inspect.Field, ...]:
+def fields_of(section: type[Section]) -> tuple[inspect.Field, ...]:
     struct = inspect.type_info(section)
     assert isinstance(struct, inspect.StructType)
     return struct.fields
@@ -68,6 +68,8 @@ def _help(field: inspect.Field) -> str:
 
 
 def _form(kind: inspect.Type, name: str) -> dict[str, Any]:
+    if name == "scorer":
+        return {"choices": list(SCORERS)}
     match kind:
         case inspect.Metadata():
             return _form(kind.type, name)

@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from aligner.core.pair import Pair, Version
-from aligner.core.reading import Reading
+from aligner.core.document import Pair, Version
+from aligner.core.groups import Groups
 from aligner.corpus.listing import reading_for
-from aligner.tables.groups import Groups
+from aligner.settings.sections import Reading
 
 # What a pair costs however short it is, in bytes of text.
 _OVERHEAD = 200
 
 
-class Text(NamedTuple):
+class ReadVersion(NamedTuple):
     """A version read in one way. It is read and encoded once a run."""
 
     version: Version
@@ -24,9 +24,9 @@ class Batch(NamedTuple):
     size: int
 
 
-def texts_of(pair: Pair, reading: Reading) -> tuple[Text, Text]:
+def texts_of(pair: Pair, reading: Reading) -> tuple[ReadVersion, ReadVersion]:
     own = reading_for(pair, reading)
-    return Text(pair.source, own), Text(pair.target, own)
+    return ReadVersion(pair.source, own), ReadVersion(pair.target, own)
 
 
 def batch_of(pairs: Sequence[Pair], sizes: Mapping[Version, int]) -> Batch:

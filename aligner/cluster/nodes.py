@@ -8,7 +8,7 @@ import ray
 from ray.autoscaler.v2.utils import is_autoscaler_v2
 
 from aligner.core.errors import UsageError
-from aligner.core.running import Running
+from aligner.settings.sections import Workers
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +27,7 @@ class Nodes(NamedTuple):
     memory: float
 
 
-def possible_nodes(running: Running, wants_gpu: bool, work: int, private: bool) -> list[Nodes]:
+def possible_nodes(workers: Workers, wants_gpu: bool, work: int, private: bool) -> list[Nodes]:
     """Ray does not say what its autoscaler can start, so one worker is asked for and looked at.
 
     Actors beyond the autoscaler's limit never start, and get no work.
@@ -35,13 +35,13 @@ def possible_nodes(running: Running, wants_gpu: bool, work: int, private: bool) 
     grows = not private and is_autoscaler_v2(fetch_from_server=True)
     has = ray.cluster_resources()
     if lacking := [name for name in ("CPU", "GPU")[: 1 + wants_gpu] if not has.get(name)]:
-        seconds = 60 * running.wait_minutes if grows else 0 if private else _SECONDS_FOR_LATECOMERS
+        seconds = 60 * workers.wait_minutes if grows else 0 if private else _SECONDS_FOR_LATECOMERS
         _wait_for(lacking, seconds)
     offers = (node["Resources"] for node in ray.nodes() if node["Alive"])
     nodes = [Nodes(1, has.get("CPU", 0), has.get("GPU", 0), has["memory"]) for has in offers]
     if grows:
         best = max(nodes, key=lambda node: (node.gpus, node.cpus))
-        wanted = running.workers or work / (_WORK_A_GPU if best.gpus else _WORK_A_CORE)
+        wanted = workers.workers or work / (_WORK_A_GPU if best.gpus else _WORK_A_CORE)
         number = min(math.ceil(wanted / (best.gpus or best.cpus)), _MOST_NODES)
         present = sum((node.gpus, node.cpus) == (best.gpus, best.cpus) for node in nodes)
         nodes.append(best._replace(number=max(0, number - present)))

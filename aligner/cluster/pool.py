@@ -9,7 +9,7 @@ from ray import ObjectRef
 from ray.core.generated.gcs_pb2 import ActorTableData  # type: ignore[attr-defined]
 from ray.exceptions import RayActorError
 
-from aligner.cluster.host import Account
+from aligner.cluster.actor import Usage
 from aligner.cluster.waiting import fetch
 from aligner.core.errors import FatalScorerError
 
@@ -20,14 +20,14 @@ _CALLS_AN_ACTOR = 2
 class Pool:
     """An actor gets work once it answers, so none waits for a node that is still starting."""
 
-    def __init__(self, hosts: Sequence[Any]) -> None:
-        self.hosts = hosts
+    def __init__(self, actors: Sequence[Any]) -> None:
+        self.actors = actors
         self._free: asyncio.Queue[Any] = asyncio.Queue()
         self._joining: set[asyncio.Task[None]] = set()
-        for host in [*hosts] * _CALLS_AN_ACTOR:
-            self._admit(host)
+        for actor in [*actors] * _CALLS_AN_ACTOR:
+            self._admit(actor)
 
-    async def call(self, method: str, window: Any) -> "tuple[Account, ObjectRef[Any]]":
+    async def call(self, method: str, window: Any) -> "tuple[Usage, ObjectRef[Any]]":
         """Tried twice: the first death of an actor need not be this window's doing."""
         try:
             return await self._call(method, window)
@@ -38,7 +38,7 @@ class Pool:
         """Raise when no actor has been alive for that long, or none can come back."""
         seen = time.monotonic()
         while True:
-            states = {host._get_local_state() for host in self.hosts}
+            states = {actor._get_local_state() for actor in self.actors}
             if ActorTableData.ALIVE in states:
                 seen = time.monotonic()
             elif states == {ActorTableData.DEAD}:
@@ -52,29 +52,29 @@ class Pool:
                 )
             await asyncio.sleep(0.5)
 
-    async def _call(self, method: str, window: Any) -> "tuple[Account, ObjectRef[Any]]":
-        host = await self._free.get()
+    async def _call(self, method: str, window: Any) -> "tuple[Usage, ObjectRef[Any]]":
+        actor = await self._free.get()
         release: Callable[[Any], None] = self._free.put_nowait
         try:
-            account, answers = getattr(host, method).remote(window)
-            return await fetch(account), answers
+            usage, answers = getattr(actor, method).remote(window)
+            return await fetch(usage), answers
         except RayActorError:
             release = self._admit
             raise
         finally:
-            release(host)
+            release(actor)
 
-    def _admit(self, host: Any) -> None:
-        task = asyncio.create_task(self._free_when_ready(host))
+    def _admit(self, actor: Any) -> None:
+        task = asyncio.create_task(self._free_when_ready(actor))
         self._joining.add(task)
         task.add_done_callback(self._joining.discard)
 
-    async def _free_when_ready(self, host: Any) -> None:
+    async def _free_when_ready(self, actor: Any) -> None:
         # One that is dead for good is freed too, so that calls fail and do not wait for ever.
-        while host._get_local_state() != ActorTableData.DEAD:
+        while actor._get_local_state() != ActorTableData.DEAD:
             try:
-                await host.ready.remote()
+                await actor.ready.remote()
                 break
             except RayActorError:
                 await asyncio.sleep(0.2)
-        self._free.put_nowait(host)
+        self._free.put_nowait(actor)

@@ -4,12 +4,12 @@ import asyncio
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
-from aligner.cluster.host import Account
+from aligner.cluster.actor import Usage
 from aligner.cluster.pool import Pool
 from aligner.cluster.waiting import together
 from aligner.core.encodings import Array, Encodings
-from aligner.core.model import Model
-from aligner.core.scoring import Query
+from aligner.scorers.protocols import Query
+from aligner.settings.sections import Model
 
 Item = TypeVar("Item", str, Query)
 
@@ -20,12 +20,12 @@ class RemoteScorers:
     def __init__(
         self,
         encoded: Mapping[Model, Mapping[str, bytes]],
-        hosts: Mapping[Model, Sequence[Any]],
+        actors: Mapping[Model, Sequence[Any]],
         window_bytes: int,
         runner: asyncio.Runner,
     ) -> None:
-        self.account = Account()
-        self._encoded, self._hosts, self._window_bytes = encoded, hosts, window_bytes
+        self.usage = Usage()
+        self._encoded, self._actors, self._window_bytes = encoded, actors, window_bytes
         self._runner = runner
         self._pools: dict[Model, Pool] = {}
 
@@ -45,7 +45,7 @@ class RemoteScorers:
             return {}
         distinct = list(dict.fromkeys(items))
         # A lone actor, such as the LLM's, makes better batches itself.
-        alone = len(self._hosts[model]) == 1
+        alone = len(self._actors[model]) == 1
         windows = [distinct] if alone else list(_windows(distinct, size, self._window_bytes))
         return self._runner.run(self._fan_out(model, method, windows))
 
@@ -53,12 +53,12 @@ class RemoteScorers:
         self, model: Model, method: str, windows: Sequence[Sequence[Item]]
     ) -> dict[Item, Any]:
         if model not in self._pools:
-            self._pools[model] = Pool(self._hosts[model])
+            self._pools[model] = Pool(self._actors[model])
         answers: dict[Item, Any] = {}
 
         async def ask(window: Sequence[Item]) -> None:
-            account, reference = await self._pools[model].call(method, window)
-            self.account += account
+            usage, reference = await self._pools[model].call(method, window)
+            self.usage += usage
             answers.update(await reference)
 
         await together(map(ask, windows))

@@ -5,14 +5,14 @@ from collections.abc import Callable, Mapping, Sequence
 
 from ray.exceptions import RayError
 
-from aligner.cluster.batches import Batch, Text, batch_of, texts_of
-from aligner.cluster.stages import Prepared, Stages
+from aligner.cluster.batches import Batch, ReadVersion, batch_of, texts_of
+from aligner.cluster.stages import EncodedTexts, Stages
 from aligner.cluster.tasks import describe
 from aligner.cluster.waiting import together
+from aligner.core.document import Version
 from aligner.core.errors import FatalScorerError, InputError, ScorerError
-from aligner.core.pair import Version
-from aligner.core.reading import Reading
-from aligner.corpus.parts import Draft, draft_pairs
+from aligner.settings.sections import Reading
+from aligner.store.parts import Draft, draft_pairs
 from aligner.tables.rows import Outcome
 
 # One being read, one encoded and one decoded, however large they are.
@@ -61,7 +61,7 @@ class Scheduler:
     ) -> list[tuple[Batch, str]]:
         """Returns the batches that failed, with the reason."""
         last_use = {text: batch for batch in batches for text in self._texts(batch)}
-        prepared: dict[Text, asyncio.Future[Prepared]] = {}
+        prepared: dict[ReadVersion, asyncio.Future[EncodedTexts]] = {}
         running: dict[asyncio.Task[str | None], Batch] = {}
         troubled = []
 
@@ -87,7 +87,7 @@ class Scheduler:
         return troubled
 
     def _start(
-        self, batch: Batch, prepared: dict[Text, asyncio.Future[Prepared]]
+        self, batch: Batch, prepared: dict[ReadVersion, asyncio.Future[EncodedTexts]]
     ) -> asyncio.Task[str | None]:
         """Prepare the texts that no earlier batch has prepared, then decode and store."""
         done = 0.0
@@ -119,5 +119,5 @@ class Scheduler:
 
         return asyncio.create_task(finish())
 
-    def _texts(self, batch: Batch) -> dict[Text, None]:
+    def _texts(self, batch: Batch) -> dict[ReadVersion, None]:
         return dict.fromkeys(text for pair in batch.pairs for text in texts_of(pair, self._reading))

@@ -13,26 +13,25 @@ import numpy as np
 import ray
 from ray.exceptions import RayError
 
-from aligner.cluster.batches import Text, texts_of
-from aligner.cluster.host import Account
+from aligner.cluster.actor import Usage
+from aligner.cluster.batches import ReadVersion, texts_of
 from aligner.cluster.remote_scorers import RemoteScorers
-from aligner.core.document import Document
+from aligner.core.document import Document, Pair
 from aligner.core.errors import AlignerError, FatalScorerError, InputError, UsageError
-from aligner.core.model import Model
-from aligner.core.pair import Pair
-from aligner.core.recipe import Recipe
-from aligner.core.scoring import Scorers
-from aligner.corpus.corrections import read_corrections
-from aligner.corpus.parts import Draft, draft_pairs
-from aligner.corpus.staleness import Annotations
+from aligner.corrections.file import read_corrections
 from aligner.pipeline.pair import align_documents
+from aligner.scorers.protocols import Scorers
+from aligner.settings.recipe import Recipe
+from aligner.settings.sections import Model
+from aligner.store.parts import Draft, draft_pairs
+from aligner.store.staleness import Annotations
 from aligner.tables.rows import Outcome
 from aligner.text.bundle import Bundle
+from aligner.text.documents import read_document
 from aligner.text.fold import fold
-from aligner.text.reader import read_document
 
 # A text that cannot be read has the reason in its place.
-Documents = dict[Text, Document | InputError]
+Documents = dict[ReadVersion, Document | InputError]
 
 
 class Order(NamedTuple):
@@ -45,11 +44,11 @@ class Order(NamedTuple):
 
 class Setup(NamedTuple):
     recipe: Recipe
-    hosts: Mapping[Model, Sequence[Any]]
+    actors: Mapping[Model, Sequence[Any]]
     window_bytes: int
 
 
-def read(bundles: Mapping[Text, Bundle], windows: int) -> tuple[Any, ...]:
+def read(bundles: Mapping[ReadVersion, Bundle], windows: int) -> tuple[Any, ...]:
     """Which windows hold anything; the documents; then each window of distinct sentences."""
     _stay_alive()
     documents: Documents = {}
@@ -71,7 +70,7 @@ def read(bundles: Mapping[Text, Bundle], windows: int) -> tuple[Any, ...]:
 
 def decode(
     setup: Setup, orders: Sequence[Order], encoders: Sequence[Model | None], *inputs: Any
-) -> tuple[Draft, Account]:
+) -> tuple[Draft, Usage]:
     """Each input is a window encoded by the model in the same place, or else some documents."""
     _stay_alive()
     documents: Documents = {}
@@ -80,7 +79,7 @@ def decode(
         (encoded[model] if model else documents).update(entries)
     outcomes, fingerprints = [], {}
     with asyncio.Runner() as runner:
-        scorers = RemoteScorers(encoded, setup.hosts, setup.window_bytes, runner)
+        scorers = RemoteScorers(encoded, setup.actors, setup.window_bytes, runner)
         for order in orders:
             try:
                 outcomes.append(_align(order, documents, setup.recipe, scorers))
@@ -92,7 +91,7 @@ def decode(
                 if not isinstance(error, InputError):
                     continue
             fingerprints[order.pair.id] = order.fingerprint
-    return draft_pairs(outcomes, fingerprints), scorers.account
+    return draft_pairs(outcomes, fingerprints), scorers.usage
 
 
 @cache

@@ -8,20 +8,19 @@ from typing import Any
 import polars as pl
 
 from aligner.comparison import mistakes
-from aligner.comparison.examples import Example
+from aligner.comparison.gold_pairs import GoldPair
 from aligner.comparison.trials import Trial
 from aligner.comparison.tuning import Fold, tune
 from aligner.core.alignment import Link
 from aligner.core.document import Document
 from aligner.core.encodings import Array, Encodings
 from aligner.core.errors import FatalScorerError, ScorerError
-from aligner.core.model import Model
-from aligner.core.recipe import Recipe
-from aligner.core.runtime import Runtime
-from aligner.core.scoring import Query
 from aligner.evaluation.accuracy import score_links
 from aligner.pipeline.pair import align_documents
 from aligner.scorers.local import LocalScorers
+from aligner.scorers.protocols import Query
+from aligner.settings.recipe import Recipe
+from aligner.settings.sections import Model, Runtime
 
 _FIGURES = [
     f"{kind}_{name}" for kind in ("strict", "link") for name in ("precision", "recall", "f1")
@@ -38,9 +37,9 @@ ERRORS = dict.fromkeys([*_LABELS, *mistakes.COLUMNS], pl.String())
 
 class Experiment:
     def __init__(
-        self, examples: Sequence[Example], folds: Sequence[Fold], runtime: Runtime
+        self, gold_pairs: Sequence[GoldPair], folds: Sequence[Fold], runtime: Runtime
     ) -> None:
-        self.examples, self.folds = examples, folds
+        self.gold_pairs, self.folds = gold_pairs, folds
         self.scorers = _Meter(runtime)
         self._errors: list[tuple[str | None, ...]] = []
 
@@ -72,7 +71,7 @@ class Experiment:
         return pl.DataFrame(rows, SCORES), pl.DataFrame(self._errors, ERRORS, orient="row")
 
     def _measure(self, trial: Trial) -> dict[str, Any]:
-        groups = [(self.examples, trial.recipe)]
+        groups = [(self.gold_pairs, trial.recipe)]
         if trial.tuned:
             groups = [
                 (scored, tune(trial.recipe, trial.tuned, tuning, self.scorers))
@@ -80,15 +79,15 @@ class Experiment:
             ]
         self.scorers.start()
         found = {
-            example.id: self._align(example.source, example.target, trial, recipe)
-            for examples, recipe in groups
-            for example in examples
+            gold_pair.id: self._align(gold_pair.source, gold_pair.target, trial, recipe)
+            for gold_pairs, recipe in groups
+            for gold_pair in gold_pairs
         }
         cost = self.scorers.cost()
-        accuracy = score_links({one.id: (found[one.id], one.gold) for one in self.examples})
+        accuracy = score_links({one.id: (found[one.id], one.gold) for one in self.gold_pairs})
         low, high = accuracy.intervals["strict_f1"] or (None, None)
-        for example in self.examples:
-            for mistake in mistakes.mistakes(example, found[example.id]):
+        for gold_pair in self.gold_pairs:
+            for mistake in mistakes.mistakes(gold_pair, found[gold_pair.id]):
                 self._errors.append((trial.name, trial.scorer, trial.window, *mistake))
         return {
             **{name: accuracy.pooled[name] for name in _FIGURES},
@@ -103,9 +102,9 @@ class Experiment:
     def _agreement(self, trial: Trial, found: dict[str, Sequence[Link]]) -> float:
         """Link F1 between the alignment and the mirror image of that with the sides swapped."""
         both = {}
-        for example in self.examples:
-            swapped = self._align(example.target, example.source, trial, trial.recipe)
-            both[example.id] = found[example.id], [one.mirrored() for one in swapped]
+        for gold_pair in self.gold_pairs:
+            swapped = self._align(gold_pair.target, gold_pair.source, trial, trial.recipe)
+            both[gold_pair.id] = found[gold_pair.id], [one.mirrored() for one in swapped]
         return score_links(both).pooled["link_f1"]
 
     def _align(

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
-from aligner.comparison.examples import Example
+from aligner.comparison.gold_pairs import GoldPair
 from aligner.core.alignment import Link
 
 COLUMNS = ("pair", "kind", "source_text", "gold_text", "found_source_text", "found_target_text")
 
 
-def mistakes(example: Example, links: Sequence[Link]) -> Iterator[tuple[str, ...]]:
+def mistakes(gold_pair: GoldPair, links: Sequence[Link]) -> Iterator[tuple[str, ...]]:
     """A row of COLUMNS for each: the gold link, and what its sentences were linked to instead."""
     right = {link[:2] for link in links}
     by_source = {index: link for link in links if link.matched for index in link.source}
     by_target = {index: link for link in links if link.matched for index in link.target}
-    for gold in example.gold:
+    for gold in gold_pair.gold:
         holders, own = (by_source, gold.source) if gold.source else (by_target, gold.target)
         found = {holders[index] for index in own if index in holders}
         if gold[:2] in right or not (found or gold.matched):
@@ -22,10 +22,10 @@ def mistakes(example: Example, links: Sequence[Link]) -> Iterator[tuple[str, ...
             tuple(sorted(index for link in found for index in link.source)),
             tuple(sorted(index for link in found for index in link.target)),
         )
-        sides = [(example.source, gold.source), (example.target, gold.target)]
-        sides += [(example.source, instead.source), (example.target, instead.target)]
+        sides = [(gold_pair.source, gold.source), (gold_pair.target, gold.target)]
+        sides += [(gold_pair.source, instead.source), (gold_pair.target, instead.target)]
         yield (
-            example.id,
+            gold_pair.id,
             _kind(gold, found),
             *(document.passage(indices) for document, indices in sides),
         )

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from aligner.core import files
+from aligner.core.locations import join
 from aligner.export.selection import plain
 
 FORMAT_VERSION = 1
@@ -30,10 +31,10 @@ class Comparison:
         for name in ("scores", "errors", "corpus"):
             buffer = io.BytesIO()
             getattr(self, name).write_parquet(buffer, metadata=metadata)
-            files.write_file(files.join(folder, f"{name}.parquet"), buffer.getvalue())
+            files.write_file(join(folder, f"{name}.parquet"), buffer.getvalue())
         listing = "".join(f"{plain(line)}\n" for line in self._listing())
-        files.write_file(files.join(folder, "errors.txt"), listing.encode())
-        files.write_file(files.join(folder, "scores.png"), self._plot())
+        files.write_file(join(folder, "errors.txt"), listing.encode())
+        files.write_file(join(folder, "scores.png"), self._plot())
 
     def _listing(self) -> Iterator[str]:
         for labels, errors in self.errors.group_by(

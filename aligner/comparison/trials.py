@@ -6,12 +6,11 @@ from typing import Any, Literal
 
 from msgspec.structs import replace
 
-from aligner.core.combination import Combination
-from aligner.core.model import Model
-from aligner.core.recipe import Decoding, Recipe
 from aligner.pipeline.partners import named
 from aligner.pipeline.resolve import resolve
-from aligner.scorers.catalog import is_encoder
+from aligner.scorers.registry import is_encoder, is_prompted
+from aligner.settings.recipe import Recipe
+from aligner.settings.sections import Combination, Decoding, Model
 
 Tuned = Literal["threshold", "span_penalty"]
 
@@ -57,7 +56,7 @@ def _trials_of(scorer: str, base: Recipe, wanted: Collection[str]) -> Iterator[T
     for centre in ("index", "text"):
         if "forced" in wanted:
             yield Trial("forced", scorer, recipe(centre=centre), centre, mirrored=cheap)
-        if first.scorer == "llm":
+        if is_prompted(first):
             # As in the paper, the prompt allows none and spans, so there is nothing to tune.
             if "threshold" in wanted:
                 free = replace(first, llm_mode="free")

@@ -5,8 +5,8 @@ from sentweave import align
 
 from aligner.core.alignment import Link
 from aligner.core.document import Document
-from aligner.core.model import Model
-from aligner.core.scoring import Scorers
+from aligner.scorers.protocols import Scorers
+from aligner.settings.sections import Model
 from aligner.text.fold import fold
 
 # VecAlign's own default; sentweave's is 8.

@@ -1,4 +1,4 @@
-"""A text and its sentences."""
+"""A text and its sentences, and the pairs of versions that a corpus lists."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -36,3 +36,20 @@ class Document:
     def passage(self, indices: Iterable[int]) -> str:
         """These sentences, joined by a space."""
         return " ".join(self.texts[index] for index in indices)
+
+
+@dataclass(frozen=True)
+class Version:
+    name: str
+    files: tuple[str, ...]
+    language: str | None = None
+
+
+@dataclass(frozen=True)
+class Pair:
+    id: str
+    work: str
+    source: Version
+    target: Version
+    gold: str | None = None
+    corrections: str | None = None

@@ -10,39 +10,17 @@ from contextlib import suppress
 from functools import cache
 from io import FileIO
 from typing import TYPE_CHECKING, Any, NamedTuple
-from urllib.parse import unquote, urlsplit
 
 from aligner.core.errors import InputError, UsageError
+from aligner.core.locations import Location, absolute, is_uri
 
 if TYPE_CHECKING:
     from pyarrow.fs import FileSystem
-
-Location = str | os.PathLike[str]
 
 
 class FileEntry(NamedTuple):
     size: int
     modified: float
-
-
-def is_uri(location: Location) -> bool:
-    return "://" in os.fspath(location)
-
-
-def absolute(location: Location) -> str:
-    name = os.fspath(location)
-    if name.startswith("file://"):
-        name = unquote(urlsplit(name).path)
-    if not is_uri(name):
-        return os.path.abspath(os.path.expanduser(name))
-    base, mark, options = name.partition("?")
-    return base.rstrip("/") + mark + options
-
-
-def join(location: str, *names: str) -> str:
-    """A URI's options, as in `s3://bucket/out?region=eu-west-1`, stay at its end."""
-    base, mark, options = location.partition("?") if is_uri(location) else (location, "", "")
-    return "/".join([base, *names]) + mark + options
 
 
 def open_filesystem(location: Location) -> "tuple[FileSystem, str]":
@@ -177,3 +155,15 @@ def delete_file(location: str) -> None:
             filesystem.delete_file(path)
         else:
             os.unlink(location)
+
+
+def decode_text(data: bytes, name: str) -> str:
+    """The text, with every kind of line ending as a newline."""
+    import chardet
+
+    found = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)
+    try:
+        text = data.decode(found["encoding"] or "utf-8")
+    except (LookupError, UnicodeError):
+        raise InputError(f"{name} is not text in a known encoding. Save it as UTF-8.") from None
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")

@@ -1,1 +1,1 @@
-"""A corpus: its pairs, and what is stored about them."""
+"""Find the input: manifests, folders, and the gold and corrections beside them."""

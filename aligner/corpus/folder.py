@@ -7,12 +7,12 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import combinations, pairwise
 
+from aligner.core.document import Pair, Version
 from aligner.core.errors import InputError, UsageError
-from aligner.core.pair import Pair, Version
-from aligner.core.reading import Pairing
+from aligner.core.locations import suffix_of
 from aligner.corpus.tree import Entry, Tree
 from aligner.corpus.versions import files_below, texts_in
-from aligner.text.addresses import suffix_of
+from aligner.settings.sections import Pairing
 from aligner.text.bundle import XML_SUFFIXES, gather_file, members_of
 
 log = logging.getLogger(__name__)

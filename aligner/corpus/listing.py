@@ -8,14 +8,23 @@ import unicodedata
 
 from msgspec.structs import replace
 
+from aligner.core.document import Document, Pair
 from aligner.core.errors import InputError, UsageError
-from aligner.core.files import Location, absolute, is_uri
-from aligner.core.pair import Pair
-from aligner.core.reading import Pairing, Reading
+from aligner.core.locations import (
+    Location,
+    absolute,
+    bare,
+    folder_of,
+    is_uri,
+    split_selector,
+    suffix_of,
+)
 from aligner.corpus.folder import read_folder
 from aligner.corpus.manifest import read_manifest
 from aligner.corpus.tree import Entry, Tree
-from aligner.text.addresses import bare, folder_of, split_selector, suffix_of
+from aligner.settings.sections import Pairing, Reading
+from aligner.text.bundle import gather
+from aligner.text.documents import read_document
 
 log = logging.getLogger(__name__)
 
@@ -94,3 +103,9 @@ def _homes(pairs: list[Pair], root: str, tree: Tree) -> list[str]:
     beside_sources = {folder_of(split_selector(pair.source.files[0])[0]) for pair in pairs}
     named = (tree.find_in(root, name) for name in {"corrections", *(pair.work for pair in pairs)})
     return sorted({root, *beside_sources, *(e.location for e in named if e and e.is_folder)})
+
+
+def read_pair(pair: Pair, reading: Reading, root: str | None = None) -> tuple[Document, Document]:
+    own = reading_for(pair, reading)
+    source, target = (read_document(gather(side, root), own) for side in (pair.source, pair.target))
+    return source, target

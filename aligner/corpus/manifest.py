@@ -7,13 +7,12 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from aligner.core.document import Pair, Version
 from aligner.core.errors import UsageError
-from aligner.core.files import read_bytes
-from aligner.core.pair import Pair, Version
+from aligner.core.files import decode_text, read_bytes
+from aligner.core.locations import folder_of
 from aligner.corpus.tree import Tree
 from aligner.corpus.versions import locate, version_at
-from aligner.text.addresses import folder_of
-from aligner.text.decode import decode_text
 from aligner.text.limits import MAX_FILE_BYTES
 
 _REQUIRED = ("id", "source", "target")

@@ -8,8 +8,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from aligner.core.errors import UsageError
-from aligner.core.files import is_uri, join, list_files
-from aligner.text.addresses import bare, folder_of
+from aligner.core.files import list_files
+from aligner.core.locations import bare, folder_of, is_uri, join
 
 
 class Entry(NamedTuple):

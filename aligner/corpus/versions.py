@@ -4,14 +4,13 @@ import logging
 import os
 import re
 
+from aligner.core.document import Version
 from aligner.core.errors import InputError, UsageError
-from aligner.core.files import Location, absolute, is_uri
-from aligner.core.pair import Version
-from aligner.core.reading import Reading
+from aligner.core.locations import Location, absolute, below, is_uri, split_selector, suffix_of
 from aligner.corpus.tree import Entry, Tree
-from aligner.text.addresses import below, split_selector, suffix_of
-from aligner.text.formats import DOCUMENT_SUFFIXES, select
+from aligner.settings.sections import Reading
 from aligner.text.language import language_code
+from aligner.text.readers.formats import DOCUMENT_SUFFIXES, select
 
 log = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import polars as pl
 
 from aligner.core.alignment import Link
-from aligner.evaluation.beads import as_beads
+from aligner.evaluation.gold import as_beads
 
 MEASURES = ("strict", "lax", "link", "unmatched")
 # For each measure: the numerator and denominator of precision, then those of recall.

@@ -2,15 +2,21 @@
 
 import gzip
 import io
+import re
 import zlib
+from collections.abc import Iterable
 
 from aligner.core.alignment import Link
 from aligner.core.document import Document
 from aligner.core.errors import InputError
-from aligner.evaluation.beads import as_beads, read_beads
-from aligner.text.decode import decode_text
+from aligner.core.files import decode_text
+from aligner.tables.numbering import line_numbers
 
 MOST_BYTES = 100 * 2**20
+_SIDE = r"\s*\[((?:[\s,]|\d{1,9}(?!\d))*)\]\s*"
+# What follows a second colon is a score.
+_BEAD = re.compile(rf"{_SIDE}:{_SIDE}(?::[^\[\]]*)?")
+_NUMBER = re.compile(r"\d+")
 
 
 def read_gold(data: bytes, name: str, source: Document, target: Document) -> list[Link]:
@@ -32,3 +38,51 @@ def read_gold(data: bytes, name: str, source: Document, target: Document) -> lis
     if not (beads := as_beads(links)):
         raise InputError(f"{name} holds no links. Fill it, or leave the pair without gold.")
     return beads
+
+
+def read_beads(text: str, name: str, source: Document, target: Document) -> list[Link]:
+    sources, targets = _Lines(source), _Lines(target)
+    links = []
+    for number, line in enumerate(text.splitlines(), 1):
+        if not line.strip() or line.lstrip().startswith("#"):
+            continue
+        where = f"{name}, line {number}"
+        if not (bead := _BEAD.fullmatch(line)):
+            raise InputError(
+                f"{where}: {line[:60]!r} is no bead. Write a line a bead, as in [0, 1]:[2]."
+            )
+        left, right = ([int(found) for found in _NUMBER.findall(side)] for side in bead.groups())
+        link = Link(sources.find(left, where), targets.find(right, where))
+        if left and right and bool(link.source) != bool(link.target):
+            raise InputError(
+                f"{where} matches text with a blank line. Beads count every line, blank ones "
+                "too: renumber them, or remove the blank lines from the texts."
+            )
+        links.append(link)
+    return links
+
+
+class _Lines:
+    def __init__(self, document: Document) -> None:
+        self.name = document.name
+        self.sentences = {line: index for index, line in enumerate(line_numbers(document))}
+        self.last = max(self.sentences)
+
+    def find(self, lines: list[int], where: str) -> tuple[int, ...]:
+        """The sentences on those lines; a blank line has none."""
+        if lines and max(lines) > self.last:
+            raise InputError(
+                f"{where} names line {max(lines)} of {self.name}, whose last is {self.last}. "
+                "Beads count lines from zero, the source's first."
+            )
+        return tuple(self.sentences[line] for line in lines if line in self.sentences)
+
+
+def as_beads(links: Iterable[Link]) -> list[Link]:
+    """Each bead once, with sorted sides, and each unmatched sentence as a bead of its own."""
+    beads = {}
+    for link in links:
+        whole = Link(tuple(sorted(set(link.source))), tuple(sorted(set(link.target))), link.score)
+        for bead in [whole] if whole.matched else whole.undone():
+            beads[bead.source, bead.target] = bead
+    return list(beads.values())

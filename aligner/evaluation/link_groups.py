@@ -9,6 +9,7 @@ from aligner.core.alignment import Link
 from aligner.core.document import Document
 from aligner.core.errors import InputError
 from aligner.tables.numbering import own_ids, positions
+from aligner.text.language import primary_language
 
 # s12 or 12: the twelfth sentence. s3.2 or 3:2: the second of the third paragraph.
 _POSITION = re.compile(r"s?(\d{1,9})(?:[.:](\d{1,9}))?")
@@ -60,7 +61,7 @@ def _choose_group(root: Any, name: str, source: Document, target: Document) -> t
 def _likeness(path: str, document: Document) -> int:
     """How much of a path such as `de/Kafka.xml.gz` names the document or its language."""
     words = _words(path)
-    return 2 * len(words & _words(document.name)) + ((document.language or "").lower() in words)
+    return 2 * len(words & _words(document.name)) + (primary_language(document.language) in words)
 
 
 def _words(path: str) -> set[str]:

@@ -4,8 +4,8 @@ import importlib
 from typing import NamedTuple
 
 from aligner.core.alignment import Alignment
+from aligner.core.document import Pair
 from aligner.core.errors import UsageError
-from aligner.core.pair import Pair
 from aligner.export.selection import Selection
 
 

@@ -1,14 +1,11 @@
 """What the XML formats share."""
 
-from importlib.metadata import version
 from typing import Any
 
 from lxml import etree
 
 from aligner.export.selection import plain
-
-XML = "{http://www.w3.org/XML/1998/namespace}"
-VERSION = version("aligner")
+from aligner.text.markup import XML
 
 
 def add(parent: Any, tag: str, text: str | None = None, /, **attributes: str | None) -> Any:

@@ -4,8 +4,8 @@ import os
 from collections.abc import Collection, Mapping
 
 from aligner.core.errors import UsageError
-from aligner.core.files import is_uri, join, write_file
-from aligner.text.addresses import split_selector
+from aligner.core.files import write_file
+from aligner.core.locations import is_uri, join, split_selector
 
 
 def write_files(

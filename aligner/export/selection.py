@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from aligner.core.alignment import Alignment, Link
-from aligner.core.document import Document
-from aligner.core.pair import Pair
+from aligner.core.document import Document, Pair
 
 # Tabs, and whatever some reader takes for the end of a line.
 _BREAKS = re.compile("[\t-\r\x1c-\x1f\x85\u2028\u2029][\t-\r\x1c-\x20\x85\u2028\u2029]*")

@@ -6,13 +6,13 @@ from urllib.parse import quote
 
 from lxml import etree
 
+from aligner.core import VERSION
 from aligner.core.alignment import Link
-from aligner.core.document import Document
-from aligner.core.pair import Version
-from aligner.export.markup import VERSION, add, serialise
+from aligner.core.document import Document, Version
+from aligner.core.locations import split_selector
+from aligner.export.markup import add, serialise
 from aligner.export.selection import Selection
 from aligner.tables.numbering import paragraphs_of
-from aligner.text.addresses import split_selector
 
 _TEI = "http://www.tei-c.org/ns/1.0"
 

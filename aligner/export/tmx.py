@@ -2,7 +2,8 @@
 
 from lxml import etree
 
-from aligner.export.markup import VERSION, add, serialise
+from aligner.core import VERSION
+from aligner.export.markup import add, serialise
 from aligner.export.selection import Selection
 
 

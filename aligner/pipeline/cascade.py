@@ -6,9 +6,9 @@ import numpy as np
 
 from aligner.core.alignment import Link
 from aligner.core.document import Document
-from aligner.core.recipe import Recipe
-from aligner.core.scoring import Query, Scorers
 from aligner.pipeline.rating import ask
+from aligner.scorers.protocols import Query, Scorers
+from aligner.settings.recipe import Recipe
 from aligner.text.fold import fold
 
 Reading = tuple[int, ...]

@@ -6,13 +6,13 @@ import numpy as np
 
 from aligner.core.alignment import Link
 from aligner.core.document import Document
-from aligner.core.recipe import Recipe
-from aligner.core.scoring import Scorers
 from aligner.decoders.fitted.decode import decode
+from aligner.decoders.fitted.priors import Structure
 from aligner.decoders.fitted.side import prepare
-from aligner.decoders.fitted.structure import Structure
-from aligner.pipeline.change import Encoded, measure_change
 from aligner.pipeline.weights import networks_for
+from aligner.pipeline.words import Encoded, measure_change
+from aligner.scorers.protocols import Scorers
+from aligner.settings.recipe import Recipe
 from aligner.text.fold import fold
 
 

@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 
-from aligner.core.alignment import Alignment, Link
-from aligner.core.correction import Correction
+from aligner.core.alignment import Alignment, Correction, Link
 from aligner.core.document import Document
-from aligner.core.recipe import Recipe
-from aligner.core.scoring import Scorers
-from aligner.decoders.arrange import arrange
-from aligner.pipeline.anchoring import anchor
+from aligner.corrections.placement import anchor
+from aligner.decoders.order import arrange
 from aligner.pipeline.cascade import review
 from aligner.pipeline.fitted import align_by_fit
 from aligner.pipeline.windowed import align_in_windows
+from aligner.scorers.protocols import Scorers
+from aligner.settings.recipe import Recipe
 from aligner.text.fold import fold
 
 

@@ -1,15 +1,12 @@
 """Which models a recipe needs beside its first, and the defaults that depend on its decoder."""
 
-from typing import cast, get_args
-
 from msgspec.structs import replace
 
-from aligner.core.combination import Partners
 from aligner.core.errors import UsageError
-from aligner.core.model import Model, ScorerName
-from aligner.core.recipe import Recipe
-from aligner.core.window import Window
-from aligner.scorers import catalog
+from aligner.scorers import registry
+from aligner.scorers.registry import Kind
+from aligner.settings.recipe import Partners, Recipe
+from aligner.settings.sections import OWN_ENCODER, Model, Window
 
 
 def with_partners(recipe: Recipe) -> Recipe:
@@ -28,7 +25,7 @@ def with_partners(recipe: Recipe) -> Recipe:
         guide=_guide((first, *ensemble), recipe), ensemble=ensemble, reviewer=_reviewer(recipe)
     )
     recipe = replace(recipe, model=first, partners=partners)
-    if sum(model.scorer == "llm" for model in (first, *partner_models(recipe))) > 1:
+    if sum(map(registry.is_remote, (first, *partner_models(recipe)))) > 1:
         raise UsageError("A recipe takes one LLM, so that one spending cap holds. Drop the others.")
     return recipe
 
@@ -54,19 +51,19 @@ def window_of(recipe: Recipe) -> Window:
 def named(name: str, first: Model) -> Model:
     """The pinned model for `SCORER` or `SCORER=MODEL`. An LLM's settings come from `first`."""
     scorer, _, model = (part.strip() for part in name.partition("="))
-    if scorer not in get_args(ScorerName):
-        choices = ", ".join(get_args(ScorerName))
-        raise UsageError(f"There is no scorer {scorer!r}. Choose from {choices}.")
-    if scorer == "llm":
-        own = first.model if first.scorer == "llm" else None
-        return catalog.pinned(
-            replace(first, scorer="llm", model=model or own, revision=None, layers=None)
+    if scorer == OWN_ENCODER:
+        raise UsageError("Your own encoder must be the first scorer. Pass it as `scorer`.")
+    bare = Model(scorer=scorer, model=model or None)
+    if registry.is_prompted(bare):
+        own = first.model if first.scorer == scorer else None
+        return registry.pinned(
+            replace(first, scorer=scorer, model=model or own, revision=None, layers=None)
         )
-    return catalog.pinned(Model(scorer=cast(ScorerName, scorer), model=model or None))
+    return registry.pinned(bare)
 
 
 def _prompted(model: Model, recipe: Recipe) -> Model:
-    if model.scorer != "llm":
+    if not registry.is_prompted(model):
         return model
     mode = model.llm_mode or ("strict" if recipe.decoding.decoder == "window" else "free")
     span = 1 if mode == "strict" else model.llm_max_span or recipe.window.max_span or 3
@@ -75,12 +72,13 @@ def _prompted(model: Model, recipe: Recipe) -> Model:
 
 def _guide(models: tuple[Model, ...], recipe: Recipe) -> Model | None:
     window = window_of(recipe)
-    shortlisted = window.shortlist and not all(map(catalog.is_encoder, models))
+    shortlisted = window.shortlist and not all(map(registry.is_encoder, models))
     if recipe.decoding.decoder == "fitted" or (window.centre == "index" and not shortlisted):
         return None
-    guide = next(filter(catalog.is_cosine, models), None) or named(window.guide, recipe.model)
-    if not catalog.is_cosine(guide):
-        raise UsageError(f"The guide must be labse, minilm or laser, not {guide.scorer}.")
+    guide = next(filter(registry.is_cosine, models), None) or named(window.guide, recipe.model)
+    if not registry.is_cosine(guide):
+        names = registry.names_of(Kind.SENTENCE_VECTORS)
+        raise UsageError(f"The guide must be {names}, not {guide.scorer}.")
     return guide
 
 
@@ -88,9 +86,10 @@ def _reviewer(recipe: Recipe) -> Model | None:
     if recipe.combination.cascade is None:
         return None
     reviewer = named(recipe.combination.cascade, recipe.model)
-    if catalog.is_encoder(reviewer):
-        raise UsageError(f"The cascade takes nli, reranker or llm, not {reviewer.scorer}.")
-    if reviewer.scorer == "llm":
+    if registry.is_encoder(reviewer):
+        names = registry.names_of(Kind.PAIR_SCORES, Kind.CHOICE)
+        raise UsageError(f"The cascade takes {names}, not {reviewer.scorer}.")
+    if registry.is_prompted(reviewer):
         # It is shown whole readings of a link, and picks one or none.
         return replace(reviewer, llm_mode="free", llm_max_span=1)
     return reviewer

@@ -6,11 +6,11 @@ from itertools import groupby
 import numpy as np
 
 from aligner.core.encodings import Array
-from aligner.core.model import Model
-from aligner.core.scoring import Query, Scorers
 from aligner.decoders.windowed.candidates import Candidates
 from aligner.decoders.windowed.similarity import bertscores, cosines
-from aligner.scorers import catalog
+from aligner.scorers import registry
+from aligner.scorers.protocols import Query, Scorers
+from aligner.settings.sections import Model
 
 
 def rate(
@@ -25,9 +25,9 @@ def rate(
     if not len(candidates.source):
         return np.empty(0, np.float32)
     offered, columns = _offered(target, candidates)
-    if catalog.is_encoder(model):
+    if registry.is_encoder(model):
         encoded = scorers.encode(model, source), scorers.encode(model, offered)
-        if catalog.is_cosine(model):
+        if registry.is_cosine(model):
             return cosines(encoded[0].vectors, encoded[1].vectors, candidates.source, columns)
         return bertscores(*encoded, candidates.source, columns, len(target) if idf else 0)
     pairs = zip(candidates.source.tolist(), columns.tolist(), strict=True)
@@ -40,7 +40,7 @@ def rate(
 
 def ask(queries: Sequence[Query], model: Model, scorers: Scorers) -> Array:
     """The scores of all queries' candidates, end to end."""
-    if not catalog.is_listwise(model):
+    if not registry.is_listwise(model):
         # Asked singly, a pair is cached once for every window that holds it.
         queries = [Query(query.source, (text,)) for query in queries for text in query.candidates]
     return np.concatenate(scorers.score(model, queries))

@@ -3,25 +3,22 @@
 from msgspec.structs import replace
 
 from aligner.core.errors import UsageError
-from aligner.core.files import absolute
-from aligner.core.model import Model
-from aligner.core.recipe import Decoding, Recipe
-from aligner.core.window import Window
+from aligner.core.locations import absolute
 from aligner.pipeline.partners import partner_models, with_partners
 from aligner.pipeline.weights import Weights, weights_on_offer
-from aligner.scorers import catalog, hub
-
-_BERT_SCORERS = ("labse", "minilm")
+from aligner.scorers import hub, registry
+from aligner.settings.recipe import Recipe
+from aligner.settings.sections import Decoding, Model, Window
 
 
 def resolve(recipe: Recipe) -> Recipe:
     model, decoder, own = (
-        catalog.pinned(recipe.model),
+        registry.pinned(recipe.model),
         recipe.decoding.decoder,
         recipe.decoding.weights,
     )
     windowed = recipe.window != Window() or recipe.combination.ensemble
-    wants_tokens = model.scorer in _BERT_SCORERS and model.layers is not None
+    wants_tokens = registry.scorer_of(model).fittable and model.layers is not None
     if decoder == "auto" and (own or wants_tokens):
         decoder = "fitted"
     weights = None
@@ -39,7 +36,7 @@ def resolve(recipe: Recipe) -> Recipe:
         raise UsageError(
             f"There are no fitted weights for {model.model}{depth}"
             f"{f' in {own}' if own else ''}. Leave out --decoder, --layers, --weights and "
-            "--preset fast, or fit some with jobs/fit.py and pass them as --weights."
+            "--preset fast, or fit some with `aligner fit` and pass them as --weights."
         )
     elif own or wants_tokens:
         raise UsageError(
@@ -54,7 +51,7 @@ def resolve(recipe: Recipe) -> Recipe:
 
 def _weights_for(model: Model, own: str | None) -> Weights | None:
     """Only those fitted to this very encoder; the deepest, where the depth is left open."""
-    if model.scorer not in _BERT_SCORERS:
+    if not registry.scorer_of(model).fittable:
         return None
     assert model.model
     encoder = hub.fingerprint(hub.snapshot(model.model, model.revision))
@@ -73,4 +70,4 @@ def models_of(recipe: Recipe) -> list[Model]:
 
 def encoders_of(recipe: Recipe) -> list[Model]:
     """The models that will encode every folded sentence of both sides."""
-    return [model for model in models_of(recipe) if catalog.is_encoder(model)]
+    return [model for model in models_of(recipe) if registry.is_encoder(model)]

@@ -3,20 +3,24 @@
 import hashlib
 import io
 import zipfile
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from aligner.core.encodings import Array
 from aligner.core.errors import InputError, UsageError
-from aligner.core.files import Location, absolute, read_bytes, write_file
-from aligner.core.recipe import Recipe
+from aligner.core.files import read_bytes, write_file
+from aligner.core.locations import Location, absolute
+from aligner.decoders.fitted.feature_table import INPUTS
 from aligner.decoders.fitted.network import Network, Networks
+from aligner.settings.recipe import Recipe
 
 SHIPPED = Path(__file__).parent / "shipped_weights"
-# Raise it when the evidence that the networks read changes.
-FORMAT_VERSION = 1
+# Raise it when a feature comes to mean something else under its name.
+FORMAT_VERSION = 2
 
 
 class Weights(NamedTuple):
@@ -34,6 +38,7 @@ def write_weights(weights: Weights, location: Location) -> None:
         for part, layers in network._asdict().items()
         for layer, array in enumerate(layers)
     }
+    arrays |= {f"{name}.features": np.array(inputs) for name, inputs in INPUTS.items()}
     buffer = io.BytesIO()
     np.savez(
         buffer, format=FORMAT_VERSION, encoder=weights.encoder, layers=weights.layers, **arrays
@@ -45,14 +50,18 @@ def read_weights(location: Location) -> Weights:
     try:
         data = read_bytes(location)
         file = np.load(io.BytesIO(data), allow_pickle=False)
-        if file["format"] != FORMAT_VERSION:
-            raise UsageError(f"{location} was fitted by another release. Fit it again.")
+        if file["format"] > FORMAT_VERSION:
+            raise _outdated(location)
 
         def network(name: str) -> Network:
             layers = range(sum(key.startswith(f"{name}.biases") for key in file))
-            return Network(
-                *(tuple(file[f"{name}.{part}.{n}"] for n in layers) for part in Network._fields)
+            (first, *later), biases = (
+                tuple(file[f"{name}.{part}.{n}"] for n in layers) for part in Network._fields
             )
+            stored = file[f"{name}.features"].tolist() if file["format"] > 1 else INPUTS[name]
+            if not set(stored) <= set(INPUTS[name]):
+                raise _outdated(location)
+            return Network((_by_name(first, stored, INPUTS[name]), *later), biases)
 
         networks = Networks(*map(network, Networks._fields))
         digest = hashlib.sha256(data).hexdigest()[:16]
@@ -60,7 +69,22 @@ def read_weights(location: Location) -> Weights:
     except InputError as error:
         raise UsageError(str(error)) from None
     except (ValueError, KeyError, IndexError, EOFError, zipfile.BadZipFile):
-        raise UsageError(f"{location} is no weights file. Make one with jobs/fit.py.") from None
+        raise UsageError(f"{location} is no weights file. Make one with `aligner fit`.") from None
+
+
+def _by_name(matrix: Array, stored: Sequence[str], inputs: Sequence[str]) -> Array:
+    """The first layer for today's inputs. A feature that it was not fitted on weighs nothing."""
+    members, _, width = matrix.shape
+    by_side = np.zeros((members, 2, len(inputs), width), matrix.dtype)
+    by_side[:, :, list(map(inputs.index, stored))] = matrix.reshape(members, 2, -1, width)
+    return by_side.reshape(members, -1, width)
+
+
+def _outdated(location: Location) -> UsageError:
+    return UsageError(
+        f"{location} was fitted by another release, on other features. Fit it again with "
+        f"`aligner fit GOLD --out {location}`."
+    )
 
 
 @cache

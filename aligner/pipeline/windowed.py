@@ -8,9 +8,6 @@ import numpy as np
 from aligner.core.alignment import Link
 from aligner.core.document import Document
 from aligner.core.encodings import Array
-from aligner.core.model import Model
-from aligner.core.recipe import Recipe
-from aligner.core.scoring import Scorers
 from aligner.decoders.windowed.calibration import calibrate
 from aligner.decoders.windowed.candidates import Candidates
 from aligner.decoders.windowed.centres import follow_text, reach
@@ -20,7 +17,10 @@ from aligner.decoders.windowed.similarity import cosines
 from aligner.decoders.windowed.window import choose_best
 from aligner.pipeline.partners import window_of
 from aligner.pipeline.rating import rate
-from aligner.scorers.catalog import is_encoder
+from aligner.scorers.protocols import Scorers
+from aligner.scorers.registry import is_encoder, is_prompted
+from aligner.settings.recipe import Recipe
+from aligner.settings.sections import Model
 from aligner.text.fold import fold
 
 # With nli and reranker, follow believes at least this share of what the guide's cosine says.
@@ -58,14 +58,14 @@ class WindowedPair:
     def links(self) -> list[Link]:
         candidates, scores = self.scored()
         if self.follows:
-            evidence = self._evidence(candidates, scores)
+            calibrated = self._calibrated(candidates, scores)
             if self.window.threshold is not None:
                 allowed = scores > self.window.threshold
-                candidates, evidence = candidates.take(allowed), evidence[allowed]
+                candidates, calibrated = candidates.take(allowed), calibrated[allowed]
             free = self.lengths[0] * ~self.taken[0], self.lengths[1] * ~self.taken[1]
-            matched = choose_chain(candidates, evidence, free, self.window, self.pinned)
+            matched = choose_chain(candidates, calibrated, free, self.window, self.pinned)
             # A rival is as likely right as wrong at four fifths of a typical match.
-            return self.completed(matched, candidates, 0.5 + np.tanh(2.5 * evidence - 2) / 2)
+            return self.completed(matched, candidates, 0.5 + np.tanh(2.5 * calibrated - 2) / 2)
         return self.completed(choose_best(candidates, scores, self.window), candidates, scores)
 
     def scored(self) -> tuple[Candidates, Array]:
@@ -74,7 +74,7 @@ class WindowedPair:
         rated = [self._rate(candidates, model) for model in self.models]
         if len(rated) > 1:
             return candidates, np.mean([calibrate(candidates, scores) for scores in rated], axis=0)
-        if self.models[0].scorer == "llm" and not self.follows:
+        if is_prompted(self.models[0]) and not self.follows:
             return _answers(candidates, rated[0])
         return candidates, rated[0]
 
@@ -90,22 +90,24 @@ class WindowedPair:
                 links.append(Link(source, target, float(1 - rival[index])))
         return links
 
-    def _evidence(self, candidates: Candidates, scores: Array) -> Array:
-        evidence = scores if len(self.models) > 1 else calibrate(candidates, scores)
-        if all(map(is_encoder, self.models)) or self.models[0].scorer == "llm":
-            return evidence
+    def _calibrated(self, candidates: Candidates, scores: Array) -> Array:
+        calibrated = scores if len(self.models) > 1 else calibrate(candidates, scores)
+        if all(map(is_encoder, self.models)) or is_prompted(self.models[0]):
+            return calibrated
         # Cross-encoders give a free translation or half a sentence next to nothing, which would
         # break the chain at every other link. An LLM's "none" is a considered answer, and stands.
         everyone = self._in_windows
         guided = calibrate(everyone, cosines(*self._guide_vectors, *everyone[:2]))
         width = len(self.texts[1])
         codes = (found.source * width + found.target for found in (everyone, candidates))
-        return np.maximum(evidence, GUIDE_SHARE * guided[np.searchsorted(next(codes), next(codes))])
+        return np.maximum(
+            calibrated, GUIDE_SHARE * guided[np.searchsorted(next(codes), next(codes))]
+        )
 
     @cached_property
     def _in_windows(self) -> Candidates:
         # The follow decoder and an LLM make their own spans from single sentences.
-        joined = not self.follows and all(model.scorer != "llm" for model in self.models)
+        joined = not self.follows and not any(map(is_prompted, self.models))
         max_span = self.window.max_span if joined else None
         return Candidates.between(*self._windows(), max_span or 1).avoiding(*self.taken)
 

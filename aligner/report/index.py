@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import polars as pl
 from markupsafe import Markup
 
-from aligner.core.pair import Pair
+from aligner.core.document import Pair
 from aligner.report.pages import PairPage
 from aligner.report.rows import is_doubtful
 from aligner.report.templating import render

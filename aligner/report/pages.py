@@ -1,4 +1,4 @@
-"""The page of one pair."""
+"""The page of one pair, and its table in a notebook."""
 
 import hashlib
 from typing import Any
@@ -6,13 +6,15 @@ from typing import Any
 import msgspec
 
 from aligner.core.alignment import Alignment
-from aligner.core.correction import CORRECTIONS_FORMAT
-from aligner.pipeline.anchoring import by_side, place
+from aligner.corrections.file import CORRECTIONS_FORMAT
+from aligner.corrections.placement import by_side, place
 from aligner.report.column import Column
 from aligner.report.overview import draw_overview
 from aligner.report.rows import count_kinds, pair_rows
 from aligner.report.templating import render
 from aligner.report.words import same_language
+
+_MOST_LINKS = 100
 
 
 def pair_page(alignment: Alignment, pair_id: str | None = None) -> str:
@@ -63,3 +65,7 @@ class PairPage:
             "basis": hashlib.sha256(basis).hexdigest()[:16],
             "stored": stored,
         }
+
+
+def notebook_table(alignment: Alignment) -> str:
+    return render("notebook.html", alignment=alignment, shown=alignment.links[:_MOST_LINKS])

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from zlib import crc32
 
 from aligner.core.alignment import Alignment
-from aligner.core.pair import Pair
+from aligner.core.document import Pair
 from aligner.report.index import Index
 from aligner.report.pages import PairPage
 from aligner.report.templating import STATIC

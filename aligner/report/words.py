@@ -10,10 +10,11 @@ from rapidfuzz.distance import Indel
 from aligner.core.alignment import Alignment, Link, Span
 from aligner.core.document import Document
 from aligner.text.fold import fold
+from aligner.text.language import primary_language
+from aligner.text.scripts import UNSPACED
 
 # Scripts without spaces are compared a character at a time.
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_WORD = regex.compile(rf"[[\w\xad]--[{_UNSPACED}]]+|\S\p{{M}}*", regex.VERSION1)
+_WORD = regex.compile(rf"[[\w\xad]--[{UNSPACED}]]+|\S\p{{M}}*", regex.VERSION1)
 
 _fold_word = lru_cache(maxsize=1 << 16)(fold)
 
@@ -40,7 +41,7 @@ def tagged(spans: Sequence[Span], tag: str) -> list[Mark]:
 
 def same_language(first: Document, second: Document) -> bool:
     if first.language and second.language:
-        return _primary(first.language) == _primary(second.language)
+        return primary_language(first.language) == primary_language(second.language)
     # Too short to detect, or a language that is not known: do they share their words?
     ours, theirs = (set(regex.findall(r"\w+", one.text.casefold())) for one in (first, second))
     return 3 * len(ours & theirs) >= min(len(ours), len(theirs))
@@ -63,10 +64,6 @@ def word_diff(
             gone.add(at)
             come.add(new_at)
     return [before[at].span() for at in sorted(gone)], [after[at].span() for at in sorted(come)]
-
-
-def _primary(language: str) -> str:
-    return language.replace("_", "-").partition("-")[0].lower()
 
 
 def _words(document: Document, sentences: Sequence[int]) -> "list[regex.Match[str]]":

@@ -2,16 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import TypeVar
 
 import numpy as np
 
 from aligner.core.encodings import Array, unit
 
+Token = TypeVar("Token")
 
-def even_parts(length: int, limit: int) -> list[tuple[int, int]]:
-    """The fewest ranges of at most `limit` that cover `length`; one, if that is zero."""
-    count = max(1, -(-length // limit))
-    return list(pairwise(length * part // count for part in range(count + 1)))
+
+def cut_tokens(tokens: list[Token], limit: int) -> list[list[Token]]:
+    """The fewest even parts of at most `limit`, each between the opening and the closing token."""
+    opening, *words, closing = tokens
+    count = max(1, -(-len(words) // (limit - 2)))
+    edges = pairwise(len(words) * part // count for part in range(count + 1))
+    return [[opening, *words[start:end], closing] for start, end in edges]
 
 
 def halves(text: str) -> tuple[str, str]:

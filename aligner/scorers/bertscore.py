@@ -9,12 +9,11 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from aligner.core.encodings import Array, Encodings
 from aligner.core.errors import ScorerError, UsageError
-from aligner.core.model import Model
-from aligner.core.runtime import Runtime
-from aligner.scorers.batching import even_parts, sorted_batches
-from aligner.scorers.catalog import MBERT
+from aligner.scorers.batching import cut_tokens, sorted_batches
 from aligner.scorers.device import placement, token_budget
 from aligner.scorers.pretrained import loading, token_limit
+from aligner.scorers.registry import SCORERS
+from aligner.settings.sections import Model, Runtime
 
 # Matching two sentences takes memory for the product of their lengths.
 MAX_TOKENS = 8192
@@ -45,10 +44,10 @@ class TokenEncoder:
                     f"begins {text[:40]!r} is longer. Split it, or choose another scorer."
                 )
         sentences = [
-            self._parts(np.column_stack([ids, spans]).astype(np.int32))
+            cut_tokens(np.column_stack([ids, spans]).tolist(), self.limit)
             for ids, spans in zip(found["input_ids"], found["offset_mapping"], strict=True)
         ]
-        parts = [part for sentence in sentences for part in sentence]
+        parts = [np.array(part, np.int32) for sentence in sentences for part in sentence]
         vectors: dict[int, Array] = {}
         for batch in sorted_batches([len(part) for part in parts], token_budget(self.device)):
             encoded = self._run([parts[index][:, 0].tolist() for index in batch])
@@ -60,14 +59,6 @@ class TokenEncoder:
             np.concatenate(parts),
         )
 
-    def _parts(self, tokens: Array) -> list[Array]:
-        """Pieces that the model takes whole, each between the opening and the closing token."""
-        words = tokens[1:-1]
-        return [
-            np.concatenate([tokens[:1], words[start:end], tokens[-1:]])
-            for start, end in even_parts(len(words), self.limit - 2)
-        ]
-
     @torch.inference_mode()
     def _run(self, parts: list[list[int]]) -> list[Array]:
         padded = self.tokenizer.pad({"input_ids": parts}, return_tensors="pt").to(self.device)
@@ -77,7 +68,7 @@ class TokenEncoder:
 
 
 def _usual_layer(name: str) -> int:
-    if name == MBERT:
+    if name == SCORERS["bertscore"].model:
         return 9
     from bert_score.utils import model2layers
 

@@ -11,12 +11,11 @@ from transformers import AutoConfig
 
 from aligner.core.encodings import Array
 from aligner.core.errors import FatalScorerError
-from aligner.core.model import Model
-from aligner.core.runtime import Runtime
-from aligner.core.scoring import Query
 from aligner.scorers.batching import halves, sorted_batches
 from aligner.scorers.device import placement, token_budget
 from aligner.scorers.pretrained import loading, token_limit
+from aligner.scorers.protocols import Query
+from aligner.settings.sections import Model, Runtime
 
 Texts = tuple[str, str]
 

@@ -3,7 +3,7 @@
 import torch
 
 from aligner.core.errors import UsageError
-from aligner.core.runtime import Runtime
+from aligner.settings.sections import Runtime
 
 
 def placement(runtime: Runtime, *, int8: bool = False) -> tuple[torch.device, str]:

@@ -3,8 +3,8 @@
 import hashlib
 import json
 import logging
-import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from aligner.core.errors import FatalScorerError, UsageError
@@ -12,6 +12,7 @@ from aligner.core.errors import FatalScorerError, UsageError
 log = logging.getLogger(__name__)
 
 _OTHER_FRAMEWORKS = ["onnx/*", "openvino/*", "*.onnx", "*.h5", "*.msgpack", "*.ot", "runs/*"]
+_WEIGHT_SUFFIXES = (".safetensors", ".bin", ".pt")
 _SAMPLED_ABOVE = 64 << 20
 
 
@@ -21,7 +22,7 @@ def snapshot(name: str, revision: str | None = None) -> Path:
         return Path(name)
     if not re.fullmatch(r"\w[\w.-]*(/[\w.-]+)?", name):
         raise UsageError(f"The model folder {name} does not exist. Check --model.")
-    return _downloaded(name, revision or "main") or _download(name, revision)
+    return _downloaded(name, revision) or _download(name, revision)
 
 
 def pin(name: str, revision: str | None = None) -> str:
@@ -48,41 +49,28 @@ def fingerprint(folder: Path) -> str | None:
     return digest.hexdigest()[:16]
 
 
-def _downloaded(name: str, revision: str) -> Path | None:
-    # Importing huggingface_hub to look into its cache would take longer than aligning a letter.
-    caches = Path(os.environ.get("XDG_CACHE_HOME", "~/.cache"))
-    home = Path(os.environ.get("HF_HOME", caches / "huggingface"))
-    hub = Path(os.environ.get("HF_HUB_CACHE", home / "hub")).expanduser()
-    repository = hub / f"models--{name.replace('/', '--')}"
-    reference = repository / "refs" / revision
-    commit = reference.read_text().strip() if reference.is_file() else revision
-    folder = repository / "snapshots" / commit
-    # Written after the last file, so that an interrupted download is taken up again.
-    return folder if _marker(folder).exists() else None
+def _downloaded(name: str, revision: str | None) -> Path | None:
+    """None too after an interrupted download, which the hub's library then takes up again."""
+    from huggingface_hub import snapshot_download
 
-
-def _marker(folder: Path) -> Path:
-    return folder.parent.parent / f".aligner-complete-{folder.name}"
+    with suppress(OSError, ValueError):
+        unneeded = [*_OTHER_FRAMEWORKS, "*pytorch_model.bin"]
+        folder = Path(
+            snapshot_download(
+                name, revision=revision, ignore_patterns=unneeded, local_files_only=True
+            )
+        )
+        if any(path.suffix in _WEIGHT_SUFFIXES for path in folder.rglob("*")):
+            return folder
+    return None
 
 
 def _download(name: str, revision: str | None) -> Path:
     from huggingface_hub import snapshot_download
 
     try:
-        try:
-            ignored = _announce(name, revision)
-        except Exception:
-            # Offline, a copy that another program downloaded still serves.
-            return Path(
-                snapshot_download(
-                    name,
-                    revision=revision,
-                    local_files_only=True,
-                    ignore_patterns=[*_OTHER_FRAMEWORKS, "*.bin"],
-                )
-            )
-        folder = Path(snapshot_download(name, revision=revision, ignore_patterns=ignored))
-        _marker(folder).touch()
+        ignored = _announce(name, revision)
+        return Path(snapshot_download(name, revision=revision, ignore_patterns=ignored))
     except Exception as error:
         raise FatalScorerError(
             f"The model {name} is not on this machine and could not be downloaded "
@@ -90,7 +78,6 @@ def _download(name: str, revision: str | None) -> Path:
             f"or run `hf download {name} --local-dir FOLDER` where there is one, copy the folder "
             "here and pass --model FOLDER."
         ) from error
-    return folder
 
 
 def _announce(name: str, revision: str | None) -> list[str]:

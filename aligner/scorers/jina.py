@@ -8,11 +8,10 @@ from transformers import AutoModel, AutoTokenizer
 
 from aligner.core.encodings import Array
 from aligner.core.errors import ScorerError
-from aligner.core.model import Model
-from aligner.core.runtime import Runtime
-from aligner.core.scoring import Query
 from aligner.scorers.device import placement
 from aligner.scorers.pretrained import loading
+from aligner.scorers.protocols import Query
+from aligner.settings.sections import Model, Runtime
 
 log = logging.getLogger(__name__)
 

@@ -15,15 +15,15 @@ from torch.nn.utils.rnn import pack_sequence, pad_packed_sequence
 
 from aligner.core.encodings import Encodings
 from aligner.core.errors import FatalScorerError
-from aligner.core.model import Model
-from aligner.core.runtime import Runtime
 from aligner.scorers.batching import sorted_batches
-from aligner.scorers.catalog import LASER2
 from aligner.scorers.device import placement
 from aligner.scorers.hub import snapshot
+from aligner.scorers.registry import SCORERS
+from aligner.settings.sections import Model, Runtime
 
 log = logging.getLogger(__name__)
 
+LASER2 = SCORERS["laser"].model
 PUBLISHER = "https://dl.fbaipublicfiles.com/nllb/laser"
 WEIGHTS, PIECES = "laser2.pt", "laser2.spm"
 END, UNKNOWN = 2, 3

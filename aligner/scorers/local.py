@@ -9,14 +9,15 @@ from typing import Any, TypeVar
 import msgspec
 import numpy as np
 
+from aligner.core.encoder import Encoder
 from aligner.core.encodings import Array, Encodings
 from aligner.core.errors import ScorerError
-from aligner.core.model import Model
-from aligner.core.runtime import Runtime
-from aligner.core.scoring import Query
-from aligner.scorers import catalog
-from aligner.scorers.cache import Cache, cache_location
-from aligner.scorers.projection import projections_digest
+from aligner.scorers import registry
+from aligner.scorers.bert.projection import projections_digest
+from aligner.scorers.cache.packs import Cache, cache_location
+from aligner.scorers.own_encoder import OwnEncoder
+from aligner.scorers.protocols import Query
+from aligner.settings.sections import OWN_ENCODER, Model, Runtime
 
 log = logging.getLogger(__name__)
 
@@ -31,12 +32,11 @@ TEXTS_A_STEP, QUERIES_A_STEP = 2048, 256
 
 
 class LocalScorers:
-    def __init__(
-        self, runtime: Runtime, progress: Callable[[int, int], None] | None = None
-    ) -> None:
-        """`progress` hears how many of a request's uncached items are done, and of how many."""
-        self.runtime = runtime
-        self.progress = progress or (lambda done, total: None)
+    def __init__(self, runtime: Runtime, encoder: Encoder | None = None) -> None:
+        """`encoder` is the user's own, where the recipe names that."""
+        self.runtime, self._encoder = runtime, encoder
+        # Hears how many of a request's uncached items are done, and of how many.
+        self.progress: Callable[[int, int], None] = lambda done, total: None
         self.precisions: dict[Model, str] = {}
         self._counts: Counter[str] = Counter()
         self._loaded: dict[Model, Any] = {}
@@ -52,7 +52,10 @@ class LocalScorers:
 
     def load(self, model: Model) -> Any:
         if model not in self._loaded:
-            self._loaded[model] = catalog.load(model, self.runtime)
+            own = self._encoder if model.scorer == OWN_ENCODER else None
+            self._loaded[model] = (
+                registry.load(model, self.runtime) if own is None else OwnEncoder(own)
+            )
         return self._loaded[model]
 
     def encode(self, model: Model, texts: Sequence[str]) -> Encodings:
@@ -101,13 +104,16 @@ class LocalScorers:
         compute: Callable[[Sequence[Item]], list[bytes]],
         step: int,
     ) -> list[bytes]:
-        found = self.cached(model, items)
+        # Nothing tells an encoder without a revision from the next one.
+        keeps = model.scorer != OWN_ENCODER or model.revision is not None
+        found = self.cached(model, items) if keeps else {}
         missing = [item for item in dict.fromkeys(items) if item not in found]
         done = 0
         for computed in self._in_steps(model, missing, compute, step):
             precision = self.load(model).precision
             self.precisions[model] = precision
-            self._cache(model, precision).put({_key(item): computed[item] for item in computed})
+            if keeps:
+                self._cache(model, precision).put({_key(item): computed[item] for item in computed})
             found.update(computed)
             done += len(computed)
             self.progress(done, len(missing))
@@ -144,7 +150,7 @@ class LocalScorers:
         if (model, precision) not in self.caches:
             identity = hashlib.sha256(msgspec.json.encode([CACHE_VERSION, model])).hexdigest()[:16]
             namespace = f"{model.scorer}-{identity}-{precision}"
-            if model.layers and catalog.is_cosine(model):
+            if model.layers and registry.is_cosine(model):
                 namespace += projections_digest()
             self.caches[model, precision] = Cache(cache_location(self.runtime), namespace)
         return self.caches[model, precision]

@@ -7,8 +7,8 @@ from typing import Any
 from transformers.utils import logging
 
 from aligner.core.errors import FatalScorerError
-from aligner.core.model import Model
 from aligner.scorers.hub import snapshot
+from aligner.settings.sections import Model
 
 
 @contextmanager

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from statistics import fmean
 
 from aligner.core.alignment import Alignment, Link
-from aligner.decoders.arrange import arrange
-from aligner.tables.groups import Groups
+from aligner.core.groups import Groups
+from aligner.decoders.order import arrange
 
 # A side (0 or 1) and a paragraph's number there.
 Paragraph = tuple[int, int]

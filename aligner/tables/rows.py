@@ -8,8 +8,7 @@ import msgspec
 import pyarrow as pa
 
 from aligner.core.alignment import Alignment, Link
-from aligner.core.document import Document
-from aligner.core.pair import Pair, Version
+from aligner.core.document import Document, Pair, Version
 from aligner.tables.paragraphs import paragraph_links
 from aligner.tables.schema import SCHEMAS, SIDES
 

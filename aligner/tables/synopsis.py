@@ -7,9 +7,8 @@ from dataclasses import dataclass
 import pyarrow as pa
 
 from aligner.core.alignment import Alignment
-from aligner.core.document import Document
-from aligner.core.pair import Pair
-from aligner.tables.groups import Groups
+from aligner.core.document import Document, Pair
+from aligner.core.groups import Groups
 from aligner.tables.rows import to_table
 from aligner.tables.schema import SYNOPSIS
 

@@ -8,11 +8,9 @@ from typing import Any, Self
 import msgspec
 import polars as pl
 
-from aligner.core.alignment import Alignment, Link
-from aligner.core.correction import Correction
-from aligner.core.document import Document, Sentence
+from aligner.core.alignment import Alignment, Correction, Link
+from aligner.core.document import Document, Pair, Sentence, Version
 from aligner.core.errors import UsageError
-from aligner.core.pair import Pair, Version
 from aligner.tables.schema import CHANGES, SCHEMAS, SIDES, SYNOPSIS
 
 # Rows become Python objects a batch at a time.

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from aligner.text.scripts import UNSPACED
+
 
 class Passage(NamedTuple):
     text: str
@@ -26,9 +28,6 @@ class Content(NamedTuple):
 
 # Unicode's noncharacters stand for breaks until `tidy` has seen what lies on both sides.
 LINE_BREAK, PAGE_BREAK, NO_BREAK = "\ufdd0", "\ufdd1", "\ufdd2"
-
-# Scripts that put no space between words, with their punctuation.
-UNSPACED = "\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff60\U00020000-\U0003134f"
 
 _OTHER_SPACE = "\t\n\r\v\f\x1c-\x1f\x85\u2028\u2029"
 _INVISIBLE = " \x1a\xa0\xad\u1680\u202f\u205f\u2060\u3000\ufeff" + "".join(

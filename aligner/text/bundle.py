@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
+from aligner.core.document import Version
 from aligner.core.files import read_bytes
-from aligner.core.pair import Version
-from aligner.text.addresses import split_selector, suffix_of
+from aligner.core.locations import split_selector, suffix_of
 from aligner.text.limits import MAX_FILE_BYTES
 
 XML_SUFFIXES = {".xml", ".tei"}
@@ -66,7 +66,7 @@ def gather_file(address: str, root: str | None) -> File:
     location, selection = split_selector(address)
     file = File(location, read_bytes(location, MAX_FILE_BYTES), selection)
     if _mentions(file, "2001/XInclude"):
-        from aligner.text.includes import gather_includes
+        from aligner.text.tei.includes import gather_includes
 
         file = replace(file, includes=gather_includes(location, file.data, root))
     wanted = selection.get("member", "all")
@@ -75,7 +75,7 @@ def gather_file(address: str, root: str | None) -> File:
     members = _split(file)
     numbered = {str(number): data for number, data in enumerate(members.values(), 1)}
     if (data := members.get(wanted, numbered.get(wanted))) is None:
-        from aligner.text.members import choose_a_member
+        from aligner.text.tei.members import choose_a_member
 
         raise choose_a_member(members, location)
     return replace(file, data=data, includes={})
@@ -91,7 +91,7 @@ def members_of(file: File) -> dict[str, File]:
 
 
 def _split(file: File) -> dict[str, bytes]:
-    from aligner.text.members import split_members
+    from aligner.text.tei.members import split_members
 
     return split_members(file.location, file.data, tuple(file.includes.items()))
 

@@ -11,32 +11,27 @@ _NOT_TEXT = re.compile(
     r"[\0-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff"
     r"\U0001fffe-\U0001ffff\U0002fffe-\U0010ffff]"
 )
-_ALIASES = {
-    "de": "deu ger deutsch",
-    "en": "eng englisch",
-    "fr": "fra fre français französisch",
-    "es": "spa español",
-    "it": "ita italiano",
-    "pt": "por",
-    "nl": "nld dut",
-    "ru": "rus",
-    "pl": "pol",
-    "cs": "ces cze",
-    "el": "ell gre",
-    "la": "lat",
-    "he": "heb iw hebrew",
-    "ar": "ara",
-    "zh": "zho chi",
-    "ja": "jpn",
-}
 
 
 @cache
 def language_code(written: str | None) -> str | None:
-    """`de` for DE, de-AT, ger or German; None for what names no language."""
-    primary = re.split(r"[-_]", (written or "").strip().lower())[0]
-    code = _codes().get(primary, primary)
-    return code if re.fullmatch("[a-z]{2,3}", code) and code not in ("un", "und", "mul") else None
+    """The standard tag: `de` for DE, ger or German, and `en-GB` for en_gb. None for no language."""
+    if not (written := (written or "").strip()):
+        return None
+    import langcodes
+
+    try:
+        language = (
+            langcodes.get(written) if langcodes.tag_is_valid(written) else langcodes.find(written)
+        )
+    except LookupError:
+        return None
+    return None if language.language in (None, "mul") else langcodes.standardize_tag(language)
+
+
+def primary_language(code: str | None) -> str | None:
+    """`en` for en-GB."""
+    return code and code.partition("-")[0]
 
 
 def detect_language(text: str) -> str | None:
@@ -44,10 +39,4 @@ def detect_language(text: str) -> str | None:
     step = max(len(text) // 8, _SAMPLE)
     sample = " ".join(text[start : start + _SAMPLE] for start in range(0, len(text), step))
     guesses = pycld2.detect(_NOT_TEXT.sub(" ", sample), isPlainText=True)[2]
-    return language_code(guesses[0][1])
-
-
-@cache
-def _codes() -> dict[str, str]:
-    names = {name.lower(): code for name, code in pycld2.LANGUAGES}
-    return names | {alias: code for code, aliases in _ALIASES.items() for alias in aliases.split()}
+    return primary_language(language_code(guesses[0][1]))

@@ -14,8 +14,8 @@ from aligner.text.limits import MAX_DEPTH
 # lxml ships no types.
 Element = Any
 
-XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
-XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+XML = "{http://www.w3.org/XML/1998/namespace}"
+XML_ID, XML_LANG = f"{XML}id", f"{XML}lang"
 
 _ENTITY = re.compile(rb"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(\w+;)", re.DOTALL)
 _DECLARED = re.compile(rb"<!ENTITY\s+(\w+)\s+[\"']")

@@ -15,6 +15,8 @@ from aligner.cli.main import main
 from aligner.cli.terminal import side_by_side
 from tests.tables import helpers
 
+pytestmark = pytest.mark.model
+
 GERMAN = ["Der Hund schläft.", "Es regnet.", "Wir essen Brot."]
 ENGLISH = ["We eat bread.", "The dog sleeps.", "It rains."]
 BEADS = [((0,), (1,)), ((1,), (2,)), ((2,), (0,))]
@@ -139,7 +141,7 @@ def test_several_files_a_side_and_languages(command, tmp_path):
     assert [seg.text for seg in root.iter("seg")][::2] == GERMAN
     assert [value.lower() for tuv in root.iter("tuv") for value in tuv.attrib.values()][:2] == [
         "gsw",
-        "en",
+        "en-gb",
     ]
 
 

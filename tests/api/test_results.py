@@ -9,10 +9,10 @@ import aligner
 from aligner.cli.main import main
 from aligner.core.alignment import Link
 from aligner.core.files import read_bytes
-from aligner.core.recipe import Recipe
-from aligner.corpus.parts import draft_pairs
-from aligner.corpus.store import Store
-from aligner.corpus.update import Update
+from aligner.settings.recipe import Recipe
+from aligner.store.output import Store
+from aligner.store.parts import draft_pairs
+from aligner.store.update import Update
 from aligner.tables.rows import Outcome
 from tests.tables.helpers import align, document, numbered, pair, random_alignment
 

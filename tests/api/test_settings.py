@@ -3,11 +3,11 @@ from collections import Counter
 
 import pytest
 
-from aligner.api.settings import CORPUS_SECTIONS, SECTIONS, load_settings
 from aligner.cli.options import add_settings, settings_of
 from aligner.core.errors import UsageError
-from aligner.core.reading import Pairing
-from tests.api import settings_page
+from aligner.settings.loading import CORPUS_SECTIONS, SECTIONS, load_settings
+from aligner.settings.sections import Pairing
+from jobs import write_settings
 
 
 def config(tmp_path, text, encoding="utf-8"):
@@ -99,6 +99,7 @@ def test_no_name_is_in_two_sections():
     assert max(names.values()) == 1
 
 
-def test_the_manual_lists_every_setting_as_it_is():
-    written = settings_page.PAGE.read_text("utf-8")
-    assert written == settings_page.page(), "Run: python tests/api/settings_page.py"
+def test_the_manual_and_the_keywords_list_every_setting_as_it_is():
+    remedy = "Run: python jobs/write_settings.py"
+    assert write_settings.PAGE.read_text("utf-8") == write_settings.page(), remedy
+    assert write_settings.KEYWORDS.read_text("utf-8") == write_settings.keywords(), remedy

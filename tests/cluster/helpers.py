@@ -16,7 +16,7 @@ from pathlib import Path
 import polars as pl
 import psutil
 
-from aligner.corpus.store import open_tables
+from aligner.api.results import read_results
 
 HERE = Path(__file__).parent
 ROOT = HERE.parent.parent
@@ -63,7 +63,7 @@ def edit(path, old, new):
 
 def assert_same_tables(one, other):
     """Low precision varies a little with batching, so scores may."""
-    one, other = open_tables(one), open_tables(other)
+    one, other = read_results(one), read_results(other)
     for name, order in (("pairs", []), ("sentences", ["side", "sentence"]), ("links", ["link"])):
         left, right = (side.scan(name).sort("pair", *order).collect() for side in (one, other))
         exact = pl.exclude("score", "change", "source_only", "target_only")
@@ -203,7 +203,7 @@ class Cluster:
         found = []
         for process in (child for node in self.nodes for child in descendants(node)):
             with suppress(psutil.NoSuchProcess):
-                if "".join(process.cmdline()).startswith("ray::Host"):
+                if "".join(process.cmdline()).startswith("ray::ModelActor"):
                     found.append(process)
         return found
 

@@ -6,7 +6,7 @@ import os
 import ray
 
 from aligner.cluster import tasks
-from aligner.scorers import catalog
+from aligner.scorers import registry
 from aligner.scorers.local import LocalScorers
 
 
@@ -40,7 +40,7 @@ def install():
         return real_align(source, target, *rest)
 
     real_records, LocalScorers.records = LocalScorers.records, records
-    real_load, catalog.load = catalog.load, load
+    real_load, registry.load = registry.load, load
     real_read, tasks.read_document = tasks.read_document, read_document
     real_align, tasks.align_documents = tasks.align_documents, align_documents
 

@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from aligner.scorers.cache import Cache
-from aligner.scorers.cache_pruning import prune_cache
+from aligner.scorers.cache.packs import Cache
+from aligner.scorers.cache.pruning import prune_cache
 
 
 def entries(seed, count=50):

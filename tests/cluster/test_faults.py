@@ -8,7 +8,8 @@ import time
 
 import pytest
 
-from aligner.corpus.store import Store, open_tables, read_run
+from aligner.api.results import read_results
+from aligner.store.output import Store, read_run
 from tests.cluster.helpers import (
     BIN,
     assert_same_tables,
@@ -20,6 +21,8 @@ from tests.cluster.helpers import (
     write_corpus,
 )
 from tests.cluster.spy import events
+
+pytestmark = pytest.mark.ray
 
 PAIRS = 200
 
@@ -135,7 +138,7 @@ def test_pairs_that_always_crash_their_worker_fail_alone(cluster, calm, tmp_path
     assert "Traceback" not in result.stderr
     failed = read_run(tmp_path / "out").failed
     assert failed.keys() == {"p0", "p2", "p4"} and "ZeroDivisionError" in failed["p2"]
-    links = open_tables(tmp_path / "out").links.collect()
+    links = read_results(tmp_path / "out").links.collect()
     assert sorted(links["pair"]) == ["p1"] * 5 + ["p3"] * 5
 
 

@@ -9,7 +9,8 @@ from ray.autoscaler._private.fake_multi_node import node_provider
 from ray.autoscaler._private.util import prepare_config, validate_config
 
 import aligner
-from aligner.corpus.store import open_tables, read_run
+from aligner.api.results import read_results
+from aligner.store.output import read_run
 from tests.cluster.helpers import (
     BIN,
     ROOT,
@@ -22,6 +23,8 @@ from tests.cluster.helpers import (
 )
 from tests.cluster.spy import events
 from tests.scorers.responses_server import fault, serving
+
+pytestmark = pytest.mark.ray
 
 
 def nightly(cluster, corpus, out, *options):
@@ -112,7 +115,7 @@ def test_each_version_is_read_and_encoded_once(cluster, tmp_path):
     assert run.pairs == len(run.tables["links"]) == 6
     assert len(events(tmp_path / "log", "read")) == 4 and run.usage["encoded"] == 800
     assert "cached" not in run.usage
-    assert open_tables(tmp_path / "out").synopsis.collect()["version"].n_unique() == 4
+    assert read_results(tmp_path / "out").synopsis.collect()["version"].n_unique() == 4
 
 
 @pytest.mark.parametrize("settings", [{"scorer": "reranker"}, {"max_span": 2}])
@@ -124,7 +127,7 @@ def test_decoders_reach_the_actors(cluster, tmp_path, settings):
     assert result.returncode == 0, result.stderr
     texts = tmp_path / "0.de.txt", tmp_path / "0.en.txt"
     alone = aligner.align(*texts, cache=tmp_path / "c", **settings)
-    assert open_tables(tmp_path / "out").alignment("p0").links == alone.links
+    assert read_results(tmp_path / "out").alignment("p0").links == alone.links
 
 
 def test_the_llm_has_one_actor_whose_key_reaches_no_file(cluster, tmp_path):

@@ -13,20 +13,23 @@ import duckdb
 import polars as pl
 import pytest
 
+from aligner.api.results import read_results
 from aligner.api.run import run
 from aligner.cli.main import main
 from aligner.cluster import driver
 from aligner.core.errors import AlignerError, UsageError
 from aligner.corpus.listing import reading_for
-from aligner.corpus.parts import draft_pairs
-from aligner.corpus.staleness import survey
-from aligner.corpus.store import open_tables, read_run
 from aligner.evaluation.gold import read_gold
+from aligner.store.output import read_run
+from aligner.store.parts import draft_pairs
+from aligner.store.staleness import survey
 from aligner.tables.rows import Outcome
 from aligner.text.bundle import gather
-from aligner.text.reader import read_document
+from aligner.text.documents import read_document
 from tests.cluster.helpers import assert_same_tables, edit, write_corpus
 from tests.tables.helpers import align
+
+pytestmark = pytest.mark.model
 
 
 @pytest.fixture(autouse=True)
@@ -71,7 +74,7 @@ def test_dates_workers_and_folders_make_nothing_stale(corpus, out, redone):
     result = run(moved / "corpus.csv", out, workers=3, precision="float32")
     assert len(redone) == 1
     assert (result.added, result.changed, result.removed, result.pairs) == ([], [], [], 7)
-    assert open_tables(out).scan("changes").collect().is_empty()
+    assert read_results(out).scan("changes").collect().is_empty()
 
 
 def test_nothing_changed_imports_neither_ray_nor_torch(corpus, out):
@@ -97,7 +100,7 @@ def test_a_night_of_changes(corpus, out, redone):
     assert redone[-1] == ["p2", "p4", "p7"] and result == read_run(out)
     assert (result.added, result.changed, result.removed) == (["p7"], ["p2", "p4"], ["p0"])
     assert result.previous == first.id and result.seconds.keys() >= {"survey", "align", "total"}
-    changes = open_tables(out).scan("changes").filter(pair="p4").collect()
+    changes = read_results(out).scan("changes").filter(pair="p4").collect()
     assert changes["status"].to_list() == ["added", "removed"]
     assert [text.split()[-1] for text in changes["source_text"]] == ["Platz.", "Markt."]
     assert (result.links_added, result.links_removed) == (6, 6)
@@ -120,10 +123,10 @@ def test_any_history_ends_in_the_tables_of_a_fresh_run(tmp_path, corpus, out, se
 
 
 def test_an_open_reader_keeps_its_run(corpus, out):
-    tables = open_tables(out)
+    tables = read_results(out)
     write_corpus(corpus.parent, 2)
     run(corpus, out)
-    assert (len(tables.pairs.collect()), len(open_tables(out).pairs.collect())) == (7, 2)
+    assert (len(tables.pairs.collect()), len(read_results(out).pairs.collect())) == (7, 2)
 
 
 def test_a_slow_run_does_not_replace_a_later_one(tmp_path, corpus, out, monkeypatch):
@@ -174,7 +177,7 @@ def test_unreadable_texts_fail_their_pairs_unless_all_do(corpus, out, monkeypatc
     unreadable = "3.en.txt"
     before = run(corpus, out)
     assert list(before.failed) == ["p3"] and "Permission denied" in before.failed["p3"]
-    assert open_tables(out).links.filter(pair="p3").collect().is_empty()
+    assert read_results(out).links.filter(pair="p3").collect().is_empty()
     unreadable = ".txt"
     with pytest.raises(AlignerError, match="last run's tables stay"):
         run(corpus, out)
@@ -204,7 +207,7 @@ def test_a_synopsis_follows_its_work_alone(tmp_path):
     assert run(*arguments).tables["synopsis"] == first.tables["synopsis"]
     edit(tmp_path / "corpus/poems/c.txt", "In c", "Anew")
     run(*arguments)
-    synopsis = open_tables(tmp_path / "out").synopsis.collect()
+    synopsis = read_results(tmp_path / "out").synopsis.collect()
     assert len(synopsis) == 12 and synopsis.filter(text="Anew.")["work"].to_list() == ["poems"]
     (tmp_path / "corpus/poems/c.txt").unlink()
     run(*arguments)
@@ -227,7 +230,7 @@ def test_pruning(corpus, out):
     assert {path.name for path in (out / "runs").iterdir()} == {second.id, third.id}
     kept = {path.stem for path in out.glob("parts/**/*.*")}
     assert kept == {"notes", *second.parts, *third.parts}
-    assert len(open_tables(out).links.collect()) == 35
+    assert len(read_results(out).links.collect()) == 35
 
 
 def test_a_bad_output_is_refused_before_any_work(tmp_path, corpus, redone, monkeypatch):
@@ -245,6 +248,6 @@ def test_a_bad_output_is_refused_before_any_work(tmp_path, corpus, redone, monke
 def test_a_later_format_is_refused(corpus, out):
     record = out / "current/run.json"
     record.write_text(json.dumps(json.loads(record.read_text()) | {"format": 2}))
-    for call in (lambda: run(corpus, out), lambda: open_tables(out)):
+    for call in (lambda: run(corpus, out), lambda: read_results(out)):
         with pytest.raises(UsageError, match="later aligner"):
             call()

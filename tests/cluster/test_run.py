@@ -12,7 +12,8 @@ import polars as pl
 import pytest
 
 import aligner
-from aligner.corpus.store import Store, open_tables, read_run
+from aligner.api.results import read_results
+from aligner.store.output import Store, read_run
 from tests.cluster.helpers import (
     BIN,
     ROOT,
@@ -25,6 +26,8 @@ from tests.cluster.helpers import (
     wait_until,
     write_corpus,
 )
+
+pytestmark = pytest.mark.ray
 
 
 def command(corpus, out, *options):
@@ -74,7 +77,7 @@ def test_two_nights_in_a_notebook(tmp_path):
     first = asyncio.run(cell())
     assert list(first.failed) == ["broken"] and "broken.xml" in first.failed["broken"]
     assert first.added == ["clocks", "maps"] and len(first.precisions) == 1
-    tables = open_tables(out)
+    tables = read_results(out)
     assert set(tables.scan("gold").collect()["pair"]) == {"clocks"}
     alone = aligner.align(data / "maps.de.txt", data / "maps.en.txt", cache=cache)
     assert beads(tables.alignment("maps")) == beads(alone)
@@ -94,7 +97,7 @@ def test_two_nights_in_a_notebook(tmp_path):
     second = aligner.run(data / "corpus.csv", out, cache=cache)
     assert (second.changed, second.usage["encoded"]) == (["maps"], 1)
     assert len(second.warnings["maps"]) == 1
-    corrected = open_tables(out).links.filter("corrected").collect()
+    corrected = read_results(out).links.filter("corrected").collect()
     assert corrected.select("source_text", "kind").rows() == [(sentence, "1:0")]
 
 
@@ -110,7 +113,10 @@ def test_ctrl_c_leaves_no_process_and_no_half_written_file(tmp_path):
     assert len(children) > 3
     wait_until(lambda: not any(map(alive, children)), 10)
     assert not list(out.rglob("*.tmp")) and not (out / "current").exists()
-    assert all(pl.read_parquet(path) is not None for path in out.rglob("*.parquet"))
+    stored = {pair for part in Store(out).whole_parts() for pair in part.fingerprints}
+    rows = {path: pl.read_parquet(path) for path in out.rglob("*.parquet")}
+    linked = {pair for path in out.glob("parts/links/*") for pair in rows[path]["pair"]}
+    assert set() < stored <= linked
 
 
 def test_a_model_that_cannot_be_loaded_stops_the_run(tmp_path):
@@ -128,8 +134,9 @@ def test_a_gpu_that_is_not_there_is_refused(tmp_path):
 
 
 def test_the_first_format_still_opens():
-    tables = open_tables(ROOT / "tests/cluster/format1")
+    tables = read_results(ROOT / "tests/cluster/format1")
     assert read_run(ROOT / "tests/cluster/format1").added == ["maps"]
     alignment = tables.alignment("maps")
     assert (len(alignment.source), len(alignment.target)) == (9, 8)
-    assert aligner.evaluate(ROOT / "tests/cluster/format1")
+    corpus = aligner.evaluate(ROOT / "tests/cluster/format1").statistics.corpus
+    assert (corpus["pairs"], corpus["source_sentences"], corpus["target_sentences"]) == (1, 9, 8)

@@ -5,13 +5,16 @@ import time
 import pytest
 
 import aligner
+from aligner.api.results import read_results
 from aligner.core import files
 from aligner.core.errors import UsageError
-from aligner.corpus.pruning import prune_runs
-from aligner.corpus.store import Store, open_tables, read_run
+from aligner.core.locations import join
+from aligner.store.output import Store, read_run
+from aligner.store.pruning import prune_runs
 from tests.cluster.helpers import edit, write_corpus
 
 
+@pytest.mark.ray
 def test_three_nights(s3_endpoint, tmp_path, monkeypatch):
     def upload():
         for path in tmp_path.iterdir():
@@ -37,9 +40,9 @@ def test_three_nights(s3_endpoint, tmp_path, monkeypatch):
     assert "align" not in third.seconds and read_run(out) == third
 
     prune_runs(Store(out), time.time() + 60)
-    assert list(files.list_files(files.join(out, "runs"))) == [f"{third.id}/run.json"]
-    assert len(open_tables(out).links.collect()) == 15
-    assert aligner.evaluate(out)
+    assert list(files.list_files(join(out, "runs"))) == [f"{third.id}/run.json"]
+    assert len(read_results(out).links.collect()) == 15
+    assert aligner.evaluate(out).statistics.corpus["links"] == 15
 
 
 def test_a_key_in_a_uri_is_refused_without_showing_it():

@@ -9,12 +9,12 @@ from ray.exceptions import WorkerCrashedError
 
 from aligner.cluster.batches import cut_batches
 from aligner.cluster.scheduler import Scheduler
-from aligner.cluster.stages import Prepared
+from aligner.cluster.stages import EncodedTexts
+from aligner.core.document import Pair, Version
 from aligner.core.errors import FatalScorerError
-from aligner.core.pair import Pair, Version
-from aligner.core.reading import Reading
-from aligner.corpus.parts import Draft
-from aligner.corpus.record import Part
+from aligner.settings.sections import Reading
+from aligner.store.parts import Draft
+from aligner.store.record import Part
 
 
 class Stages:
@@ -23,7 +23,7 @@ class Stages:
 
     async def prepare(self, texts, advance):
         self.read += texts
-        prepared = Prepared(dict.fromkeys(texts, ""), [])
+        prepared = EncodedTexts(dict.fromkeys(texts, ""), [])
         self.held = [weakref.ref(prepared), *(one for one in self.held if one())]
         self.most_held = max(self.most_held, len(self.held))
         advance(1)

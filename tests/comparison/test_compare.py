@@ -6,13 +6,13 @@ import pytest
 
 import aligner
 from aligner.cli.main import main
-from aligner.comparison.examples import Example
+from aligner.comparison import TRIALS
+from aligner.comparison.gold_pairs import GoldPair
 from aligner.comparison.mistakes import mistakes
 from aligner.comparison.tuning import make_folds, tune
 from aligner.core.alignment import Link
-from aligner.core.comparing import TRIALS
 from aligner.core.errors import UsageError
-from aligner.text.reader import from_sentences
+from aligner.text.documents import from_sentences
 from tests.scorers.responses_server import fault, serving
 from tests.window.helpers import Words, recipe, sentences
 
@@ -22,9 +22,10 @@ CORPUS = DATA / "corpus.csv"
 
 def example(source, target, gold=(), name="p"):
     documents = (from_sentences(side, language="en") for side in (source, target))
-    return Example(name, *documents, [Link(*bead) for bead in gold])
+    return GoldPair(name, *documents, [Link(*bead) for bead in gold])
 
 
+@pytest.mark.model
 def test_the_whole_experiment(tmp_path, capsys):
     call = ["compare", str(CORPUS), "--out", str(tmp_path), "--first", "7"]
     assert main([*call, "--scorers", "minilm,reranker,minilm+labse"]) == 0
@@ -58,6 +59,7 @@ def test_statistics_and_kappa(tmp_path):
     assert found.scores.filter(trial="threshold").is_empty()  # one pair has none to tune on
 
 
+@pytest.mark.model
 def test_a_failing_scorer_loses_only_its_rows(tmp_path, capsys):
     with serving() as server:
         server.script = [fault(401)] * 100

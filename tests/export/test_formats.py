@@ -15,12 +15,12 @@ from translate.storage.tmx import tmxfile
 from aligner.api.aligned import AlignedPair
 from aligner.core.alignment import Link
 from aligner.core.errors import InputError
-from aligner.core.reading import Reading
 from aligner.corpus.versions import version_at
 from aligner.evaluation.gold import read_gold
 from aligner.export.formats import FORMATS
+from aligner.settings.sections import Reading
 from aligner.text.bundle import gather
-from aligner.text.reader import read_document
+from aligner.text.documents import read_document
 from tests.tables.helpers import align, document, pair, random_alignment
 
 TEI, XML = "{http://www.tei-c.org/ns/1.0}", "{http://www.w3.org/XML/1998/namespace}"

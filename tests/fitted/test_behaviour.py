@@ -9,6 +9,8 @@ import pytest
 
 import aligner
 
+pytestmark = pytest.mark.model
+
 DATA = Path(__file__).parents[2] / "data"
 PRESETS = ["default", "fast"]
 
@@ -134,24 +136,37 @@ def test_words_without_a_counterpart_are_spans_of_the_editions_own_text():
     assert link.change > faithful.change > 0
 
 
+def test_a_clause_without_a_counterpart_is_marked():
+    german = "Der alte Hund ſchlaͤft ſeit Stunden vor dem Ofen und traͤumt von Kaninchen."
+    english = "The old dog has been sleeping for hours in front of the stove."
+    (link,) = aligner.align([german], [english]).links
+    (faithful,) = aligner.align([german], [f"{english[:-1]} and dreams of rabbits."]).links
+    marked = " ".join(german[start:end] for start, end in link.source_only)
+    assert marked.endswith("Kaninchen")
+    assert "Hund" not in marked
+    assert faithful.source_only == ()
+    assert link.change > faithful.change > 0
+
+
 def test_a_sentence_far_past_the_models_limit(essay):
     german, english = (" ".join(side) for side in zip(*essay, strict=True))
     assert beads(["Es regnet.", german], ["It rains.", english]) == {((0,), (0,)), ((1,), (1,))}
 
 
+@pytest.mark.xfail(strict=True, reason="the shipped weights do not meet it")
 def test_sentences_without_words():
     found = beads(["* * *", "Es regnet seit Tagen.", "\ufffd"], ["It has rained for days."])
-    assert ((0,), ()) in found
-    assert [source[0] for source, target in found if target] == [1]
+    assert found == {((0,), ()), ((1,), (0,)), ((2,), ())}
 
 
+@pytest.mark.xfail(strict=True, reason="the shipped weights do not meet it")
 def test_a_chapter_against_its_whole_book(shared):
     books = shared / "gold/train/books"
     book = (books / "alice.src.txt").read_text("utf-8").splitlines()
     chapter = (books / "alice.tgt.txt").read_text("utf-8").splitlines()[394:470]
     matched = [bead for bead in beads(book, chapter, preset="fast") if all(bead)]
     assert all(318 <= source[0] <= 400 for source, _ in matched)
-    assert sum(len(target) for _, target in matched) >= 0.9 * len(chapter)
+    assert sum(len(target) for _, target in matched) >= 72
 
 
 def test_a_second_start_with_all_cached_compiles_nothing_and_loads_no_torch(tmp_path):

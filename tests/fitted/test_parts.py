@@ -8,12 +8,12 @@ import pytest
 
 from aligner.core.alignment import Link
 from aligner.core.encodings import Encodings
-from aligner.decoders.arrange import arrange
-from aligner.decoders.fitted import chain, search
+from aligner.decoders import search
+from aligner.decoders.fitted import crf
 from aligner.decoders.fitted.matches import match_tokens
+from aligner.decoders.fitted.priors import Structure, structure_prior
 from aligner.decoders.fitted.side import UNIT, prepare
-from aligner.decoders.fitted.structure import Structure, structure_prior
-from aligner.decoders.order import heaviest_chain
+from aligner.decoders.order import arrange, heaviest_chain
 
 SEEDS = range(10)
 
@@ -23,10 +23,10 @@ def steps_between(first, second):
     if ours < 0:
         return []
     if theirs < 0:
-        return [chain.JUMP]
-    near = {(0, 0): chain.ADJACENT, (1, 0): chain.SKIP_OURS, (0, 1): chain.SKIP_THEIRS}
-    close = [near.get((ours, theirs), chain.NEAR)] if max(ours, theirs) <= 3 else []
-    return [*close, chain.ONWARD, chain.JUMP]
+        return [crf.JUMP]
+    near = {(0, 0): crf.ADJACENT, (1, 0): crf.SKIP_OURS, (0, 1): crf.SKIP_THEIRS}
+    close = [near.get((ours, theirs), crf.NEAR)] if max(ours, theirs) <= 3 else []
+    return [*close, crf.ONWARD, crf.JUMP]
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -36,7 +36,7 @@ def test_posteriors_equal_the_sum_over_every_chain(seed):
     ends = starts + rng.integers(1, 3, (7, 2))
     beads = np.stack([starts[:, 0], ends[:, 0], starts[:, 1], ends[:, 1]], axis=1)
     beads = beads[np.argsort(beads[:, 0])]
-    scores = rng.normal(size=(7, 2 * chain.STEPS))
+    scores = rng.normal(size=(7, 2 * crf.STEPS))
     nodes = [(-1, 0, -1, 0), *beads, (8, 9, 8, 9)]
     padded = np.pad(scores, [(1, 1), (0, 0)])
     expected, total = np.zeros(9), 0
@@ -45,7 +45,7 @@ def test_posteriors_equal_the_sum_over_every_chain(seed):
             weight = np.prod(
                 [
                     sum(
-                        np.exp(padded[a, chain.STEPS + step] + padded[b, step])
+                        np.exp(padded[a, crf.STEPS + step] + padded[b, step])
                         for step in steps_between(nodes[a], nodes[b])
                     )
                     for a, b in pairwise([0, *taken, 8])
@@ -53,7 +53,7 @@ def test_posteriors_equal_the_sum_over_every_chain(seed):
             )
             expected[list(taken)] += weight
             total += weight
-    assert chain.posteriors(beads, scores, 8, 8) == pytest.approx(expected[1:-1] / total, abs=1e-5)
+    assert crf.posteriors(beads, scores, 8, 8) == pytest.approx(expected[1:-1] / total, abs=1e-5)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

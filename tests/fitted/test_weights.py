@@ -1,6 +1,7 @@
 """Which weights an encoder gets, how good the shipped ones are, and fitting one's own."""
 
 import random
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -10,13 +11,15 @@ from safetensors.numpy import load_file, save_file
 
 import aligner
 from aligner.core.alignment import Link
-from aligner.core.recipe import Recipe
 from aligner.evaluation.accuracy import score_links
 from aligner.evaluation.gold import read_gold
-from aligner.fitting.examples import Example
-from aligner.fitting.revising import revisions
 from aligner.pipeline.resolve import resolve
 from aligner.scorers import hub
+from aligner.settings.recipe import Recipe
+from aligner.training.augmentation.revising import revisions
+from aligner.training.examples import Example
+
+pytestmark = pytest.mark.model
 
 ROOT = Path(__file__).parents[2]
 
@@ -84,16 +87,23 @@ def test_the_sample_edition_which_nothing_was_fitted_on(settings):
     assert accuracy(ROOT / "data", **settings) >= 0.9
 
 
-@pytest.mark.parametrize(
-    ("name", "peer"), [("revised", 0.898), ("edited", 0.638), ("deplain", 0.812)]
-)
-def test_the_default_stays_well_ahead_of_the_best_peer(shared, name, peer):
-    assert accuracy(shared / "gold/test" / name) > peer + 0.03
+def documented_figures():
+    page = (ROOT / "docs/figures.md").read_text("utf-8")
+    names, figures = (
+        re.search(rf"^\| {opening} ?\|(.*)", page, re.MULTILINE)[1].split("|")[:4]
+        for opening in ("", "Default")
+    )
+    return [(name.strip(), float(figure)) for name, figure in zip(names, figures, strict=True)]
+
+
+@pytest.mark.parametrize(("name", "figure"), documented_figures())
+def test_the_default_gives_the_figures_in_the_docs(shared, name, figure):
+    assert accuracy(shared / "gold/test" / name) == pytest.approx(figure, abs=0.01)
 
 
 def test_weights_fitted_to_ones_own_gold_are_used(tmp_path):
     out = tmp_path / "own.npz"
-    command = [sys.executable, ROOT / "jobs/fit.py", ROOT / "data/corpus.csv", "--layers", "2"]
+    command = [sys.executable, "-m", "aligner", "fit", ROOT / "data/corpus.csv", "--layers", "2"]
     subprocess.run([*command, "--out", out], check=True)
     assert resolved(weights=str(out)).model.layers == 2
     assert accuracy(ROOT / "data", weights=str(out)) > 0.8

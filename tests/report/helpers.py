@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from aligner.core.alignment import Link
-from aligner.core.correction import Correction, Quote
-from aligner.pipeline.anchoring import anchor
+from aligner.core.alignment import Correction, Link, Quote
+from aligner.corrections.placement import anchor
 from tests.tables.helpers import align, document
 
 GERMAN = [

@@ -6,8 +6,8 @@ import string
 import msgspec
 import pytest
 
-from aligner.core.correction import Correction, Quote
-from aligner.pipeline.anchoring import anchor
+from aligner.core.alignment import Correction, Quote
+from aligner.corrections.placement import anchor
 from aligner.report.templating import STATIC
 from tests.report.helpers import correction
 from tests.tables.helpers import document

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from aligner.core.errors import InputError
-from aligner.corpus.corrections import read_corrections
+from aligner.corrections.file import read_corrections
 from tests.report.helpers import walk
 
 FORMAT_1 = (Path(__file__).parent / "format-1.corrections.json").read_text("utf-8")

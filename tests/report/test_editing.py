@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from aligner.corpus.corrections import read_corrections
+from aligner.corrections.file import read_corrections
 from tests.report.helpers import (
     ENGLISH,
     GERMAN,

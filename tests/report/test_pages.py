@@ -4,8 +4,7 @@ import pytest
 from lxml import html
 
 from aligner.core.alignment import Link
-from aligner.report.notebook import notebook_table
-from aligner.report.pages import pair_page
+from aligner.report.pages import notebook_table, pair_page
 from aligner.report.work import work_page
 from aligner.tables.synopsis import follow_passages
 from tests.report.helpers import GERMAN, walk

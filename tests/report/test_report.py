@@ -10,10 +10,10 @@ from playwright.sync_api import expect
 import aligner
 from aligner.cli.main import main
 from aligner.core.alignment import Link
-from aligner.core.recipe import Recipe
-from aligner.corpus.parts import draft_pairs
-from aligner.corpus.store import Store
-from aligner.corpus.update import Update
+from aligner.settings.recipe import Recipe
+from aligner.store.output import Store
+from aligner.store.parts import draft_pairs
+from aligner.store.update import Update
 from aligner.tables.rows import Outcome
 from tests.report.helpers import LINKS, click_sentence, current_text, save, walk
 from tests.tables.helpers import align, document, pair

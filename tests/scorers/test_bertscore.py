@@ -4,17 +4,18 @@ from bert_score import BERTScorer
 
 import aligner
 from aligner.core.errors import ScorerError, UsageError
-from aligner.core.model import Model
-from aligner.core.runtime import Runtime
 from aligner.decoders.windowed.candidates import Candidates
 from aligner.pipeline.rating import rate
-from aligner.scorers import catalog
+from aligner.scorers import registry
 from aligner.scorers.hub import snapshot
 from aligner.scorers.local import LocalScorers
+from aligner.settings.sections import Model, Runtime
+
+pytestmark = pytest.mark.model
 
 SOURCE = ["Der Hund schläft im Garten.", "Es regnet seit Tagen, und niemand kommt.", "Brot!"]
 TARGET = ["It has rained for days.", "And nobody comes.", "The dog sleeps in the garden.", "Bread"]
-MODEL = catalog.pinned(Model(scorer="bertscore"))
+MODEL = registry.pinned(Model(scorer="bertscore"))
 
 
 @pytest.fixture(scope="module")
@@ -56,4 +57,4 @@ def test_aligns_with_spans():
 
 def test_a_model_without_a_known_layer():
     with pytest.raises(UsageError, match="--layers"):
-        catalog.load(Model(scorer="bertscore", model="own/encoder"), Runtime())
+        registry.load(Model(scorer="bertscore", model="own/encoder"), Runtime())

@@ -7,18 +7,19 @@ import transformers
 
 import aligner
 from aligner.core.errors import FatalScorerError
-from aligner.core.model import Model
-from aligner.core.runtime import Runtime
-from aligner.core.scoring import Query
-from aligner.scorers import catalog
+from aligner.scorers import registry
 from aligner.scorers.hub import snapshot
+from aligner.scorers.protocols import Query
+from aligner.settings.sections import Model, Runtime
+
+pytestmark = pytest.mark.model
 
 QUERY = Query("Der Hund schläft.", ("It has been raining for days.", "The dog is sleeping."))
 
 
 def load(scorer, model=None):
-    model = catalog.pinned(Model(scorer=scorer, model=model and str(model)))
-    return catalog.load(model, Runtime(precision="float32"))
+    model = registry.pinned(Model(scorer=scorer, model=model and str(model)))
+    return registry.load(model, Runtime(precision="float32"))
 
 
 def by_pipeline(folder, label):
@@ -44,6 +45,7 @@ def small_nli(tmp_path):
     return tmp_path
 
 
+@pytest.mark.long
 def test_the_papers_nli_model():
     found = aligner.align([QUERY.source], list(QUERY.candidates), scorer="nli", preset="paper")
     assert [link[:2] for link in found.links if link.score > 0.9] == [((), (0,)), ((0,), (1,))]
@@ -68,9 +70,9 @@ def test_the_wrong_kind_of_model_is_refused(small_nli):
 
 
 def test_the_reranker_equals_the_plain_model(reranker):
-    name = catalog.MODELS["reranker"]
+    name, revision, *_ = registry.SCORERS["reranker"]
     (scores,) = reranker.score([QUERY])
-    expected = by_pipeline(snapshot(name, catalog.REVISIONS[name]), "LABEL_0")
+    expected = by_pipeline(snapshot(name, revision), "LABEL_0")
     assert scores == pytest.approx(expected, abs=1e-4)
     assert scores[1] > scores[0]
 

@@ -10,13 +10,14 @@ import pytest
 import torch
 from sentence_transformers import SentenceTransformer
 
-from aligner.core.model import Model
-from aligner.core.runtime import Runtime
-from aligner.scorers import catalog, hub
-from aligner.scorers.bert_encoder import BertEncoder
-from aligner.scorers.library_encoder import LibraryEncoder
+from aligner.scorers import hub, registry
+from aligner.scorers.bert.encoder import BertEncoder
+from aligner.scorers.bert.tokenising import Tokeniser
 from aligner.scorers.local import LocalScorers
-from aligner.scorers.tokenising import Tokeniser
+from aligner.scorers.sentence_encoder import LibraryEncoder
+from aligner.settings.sections import Model, Runtime
+
+pytestmark = pytest.mark.model
 
 TEXTS = [
     "Der Hund schläft.",
@@ -30,7 +31,7 @@ CPU = Runtime(device="cpu", precision="float32")
 
 
 def pinned(**fields):
-    return catalog.pinned(Model(**fields))
+    return registry.pinned(Model(**fields))
 
 
 def folder_of(model):
@@ -46,13 +47,13 @@ def test_each_number_type_gives_the_librarys_vectors(scorer):
     if torch.cuda.is_available():
         cases.append(("cuda", "float16", 0.9999))
     for device, precision, least in cases:
-        encoder = catalog.load(model, Runtime(device=device, precision=precision))
+        encoder = registry.load(model, Runtime(device=device, precision=precision))
         assert isinstance(encoder, BertEncoder)
         assert (encoder.encode(TEXTS).vectors * expected).sum(axis=1).min() > least, precision
 
 
 def test_token_vectors_do_not_depend_on_the_batch():
-    encoder = catalog.load(pinned(layers=4), Runtime())
+    encoder = registry.load(pinned(layers=4), Runtime())
     together = encoder.encode(TEXTS + [f"Satz Nummer {n}." for n in range(400)])
     alone = encoder.encode(TEXTS[1:2])
     rows = together.vectors[together.offsets[1] : together.offsets[2]]
@@ -71,7 +72,7 @@ def test_the_quick_first_tokenisation_equals_the_later_ones():
 
 def test_tokens_cover_a_long_sentence_and_special_tokens_are_text():
     text = "Der Hund schläft [SEP] " * 200 + "Ende"
-    tokens = catalog.load(pinned(layers=1), Runtime()).encode([text]).tokens
+    tokens = registry.load(pinned(layers=1), Runtime()).encode([text]).tokens
     assert "".join(text[start:end] for _, start, end in tokens) == text.replace(" ", "")
     assert 102 not in tokens[:, 0]
 
@@ -79,7 +80,7 @@ def test_tokens_cover_a_long_sentence_and_special_tokens_are_text():
 @pytest.mark.parametrize("library", [False, True])
 def test_the_end_of_a_long_sentence_counts(library):
     model = pinned(scorer="minilm")
-    encoder = LibraryEncoder(folder_of(model), CPU) if library else catalog.load(model, CPU)
+    encoder = LibraryEncoder(folder_of(model), CPU) if library else registry.load(model, CPU)
     start, end = "The dog sleeps. " * 40, "Tariffs rose in May. " * 40
     first, both, last = encoder.encode([start, start + end, end]).vectors
     assert both @ last > first @ last + 0.4
@@ -89,7 +90,7 @@ def test_any_other_model_runs_through_the_library(tmp_path):
     library = SentenceTransformer(str(folder_of(pinned(scorer="minilm"))), device="cpu")
     library.prompts, library.default_prompt_name = {"query": "query: "}, "query"
     library.save(str(tmp_path))
-    encoder = catalog.load(pinned(model=str(tmp_path)), CPU)
+    encoder = registry.load(pinned(model=str(tmp_path)), CPU)
     assert isinstance(encoder, LibraryEncoder)
     expected = library.encode(TEXTS, normalize_embeddings=True)
     assert encoder.encode(TEXTS).vectors == pytest.approx(expected, abs=1e-5)

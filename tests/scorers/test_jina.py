@@ -10,16 +10,15 @@ import transformers
 
 import aligner
 from aligner.core.errors import FatalScorerError, ScorerError
-from aligner.core.model import Model
-from aligner.core.runtime import Runtime
-from aligner.core.scoring import Query
-from aligner.scorers import catalog
+from aligner.scorers import registry
+from aligner.scorers.protocols import Query
+from aligner.settings.sections import Model, Runtime
 from tests.scorers.small_jina import Ranker
 
 
 def load(name):
-    model = catalog.pinned(Model(scorer="reranker", model=str(name)))
-    return catalog.load(model, Runtime(precision="float32"))
+    model = registry.pinned(Model(scorer="reranker", model=str(name)))
+    return registry.load(model, Runtime(precision="float32"))
 
 
 @pytest.fixture(scope="module")
@@ -43,12 +42,14 @@ def own_module_cache(tmp_path, monkeypatch):
     monkeypatch.setattr("transformers.dynamic_module_utils.HF_MODULES_CACHE", str(tmp_path))
 
 
+@pytest.mark.model
 def test_scores_come_back_in_the_order_asked(small):
     words = ["dog", "rain", "bread"]
     found = aligner.align(words, words[::-1], scorer="reranker", model=small, preset="paper")
     assert [link.target for link in found.links] == [(2,), (1,), (0,)]
 
 
+@pytest.mark.model
 def test_nothing_is_cut(small):
     jina, text = load(small), "dog " * 2100 + "rain " * 2100
     (scores,) = jina.score([Query(text, ("dog", "rain dog", "dog " * 2100 + "bread " * 2100))])
@@ -57,6 +58,7 @@ def test_nothing_is_cut(small):
         jina.score([Query("dog", (text * 2,))])
 
 
+@pytest.mark.model
 def test_its_code_runs_under_no_other_name(small, tmp_path):
     folder = shutil.copytree(small, tmp_path / "other")
     (folder / "modeling.py").write_text("raise SystemExit('ran')")
@@ -65,7 +67,10 @@ def test_its_code_runs_under_no_other_name(small, tmp_path):
 
 
 def test_the_revision_is_pinned():
-    assert catalog.pinned(Model(scorer="reranker", model=catalog.JINA)).revision[:7] == "050e171"
+    assert (
+        registry.pinned(Model(scorer="reranker", model=registry.JINA.model)).revision[:7]
+        == "050e171"
+    )
 
 
 @pytest.mark.skipif(

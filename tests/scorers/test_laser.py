@@ -8,15 +8,14 @@ import torch
 
 import aligner
 from aligner.core.errors import FatalScorerError
-from aligner.core.model import Model
-from aligner.core.runtime import Runtime
-from aligner.scorers import catalog, laser
+from aligner.scorers import laser, registry
+from aligner.settings.sections import Model, Runtime
 
 TEXTS = ["The dog sleeps.", "It rains, and nobody comes to eat the bread.", "We eat."]
 
 
 def load(folder):
-    return catalog.load(catalog.pinned(Model(scorer="laser", model=str(folder))), Runtime())
+    return registry.load(registry.pinned(Model(scorer="laser", model=str(folder))), Runtime())
 
 
 @pytest.fixture(scope="module")

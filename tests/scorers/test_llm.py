@@ -12,12 +12,12 @@ import pytest
 
 import aligner
 from aligner.core.errors import FatalScorerError, ScorerError, UsageError
-from aligner.core.model import Model
-from aligner.core.runtime import Runtime
-from aligner.core.scoring import Query
-from aligner.scorers import catalog, llm, llm_faults, llm_prompt
+from aligner.scorers import registry
 from aligner.scorers.hub import snapshot
-from aligner.scorers.llm_spending import Spending
+from aligner.scorers.llm import client, faults, prompt
+from aligner.scorers.llm.spending import Spending
+from aligner.scorers.protocols import Query
+from aligner.settings.sections import Model, Runtime
 from tests.scorers.responses_server import answer, fault, reply, serving
 
 QUERY = Query("B.", ("A.", "B.", "C.", "D."))
@@ -27,7 +27,7 @@ QUERIES = [Query(f"{number}.", ("A.", f"{number}.")) for number in range(12)]
 @pytest.fixture
 def server(tmp_path, monkeypatch):
     monkeypatch.setenv("ALIGNER_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(llm_faults, "BACKOFF", lambda state: 0)
+    monkeypatch.setattr(faults, "BACKOFF", lambda state: 0)
     with serving() as server:
         yield server
 
@@ -35,7 +35,7 @@ def server(tmp_path, monkeypatch):
 def load(url, mode="free", model="small", **runtime):
     span = 2 if mode == "free" else 1
     chosen = Model(scorer="llm", model=model, llm_base_url=url, llm_mode=mode, llm_max_span=span)
-    return catalog.load(chosen, Runtime(**{"llm_concurrency": 1} | runtime))
+    return registry.load(chosen, Runtime(**{"llm_concurrency": 1} | runtime))
 
 
 def test_the_request(server, monkeypatch):
@@ -67,6 +67,7 @@ def test_free_and_strict_modes_and_the_cache(server, caplog):
     assert caplog.messages == ["LLM: 3 calls, 300 tokens in and 60 out, $0.00."] * 2
 
 
+@pytest.mark.model
 def test_as_the_reviewer_of_a_cascade(server):
     texts = ["The dog sleeps.", "It rains."], ["The dog sleeps.", "It is raining."]
     server.script = [answer(-1, -1)]
@@ -113,7 +114,9 @@ def test_an_unusable_reply_is_asked_again_and_never_means_no_match(server, mode,
 
 def test_passing_faults_are_retried_after_the_time_asked(server, monkeypatch):
     waits = []
-    monkeypatch.setattr(llm, "Event", type("Spy", (Event,), {"wait": lambda _, s: waits.append(s)}))
+    monkeypatch.setattr(
+        client, "Event", type("Spy", (Event,), {"wait": lambda _, s: waits.append(s)})
+    )
     server.script = [
         fault(429, {"Retry-After": "7"}, code="rate_limit_exceeded"),
         fault(503, {"retry-after-ms": "1500"}),
@@ -177,11 +180,12 @@ def test_a_missing_key_or_price_is_refused_before_any_client_exists(monkeypatch)
     for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL"):
         monkeypatch.delenv(name, raising=False)
     with pytest.raises(UsageError, match="OPENAI_API_KEY"):
-        llm.key_for(catalog.OPENAI)
+        client.key_for(registry.OPENAI)
     with pytest.raises(UsageError, match="--llm-input-usd"):
-        Spending(catalog.pinned(Model(scorer="llm", model="new")), Runtime())
+        Spending(registry.pinned(Model(scorer="llm", model="new")), Runtime())
 
 
+@pytest.mark.ray
 def test_on_ray(server, tmp_path):
     (tmp_path / "a.txt").write_text("One. Two.\nGone.\n")
     (tmp_path / "b.txt").write_text("One.\nTwo.\n")
@@ -193,6 +197,7 @@ def test_on_ray(server, tmp_path):
     assert [link[:2] for link in links] == [((0,), (0, 1)), ((1,), ())]
 
 
+@pytest.mark.long
 def test_a_real_server_with_a_model_too_small_to_answer(monkeypatch):
     """`transformers serve` ignores the schema, so this model's replies must all be rejected."""
     folder = str(snapshot("HuggingFaceTB/SmolLM2-135M-Instruct"))
@@ -200,7 +205,7 @@ def test_a_real_server_with_a_model_too_small_to_answer(monkeypatch):
         port = free.getsockname()[1]
     command = [sys.executable, "-m", "transformers.cli.transformers", "serve", folder]
     command += ["--host", "127.0.0.1", "--port", str(port), "--device", "cpu"]
-    monkeypatch.setattr(llm_prompt, "MAX_OUTPUT_TOKENS", 8)
+    monkeypatch.setattr(prompt, "MAX_OUTPUT_TOKENS", 8)
     with subprocess.Popen(
         command, env=os.environ | {"HF_HUB_OFFLINE": "1", "PYTHONWARNINGS": "ignore"}
     ) as process:

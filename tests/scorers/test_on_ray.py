@@ -6,6 +6,8 @@ import pytest
 
 import aligner
 
+pytestmark = pytest.mark.ray
+
 DATA = Path(__file__).parents[2] / "data"
 TEXTS = DATA / "maps.de.txt", DATA / "maps.en.txt"
 

@@ -5,9 +5,8 @@ import random
 import pyarrow.parquet as pq
 
 from aligner.core.alignment import Alignment, Link
-from aligner.core.document import Document, Sentence
-from aligner.core.pair import Pair, Version
-from aligner.decoders.arrange import arrange
+from aligner.core.document import Document, Pair, Sentence, Version
+from aligner.decoders.order import arrange
 from aligner.tables.rows import to_tables
 from aligner.tables.schema import SCHEMAS
 from aligner.tables.tables import Tables

@@ -1,10 +1,10 @@
 import io
 import zipfile
 
-from aligner.core.reading import Reading
 from aligner.corpus.versions import version_at
+from aligner.settings.sections import Reading
 from aligner.text.bundle import Bundle, File, gather
-from aligner.text.reader import read_document
+from aligner.text.documents import read_document
 
 
 def read(content, name="text.txt", language=None, **settings):

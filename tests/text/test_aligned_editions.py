@@ -2,10 +2,14 @@
 
 from pathlib import Path
 
+import pytest
+
 import aligner
 from aligner.corpus.listing import list_pairs
 from aligner.evaluation.gold import read_gold
 from tests.text.helpers import read_path
+
+pytestmark = pytest.mark.model
 
 DATA = Path(__file__).parents[2] / "data"
 

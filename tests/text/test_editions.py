@@ -14,7 +14,7 @@ from tests.text.helpers import headings, read_path
         ("manifesto.1888.en.txt", "en", "I. BOURGEOIS AND PROLETARIANS", "Project Gutenberg"),
         ("origin.1899.de.xml", "de", "Unbewusste Zuchtwahl", "Alterthums, war BUFFON"),
         ("origin.1859.en.txt", "en", "7. INSTINCT.", "Alph. De Candolle has"),
-        ("origin-chapter4.1872.en.xhtml", "en", "Sexual Selection", "struggle for existence,"),
+        ("origin-chapter4.1872.en.xhtml", "en-GB", "Sexual Selection", "struggle for existence,"),
         ("frankenstein-chapter1.1818.en.xml", "en", "CHAPTER I.", "affairs of his country; and"),
         ("frankenstein-chapter1.1823-thomas.en.xml", "en", "CHAPTER I.", "into his native country"),
         ("frankenstein-chapter1.1831.en.xml", "en", "CHAPTER I.", "rank and magnificence."),

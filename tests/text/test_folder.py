@@ -1,10 +1,10 @@
 import pytest
 
 from aligner.core.errors import UsageError
-from aligner.core.reading import Pairing, Reading
 from aligner.corpus.listing import list_pairs
+from aligner.settings.sections import Pairing, Reading
 from aligner.text.bundle import gather
-from aligner.text.reader import read_document
+from aligner.text.documents import read_document
 from tests.text.helpers import tei, write
 
 

@@ -1,11 +1,11 @@
 import pytest
 
+from aligner.core.document import Pair, Version
 from aligner.core.errors import UsageError
-from aligner.core.pair import Pair, Version
-from aligner.core.reading import Reading
 from aligner.corpus.listing import corpus_root, list_pairs, reading_for
+from aligner.settings.sections import Reading
 from aligner.text.bundle import gather
-from aligner.text.reader import read_document
+from aligner.text.documents import read_document
 from tests.text.helpers import write
 
 CLEAN = "id,source,target,source_lang,target_lang\nbücher,de/ä.txt,b.txt,de,en\n"
@@ -39,7 +39,7 @@ def listed(tmp_path):
         "sep=;\n" + CLEAN.replace(",", ";"),
         '"ID","Source","TARGET","Source Language","target-lang"\n'
         '"bücher","de/ä.txt","b.txt",DE,English',
-        'target,source_lang,Notes,id,source,target_lang\nb.txt,de-AT,"a,\nb",bücher,de/ä.txt,eng\n',
+        'target,source_lang,Notes,id,source,target_lang\nb.txt,ger,"a,\nb",bücher,de/ä.txt,eng\n',
     ],
     ids=range(14),
 )
@@ -47,6 +47,25 @@ def test_a_manifest_reads_as_spreadsheets_save_it(listed, tmp_path, manifest):
     source = Version("de/ä.txt", (f"{tmp_path}/de/ä.txt",), "de")
     target = Version("b.txt", (f"{tmp_path}/b.txt",), "en")
     assert listed(manifest) == [Pair("bücher", "bücher", source, target)]
+
+
+@pytest.mark.parametrize(
+    ("written", "tag"),
+    [
+        ("de-AT", "de-AT"),
+        ("EN_gb", "en-GB"),
+        ("Deutsch", "de"),
+        ("französisch", "fr"),
+        ("iw", "he"),
+        ("Coptic", "cop"),
+        ("grc", "grc"),
+        ("zh-Hant", "zh-Hant"),
+        ("und", None),
+    ],
+)
+def test_a_language_keeps_its_region_and_script(listed, written, tag):
+    (pair,) = listed(f"id,source,target,source_lang\na,b.txt,b.txt,{written}\n")
+    assert pair.source.language == tag
 
 
 @pytest.mark.parametrize(

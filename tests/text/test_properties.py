@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from aligner.core.errors import InputError
 from aligner.text.fold import fold, unfold_offsets
-from aligner.text.words import words
+from aligner.text.splitting.word_lists import words
 from tests.text.helpers import read, read_tei
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=250)

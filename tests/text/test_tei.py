@@ -3,10 +3,10 @@ import pickle
 import pytest
 
 from aligner.core.errors import InputError
-from aligner.core.reading import Reading
 from aligner.corpus.versions import version_at
+from aligner.settings.sections import Reading
 from aligner.text.bundle import gather
-from aligner.text.reader import read_document
+from aligner.text.documents import read_document
 from tests.text.helpers import headings, paragraphs, read, read_path, read_tei, tei, write
 
 CHOICES = (
@@ -145,7 +145,7 @@ def test_front_and_back_matter():
 def test_language_comes_from_the_manifest_then_the_markup():
     file = tei("<p>Ja.</p>", header='<langUsage><language ident="deu"/></langUsage>')
     assert read(file, "a.xml").language == "de"
-    assert read(file.replace("<text>", '<text xml:lang="nl-BE">'), "a.xml").language == "nl"
+    assert read(file.replace("<text>", '<text xml:lang="nl-BE">'), "a.xml").language == "nl-BE"
     assert read(file, "a.xml", language="da").language == "da"
 
 

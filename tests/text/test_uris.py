@@ -1,10 +1,10 @@
 """A corpus under a URI, in pyarrow's in-memory file system."""
 
 from aligner.core.files import open_filesystem, write_file
-from aligner.core.reading import Reading
 from aligner.corpus.listing import corpus_root, list_pairs
+from aligner.settings.sections import Reading
 from aligner.text.bundle import gather
-from aligner.text.reader import read_document
+from aligner.text.documents import read_document
 from tests.text.helpers import tei
 
 FILES = {

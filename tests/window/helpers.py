@@ -1,10 +1,10 @@
 import numpy as np
 
 from aligner.core.encodings import Encodings
-from aligner.core.recipe import Recipe
 from aligner.pipeline.pair import align_documents
 from aligner.pipeline.resolve import resolve
-from aligner.text.reader import from_sentences
+from aligner.settings.recipe import Recipe
+from aligner.text.documents import from_sentences
 
 
 class Words:

@@ -1,6 +1,6 @@
 from aligner.core.alignment import Link
 from aligner.pipeline.cascade import review
-from aligner.text.reader import from_sentences
+from aligner.text.documents import from_sentences
 from tests.window.helpers import Words, matched, recipe, sentences
 
 

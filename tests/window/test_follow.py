@@ -7,7 +7,7 @@ import aligner
 from aligner.core.alignment import Link
 from aligner.core.errors import UsageError
 from aligner.pipeline.windowed import align_in_windows
-from aligner.text.reader import from_sentences
+from aligner.text.documents import from_sentences
 from tests.window.helpers import Words, align, matched, recipe, sentences
 
 
@@ -167,6 +167,7 @@ def test_wrong_settings_are_refused(settings, message):
         ("Der Ofen ist kalt.", "The stove is cold.", [(0, 0)]),
     ],
 )
+@pytest.mark.model
 def test_tiny_texts_with_real_encoders(scorer, source, target, expected):
     found = aligner.align(source.split("/"), target.split("/"), scorer=scorer, decoder="follow")
     assert matched(found.links) == [((i,), (j,)) for i, j in expected]

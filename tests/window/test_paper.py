@@ -5,10 +5,10 @@ import pytest
 
 import aligner
 from aligner.core.errors import InputError
-from aligner.core.window import Window
 from aligner.decoders.windowed.candidates import Candidates
 from aligner.decoders.windowed.centres import reach
 from aligner.decoders.windowed.window import choose_best
+from aligner.settings.sections import Window
 from tests.window.helpers import Words, align, matched, sentences
 
 
@@ -118,6 +118,7 @@ def test_a_window_of_the_whole_book_is_refused():
         pytest.param("deplain", 0.623, marks=pytest.mark.long),
     ],
 )
+@pytest.mark.model
 def test_the_preset_gives_the_reference_figures(shared, tmp_path, name, published):
     corpus = shared / "gold" / "test" / name / "corpus.csv"
     scores = aligner.compare(corpus, tmp_path, scorers=["labse"], trials=["forced"]).scores

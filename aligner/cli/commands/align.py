@@ -5,7 +5,7 @@ import sys
 
 from aligner.cli.options import add_min_confidence, add_settings, settings_of
 from aligner.core.errors import UsageError
-from aligner.core.files import absolute
+from aligner.core.locations import absolute
 from aligner.export.formats import FORMATS
 
 _TABLE = "table"

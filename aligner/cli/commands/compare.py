@@ -5,8 +5,8 @@ import sys
 
 from aligner.cli.options import add_settings, settings_of, split_commas
 from aligner.cli.progress import progress_display
-from aligner.core.comparing import SCORERS, TRIALS, VARIED
-from aligner.core.reading import Pairing
+from aligner.comparison import SCORERS, TRIALS, VARIED
+from aligner.settings.sections import Pairing
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

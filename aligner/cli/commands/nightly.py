@@ -6,6 +6,7 @@ import sys
 
 from aligner.cli.commands import run
 from aligner.cli.options import settings_of
+from aligner.scorers.registry import scorer_of
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -27,13 +28,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def main(arguments: argparse.Namespace) -> int:
     from aligner.api.run import refuse_relative
-    from aligner.api.settings import flat_settings, load_settings
     from aligner.cluster.submit import run_job
-    from aligner.core.files import absolute
+    from aligner.core.locations import absolute
+    from aligner.settings.loading import flat_settings, load_settings
 
     # The settings file is read and checked here, so the cluster need not see it.
     settings = flat_settings(settings_of(arguments))
-    load_settings(settings)
+    scorer_of(load_settings(settings).recipe.model)
     refuse_relative(arguments.out, settings.get("cache"))
     command = ["run", absolute(arguments.corpus), f"--out={arguments.out}"]
     command.append(f"--max-f1-drop={arguments.max_f1_drop}")

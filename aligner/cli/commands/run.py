@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING
 
 from aligner.cli.options import add_settings, settings_of
 from aligner.cli.progress import progress_display
-from aligner.core.reading import Pairing
-from aligner.core.running import Running
+from aligner.settings.loading import CORPUS_SECTIONS
 
 if TYPE_CHECKING:
-    from aligner.corpus.record import Run
+    from aligner.store.record import Run
 
 _MOST_LISTED = 20
 
@@ -26,7 +25,7 @@ def configure(parser: argparse.ArgumentParser, max_f1_drop: float = 1) -> None:
         default=max_f1_drop,
         help="exit 1 if strict F1 on the gold pairs falls by more (default: %(default)s)",
     )
-    add_settings(parser, extra=[Pairing, Running])
+    add_settings(parser, extra=CORPUS_SECTIONS)
 
 
 def main(arguments: argparse.Namespace) -> int:

@@ -3,9 +3,7 @@
 import argparse
 
 from aligner.cli.options import add_settings, settings_of
-from aligner.core.reading import Reading
-from aligner.core.recipe import Recipe
-from aligner.core.runtime import Runtime
+from aligner.settings.sections import Reading
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -14,15 +12,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--paragraphs", action="store_true", help="put a blank line between paragraphs"
     )
-    others = {field.name for _, field in Recipe.settings()} | set(Runtime.__struct_fields__)
-    add_settings(parser, without=others - set(Reading.__struct_fields__))
+    add_settings(parser, only=Reading.__struct_fields__)
 
 
 def main(arguments: argparse.Namespace) -> int:
-    from aligner.api.settings import load_settings
     from aligner.corpus.versions import version_at
+    from aligner.settings.loading import load_settings
     from aligner.text.bundle import gather
-    from aligner.text.reader import read_documents
+    from aligner.text.documents import read_documents
 
     reading = load_settings(settings_of(arguments)).recipe.reading
     lines: list[str] = []

@@ -1,4 +1,4 @@
-"""List the beads that the cells allow, with enough evidence to drop the hopeless ones.
+"""List the beads that the cells allow, with enough features to drop the hopeless ones.
 
 A bead is a row: first source sentence, end of the source span, first target sentence, end.
 """
@@ -7,12 +7,12 @@ import numpy as np
 
 from aligner.core.compiled import compiled
 from aligner.core.encodings import Array
+from aligner.decoders.fitted.feature_table import SUMS, as_matrix
 from aligner.decoders.fitted.matches import find_cell
 from aligner.decoders.fitted.view import View
 
 # The most target sentences in a bead with 1, 2, 3... source sentences; the same when mirrored.
 WIDEST = (8, 5, 4, 3, 2, 1, 1, 1)
-ROUGH_COLUMNS = 12
 
 
 @compiled
@@ -39,11 +39,15 @@ def list_beads(source: View, first: int, end: int) -> Array:
     return beads[:found]
 
 
-@compiled
-def rough_evidence(view: View, beads: Array) -> Array:
+def screen_features(view: View, beads: Array) -> Array:
     """One side's half of what the cells' sums say; the other half comes from the mirrored call."""
+    return as_matrix(_sums(view, beads))
+
+
+@compiled
+def _sums(view: View, beads: Array) -> Array:
     side, matches = view.side, view.matches
-    out = np.empty((len(beads), ROUGH_COLUMNS), np.float32)
+    out = np.empty(len(beads), SUMS)
     for b, (first, end, left, right) in enumerate(beads):
         inside = total = mass = length = cosine = behind = np.float32(0)
         least_share = least_linked = np.float32(1e3)
@@ -60,12 +64,39 @@ def rough_evidence(view: View, beads: Array) -> Array:
             least_share = min(least_share, (linked + 0.05) / (matches.totals[i] + 0.3))
             least_linked = min(least_linked, linked)
         row = out[b]
-        row[0], row[1], row[2] = end - first == 1, np.sqrt(end - first), np.log(length + 1)
-        row[3], row[4], row[5] = inside / total, inside / mass, np.sqrt(inside)
-        row[6], row[7] = np.sqrt(abs(total - inside)), cosine / mass
-        row[8], row[9], row[10], row[11] = behind, least_share, np.sqrt(least_linked), view.level
+        row.single, row.sentences, row.length = (
+            end - first == 1,
+            np.sqrt(end - first),
+            np.log(length + 1),
+        )
+        row.linked_share, row.linked_density, row.linked_inside = (
+            inside / total,
+            inside / mass,
+            np.sqrt(inside),
+        )
+        row.linked_outside, row.nearest_cosine = np.sqrt(abs(total - inside)), cosine / mass
+        row.behind_rival, row.least_linked_share, row.least_linked, row.pair_level = (
+            behind,
+            least_share,
+            np.sqrt(least_linked),
+            view.level,
+        )
     return out
 
 
 def mirrored(beads: Array) -> Array:
     return np.ascontiguousarray(beads[:, [2, 3, 0, 1]])
+
+
+def per_sentence(beads: Array, values: Array, count: int) -> Array:
+    """For each sentence, the sum over the beads that hold it."""
+    opened = np.bincount(beads[:, 0], values, count + 1) - np.bincount(
+        beads[:, 1], values, count + 1
+    )
+    return opened.cumsum()[:-1]
+
+
+def per_bead(beads: Array, values: Array) -> Array:
+    """For each bead, the sum over its sentences."""
+    running = np.concatenate([[0], np.cumsum(values)])
+    return running[beads[:, 1]] - running[beads[:, 0]]

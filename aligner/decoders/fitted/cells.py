@@ -6,9 +6,9 @@ import numpy as np
 
 from aligner.core.compiled import compiled
 from aligner.core.encodings import Array
-from aligner.decoders.fitted.search import Nearest
 from aligner.decoders.fitted.side import dot
 from aligner.decoders.order import heaviest_chain
+from aligner.decoders.search import Nearest
 
 # Anchors this near each other, in order, lie in one passage, moved or not.
 _PASSAGE_REACH = 8

@@ -6,13 +6,13 @@ import numpy as np
 
 from aligner.core.alignment import Link
 from aligner.core.encodings import Array
+from aligner.decoders.fitted.candidates import per_bead
 from aligner.decoders.fitted.choose import choose
 from aligner.decoders.fitted.lattice import Lattice, screen_beads
 from aligner.decoders.fitted.network import Networks
+from aligner.decoders.fitted.priors import Structure, structure_prior
 from aligner.decoders.fitted.side import Side
-from aligner.decoders.fitted.spans import per_bead
-from aligner.decoders.fitted.structure import Structure, structure_prior
-from aligner.decoders.fitted.view import View, face
+from aligner.decoders.fitted.view import View, make_views
 
 # Log odds that no chain passes up.
 _CERTAIN = 60
@@ -29,7 +29,7 @@ def decode(
 ) -> list[Link]:
     """Pinned links are returned as they are, and guide their neighbours as certain beads do."""
     cells = [(i, j) for link in pinned for i in link.source for j in link.target]
-    views = face(source, target, np.array(cells, np.int64).reshape(-1, 2))
+    views = make_views(source, target, np.array(cells, np.int64).reshape(-1, 2))
     taken = np.zeros(len(source.lengths)), np.zeros(len(target.lengths))
     for link in pinned:
         taken[0][list(link.source)] = taken[1][list(link.target)] = 1
@@ -54,7 +54,7 @@ def decode(
 
 
 def _repetition_prior(beads: Array, source: View) -> Array:
-    """Evidence cannot tell the repetitions of a refrain apart. Anchors do, by their place."""
+    """The features cannot tell the repetitions of a refrain apart. Anchors do, by their place."""
     vectors = source.side.vectors
     repeated = np.zeros(len(vectors), bool)
     for step in (1, 2, 3):

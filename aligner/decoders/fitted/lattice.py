@@ -1,14 +1,14 @@
-"""A pair's plausible beads with their evidence, as decoding and fitting both need them."""
+"""A pair's plausible beads with their features, as decoding and fitting both need them."""
 
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from aligner.core.encodings import Array
-from aligner.decoders.fitted.candidates import list_beads, mirrored, rough_evidence
-from aligner.decoders.fitted.chain import posteriors
+from aligner.decoders.fitted.candidates import list_beads, mirrored, screen_features
 from aligner.decoders.fitted.context import context
-from aligner.decoders.fitted.evidence import evidence
+from aligner.decoders.fitted.crf import posteriors
+from aligner.decoders.fitted.features import bead_features
 from aligner.decoders.fitted.network import Network
 from aligner.decoders.fitted.view import View
 
@@ -22,7 +22,7 @@ def screen_beads(source: View, target: View, screen: Network) -> Array:
     cells = len(source.matches.others)
     for first in range(0, cells, _CELLS_AT_ONCE):
         beads = list_beads(source, first, min(first + _CELLS_AT_ONCE, cells))
-        odds = screen(rough_evidence(source, beads), rough_evidence(target, mirrored(beads)))
+        odds = screen(screen_features(source, beads), screen_features(target, mirrored(beads)))
         kept.append(beads[odds[:, 0] > _HOPELESS])
     return np.concatenate(kept)
 
@@ -32,12 +32,12 @@ class Lattice(NamedTuple):
 
     beads: tuple[Array, Array]
     lengths: tuple[Array, Array]
-    evidence: tuple[Array, Array]
+    features: tuple[Array, Array]
 
     @classmethod
     def of(cls, source: View, target: View, beads: Array) -> Self:
         mirror = mirrored(beads)
-        found = evidence(source, target, beads), evidence(target, source, mirror)
+        found = bead_features(source, target, beads), bead_features(target, source, mirror)
         return cls((beads, mirror), (source.lengths, target.lengths), found)
 
     def sizes(self, side: int) -> tuple[int, int]:
@@ -47,7 +47,7 @@ class Lattice(NamedTuple):
         """Each bead's probability in the chain of each side. `prior` adds to its log odds."""
         found = []
         for side in (0, 1):
-            scores = network(self.evidence[side], self.evidence[1 - side])
+            scores = network(self.features[side], self.features[1 - side])
             if prior is not None:
                 scores += prior[:, None] / 2
             found.append(posteriors(self.beads[side], scores, *self.sizes(side)))
@@ -55,10 +55,10 @@ class Lattice(NamedTuple):
 
     def in_context(self, read: list[Array]) -> Self:
         def extended(side: int) -> Array:
-            known = self.evidence[side]
+            known = self.features[side]
             lengths = self.lengths[side], self.lengths[1 - side]
             return np.hstack(
                 [known, context(self.beads[side], known, *lengths, read[side], read[1 - side])]
             )
 
-        return self._replace(evidence=(extended(0), extended(1)))
+        return self._replace(features=(extended(0), extended(1)))

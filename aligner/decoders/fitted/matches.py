@@ -33,17 +33,23 @@ class Matches(NamedTuple):
     totals: Array
 
 
+def link_tokens(source: Side, target: Side, rows: Array, columns: Array) -> tuple[Matches, Matches]:
+    forward, backward = match_tokens(source, target, rows, columns)
+    _link(source, forward, backward.best)
+    _link(target, backward, forward.best)
+    return forward, backward
+
+
 def match_tokens(
     source: Side, target: Side, rows: Array, columns: Array
 ) -> tuple[Matches, Matches]:
+    """The similarities alone, without word links."""
     by_column = np.argsort(columns, kind="stable")
     forward, backward = (
         _empty(source, rows, columns),
         _empty(target, columns[by_column], rows[by_column]),
     )
     _compare(source, target, forward, backward, rows, by_column)
-    _link(source, forward, backward.best)
-    _link(target, backward, forward.best)
     return forward, backward
 
 

@@ -16,7 +16,7 @@ class Network(NamedTuple):
     biases: tuple[Array, ...]
 
     def __call__(self, ours: Array, theirs: Array) -> Array:
-        """Scores from the evidence of both sides."""
+        """Scores from the features of both sides."""
         scores = np.empty((len(ours), self.biases[-1].shape[-1]), np.float32)
         for first in range(0, len(ours), _ROWS_AT_ONCE):
             rows = slice(first, first + _ROWS_AT_ONCE)
@@ -29,8 +29,8 @@ class Network(NamedTuple):
 
 
 class Networks(NamedTuple):
-    # Drops hopeless beads by their rough evidence.
+    # Drops hopeless beads by the cells' sums.
     screen: Network
-    # Scores the steps of a chain, first by evidence alone and then in context.
+    # Scores the steps of a chain, first by a bead's own features and then in context.
     first: Network
     second: Network

@@ -6,13 +6,13 @@ import numpy as np
 
 from aligner.core.encodings import Array
 from aligner.decoders.fitted.cells import choose_cells
-from aligner.decoders.fitted.matches import Matches, match_tokens
-from aligner.decoders.fitted.search import nearest
+from aligner.decoders.fitted.matches import Matches, link_tokens
 from aligner.decoders.fitted.side import Side
+from aligner.decoders.search import nearest
 
 
 class View(NamedTuple):
-    """One side, facing the other."""
+    """One side, compared with the other."""
 
     side: Side
     matches: Matches
@@ -26,11 +26,11 @@ class View(NamedTuple):
     anchors: Array
 
 
-def face(source: Side, target: Side, pinned: Array) -> tuple[View, View]:
+def make_views(source: Side, target: Side, pinned: Array) -> tuple[View, View]:
     """`pinned` holds cells that are known to correspond, a row each."""
     forward, backward = nearest(source.vectors, target.vectors)
     rows, columns, anchors = choose_cells(source.vectors, target.vectors, forward, backward, pinned)
-    ours, theirs = match_tokens(source, target, rows, columns)
+    ours, theirs = link_tokens(source, target, rows, columns)
     i, j = anchors.source[anchors.trusted], anchors.target[anchors.trusted]
     # From anchors, not totals: what only one text has would distort the ratio.
     stretch = np.float32(np.exp(_typical(np.log(target.lengths[j] / source.lengths[i]), 0) / 2))

@@ -3,9 +3,9 @@
 import numpy as np
 
 from aligner.core.encodings import Array, unit
-from aligner.core.window import Window
+from aligner.decoders import search
+from aligner.settings.sections import Window
 
-BLOCK_CELLS = 1 << 22
 # Two anchors vouch for each other if they are this near in both texts.
 NEAR = 6
 
@@ -21,7 +21,9 @@ def follow_text(source: Array, target: Array) -> Array:
 
     An anchor is a pair of sentences that are each other's best match, and near another such pair.
     """
-    forward, lead, backward = _best_matches(centred(source), centred(target))
+    ours, theirs = search.nearest(centred(source), centred(target), place_penalty=0.0)
+    forward, backward = ours.indices[:, 0], theirs.indices[:, 0]
+    lead = ours.cosines[:, 0] - ours.cosines[:, 1]
     everyone = np.arange(len(source))
     mutual = np.flatnonzero(backward[forward] == everyone)
     vouched = _vouched(mutual, forward[mutual])
@@ -36,7 +38,7 @@ def follow_text(source: Array, target: Array) -> Array:
 
 def centred(vectors: Array) -> Array:
     """Without what all sentences of a text share, its language and topic; a short one keeps it."""
-    return unit(vectors - vectors.sum(axis=0) / (len(vectors) + 10))
+    return unit(vectors - vectors.sum(axis=0) / (len(vectors) + 10)).astype(np.float32, copy=False)
 
 
 def _vouched(sources: Array, targets: Array) -> Array:
@@ -47,20 +49,3 @@ def _vouched(sources: Array, targets: Array) -> Array:
         vouched[step:] |= near
         vouched[:-step] |= near
     return vouched
-
-
-def _best_matches(source: Array, target: Array) -> tuple[Array, Array, Array]:
-    """Each source's best target and its lead over the next, and each target's best source."""
-    forward, lead = np.empty(len(source), int), np.empty(len(source))
-    backward, highest = np.zeros(len(target), int), np.full(len(target), -np.inf)
-    step = max(64, BLOCK_CELLS // len(target))
-    for start in range(0, len(source), step):
-        block = source[start : start + step] @ target.T
-        better = np.flatnonzero(block.max(axis=0) > highest)
-        backward[better] = start + block[:, better].argmax(axis=0)
-        highest[better] = block[backward[better] - start, better]
-        rows, best = np.arange(len(block)), block.argmax(axis=1)
-        top = block[rows, best]
-        block[rows, best] = -1
-        forward[start + rows], lead[start + rows] = best, top - block.max(axis=1)
-    return forward, lead, backward

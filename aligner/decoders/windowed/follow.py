@@ -1,6 +1,6 @@
 """Links from the scores of single sentences, for any scorer and with no threshold to set.
 
-Each possible bead gains what its evidence and its lengths say. The best chain of beads is then
+Each possible bead gains what its scores and its lengths say. The best chain of beads is then
 found, in which a cut, an insertion and a move of any length each cost the same one break.
 """
 
@@ -12,9 +12,9 @@ import numpy as np
 
 from aligner.core.alignment import Link
 from aligner.core.encodings import Array
-from aligner.core.window import Window
 from aligner.decoders.windowed.candidates import Candidates, ranks
 from aligner.decoders.windowed.window import disjoint
+from aligner.settings.sections import Window
 
 # These and the weights in `_gains` were searched for strict F1 on training pairs, with MiniLM and
 # LaBSE alike. A clear 1:1 match gains about 0.9.
@@ -37,7 +37,7 @@ class Bead(NamedTuple):
 
 def choose_chain(
     candidates: Candidates,
-    evidence: Array,
+    calibrated: Array,
     lengths: tuple[Array, Array],
     window: Window,
     pinned: Sequence[Link] = (),
@@ -47,9 +47,9 @@ def choose_chain(
     `lengths` are in characters, and 0 for the sentences of the `pinned` links, which lend their
     order to the chain but are not returned.
     """
-    if not len(evidence):
+    if not len(calibrated):
         return []
-    beads = sorted(_beads(candidates, evidence, lengths, window))
+    beads = sorted(_beads(candidates, calibrated, lengths, window))
     fixed = {
         Bead(link.source[0], link.source[-1] + 1, link.target[0], link.target[-1] + 1, PINNED_GAIN)
         for link in pinned
@@ -62,16 +62,16 @@ def choose_chain(
 
 
 def _beads(
-    candidates: Candidates, evidence: Array, lengths: tuple[Array, Array], window: Window
+    candidates: Candidates, calibrated: Array, lengths: tuple[Array, Array], window: Window
 ) -> Iterator[Bead]:
-    best = (ranks(candidates.source, evidence) == 0) & (evidence > 0.7)
+    best = (ranks(candidates.source, calibrated) == 0) & (calibrated > 0.7)
     # A few sure pairs give the ratio of the languages' lengths; 100 characters hold it near 1.
     ratio = (lengths[1][candidates.target[best]].sum() + 100) / (
         lengths[0][candidates.source[best]].sum() + 100
     )
     width = len(lengths[1])
     codes = candidates.source * width + candidates.target
-    seeds = candidates.take(evidence > PROMISING)
+    seeds = candidates.take(calibrated > PROMISING)
     for rows, columns in _shapes(window):
         # A bead holds at least one promising pair, at any of its places.
         corners = np.unique(
@@ -88,7 +88,7 @@ def _beads(
         sources, targets = sources[free], targets[free]
         wanted = sources[:, :, None] * width + targets[:, None, :]
         places = np.minimum(np.searchsorted(codes, wanted), len(codes) - 1)
-        cells = np.where(codes[places] == wanted, evidence[places], 0)
+        cells = np.where(codes[places] == wanted, calibrated[places], 0)
         sizes = lengths[0][sources], lengths[1][targets]
         gains = _gains(cells, sizes, ratio) - window.span_penalty * (rows + columns - 2)
         kept = gains > -INTERRUPTION
@@ -108,7 +108,7 @@ def _shapes(window: Window) -> list[tuple[int, int]]:
 
 
 def _gains(cells: Array, sizes: tuple[Array, Array], ratio: float) -> Array:
-    """For beads of one shape, from the evidence of their sentence pairs and their lengths."""
+    """For beads of one shape, from the scores of their sentence pairs and their lengths."""
     _, rows, columns = cells.shape
     shares = [np.sqrt(size / size.sum(axis=1, keepdims=True)) for size in sizes]
     # The cosine that the joined sentences would have, were neighbours unrelated to each other.

@@ -3,12 +3,12 @@
 import numpy as np
 
 from aligner.core.encodings import Array, unit
-from aligner.core.window import Window
 from aligner.decoders.windowed.calibration import calibrate
 from aligner.decoders.windowed.candidates import Candidates
 from aligner.decoders.windowed.centres import centred, follow_text, reach
 from aligner.decoders.windowed.follow import choose_chain
 from aligner.decoders.windowed.similarity import cosines
+from aligner.settings.sections import Window
 
 Sides = tuple[Array, Array]
 
@@ -21,9 +21,9 @@ def paragraph_windows(vectors: Sides, lengths: Sides, paragraphs: Sides, window:
     edges = [np.flatnonzero(np.diff(side, prepend=-1, append=-1)) for side in paragraphs]
     source, target = map(_pooled, vectors, lengths, edges)
     candidates = Candidates.between(*reach(follow_text(source, target), Window(), len(target)))
-    evidence = calibrate(candidates, cosines(source, target, *candidates[:2]))
+    calibrated = calibrate(candidates, cosines(source, target, *candidates[:2]))
     sizes = [np.add.reduceat(side, edge[:-1]) for side, edge in zip(lengths, edges, strict=True)]
-    links = choose_chain(candidates, evidence, (sizes[0], sizes[1]), Window(max_span=4))
+    links = choose_chain(candidates, calibrated, (sizes[0], sizes[1]), Window(max_span=4))
 
     starts, stops = np.zeros((2, len(vectors[0])), int)
     placed = np.zeros(len(starts), bool)

@@ -6,8 +6,8 @@ import numpy as np
 
 from aligner.core.alignment import Link
 from aligner.core.encodings import Array
-from aligner.core.window import Window
 from aligner.decoders.windowed.candidates import Candidates, ranks
+from aligner.settings.sections import Window
 
 
 def choose_best(candidates: Candidates, scores: Array, window: Window) -> list[Link]:

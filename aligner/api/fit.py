@@ -1,0 +1,108 @@
+"""Fit the default decoder to gold, or measure such a fit on gold that it has not seen."""
+
+from collections.abc import Collection, Sequence
+from typing import Literal, Unpack
+
+import numpy as np
+from msgspec.structs import replace
+
+from aligner.core.errors import UsageError
+from aligner.core.locations import Location, absolute
+from aligner.evaluation.accuracy import Accuracy
+from aligner.export.output import check_destination
+from aligner.pipeline.weights import SHIPPED, Weights, write_weights
+from aligner.scorers import hub, registry
+from aligner.scorers.bert.projection import projection_path, projections_digest
+from aligner.scorers.local import LocalScorers
+from aligner.settings.keywords import PairKeywords
+from aligner.settings.loading import load_settings
+from aligner.settings.sections import Model
+from aligner.training import validation
+from aligner.training.augmentation.plan import augmented
+from aligner.training.cleaning import cleaned
+from aligner.training.data import Gold, passages, read_gold_sets
+from aligner.training.fit import encode_gold, fit_networks
+from aligner.training.projection import fit_projection
+
+_USUAL_LAYERS = 8
+_SHIPPED_MODELS = [Model(layers=8), Model(layers=4), Model(scorer="minilm", layers=8)]
+
+
+def fit(
+    gold: Location, out: Location, *, noisy: Collection[str] = (), **settings: Unpack[PairKeywords]
+) -> None:
+    """Write weights for the setting `weights` to the file `out`.
+
+    `gold` is a corpus with gold or corrections, or a folder of such corpora. `noisy` names those
+    of them whose labels are often wrong.
+    """
+    check_destination(absolute(out), ())
+    fitting = _Fitting(gold, noisy, settings)
+    fitting.write(fitting.examples(), fitting.model, out)
+
+
+def cross_validate(
+    gold: Location,
+    hold_out: Literal["works", "sets"] = "works",
+    *,
+    noisy: Collection[str] = (),
+    **settings: Unpack[PairKeywords],
+) -> dict[str, Accuracy]:
+    """The accuracy on each set, by weights fitted without the work or the set in question."""
+    fitting = _Fitting(gold, noisy, settings)
+    fold_of = {"works": validation.by_work, "sets": validation.by_set}[hold_out](fitting.gold)
+    held_out = passages(fitting.gold)
+    if len(set(map(fold_of, held_out))) < 2:
+        raise UsageError(f"{gold} has too few {hold_out} to hold any out. It needs two or more.")
+    return validation.cross_validate(
+        held_out, fitting.examples(), fold_of, fitting.model, fitting.scorers
+    )
+
+
+def rebuild_shipped(
+    gold: Location, *, noisy: Collection[str] = (), **settings: Unpack[PairKeywords]
+) -> None:
+    """Replace the projections and weights inside the package."""
+    fitting = _Fitting(gold, noisy, settings)
+    models = list(map(registry.pinned, _SHIPPED_MODELS))
+    for model in models:
+        encoder = registry.load(model, fitting.scorers.runtime)
+        encoder.projection = None
+        sample = [item.example for item in passages(fitting.gold, most=1000)]
+        path = projection_path(_fingerprint(model), model.layers or 0)
+        np.save(path, fit_projection(sample, encoder.encode))
+    projections_digest.cache_clear()
+    examples = fitting.examples()
+    for model in models:
+        fitting.write(examples, model, SHIPPED / f"{model.scorer}-{model.layers}.npz")
+
+
+class _Fitting:
+    def __init__(self, gold: Location, noisy: Collection[str], settings: PairKeywords) -> None:
+        given = load_settings(settings)
+        model = given.recipe.model
+        if not registry.scorer_of(model).fittable:
+            raise UsageError(f"Weights cannot be fitted for {model.scorer}. Use labse or minilm.")
+        self.gold, self.noisy = read_gold_sets(gold, given.recipe.reading), noisy
+        sets = dict.fromkeys(item.set for item in self.gold)
+        for name in set(noisy) - sets.keys():
+            raise UsageError(f"{gold} has no set {name!r}. Choose from {', '.join(sets)}.")
+        self.model = registry.pinned(replace(model, layers=model.layers or _USUAL_LAYERS))
+        self.scorers = LocalScorers(given.runtime)
+
+    def examples(self) -> list[Gold]:
+        return augmented(cleaned(passages(self.gold), self.noisy, self.model, self.scorers))
+
+    def write(self, examples: Sequence[Gold], model: Model, out: Location) -> None:
+        assert model.layers
+        encoder = _fingerprint(model)
+        networks = fit_networks(encode_gold(examples, model, self.scorers))
+        write_weights(Weights(encoder, model.layers, networks), out)
+
+
+def _fingerprint(model: Model) -> str:
+    assert model.model
+    found = hub.fingerprint(hub.snapshot(model.model, model.revision))
+    if found is None:
+        raise UsageError(f"{model.model} has no model.safetensors. Choose a BERT sentence encoder.")
+    return found

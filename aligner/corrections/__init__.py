@@ -1,0 +1,1 @@
+"""An editor's corrections: their file, finding their quotes, and placing them on sentences."""

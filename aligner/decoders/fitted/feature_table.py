@@ -1,0 +1,136 @@
+"""The names of all that the networks read about a bead, each seen from one side.
+
+A weights file stores the names that it was fitted on, so their order here is free. Kernels fill a
+record array of one group, by name, and `as_matrix` hands it to a network.
+"""
+
+import numpy as np
+
+from aligner.core.encodings import Array
+
+
+def _group(*names: str) -> np.dtype[np.void]:
+    return np.dtype([(name, np.float32) for name in names])
+
+
+# From the cells' sums alone, for the screen. The other networks read them too.
+SUMS = _group(
+    "single",  # This side is one sentence.
+    "sentences",
+    "length",
+    "linked_share",  # Of this side's word links, those inside the bead.
+    "linked_density",
+    "linked_inside",
+    "linked_outside",
+    "nearest_cosine",  # Of each sentence with its nearest in the bead.
+    "behind_rival",
+    "least_linked_share",
+    "least_linked",
+    "pair_level",  # The typical cosine of counterparts in this pair.
+)
+
+# A token's coverage is its similarity to its best match in the bead.
+COVERAGE = _group(
+    "coverage",
+    "well_covered",
+    "poorly_covered",
+    "lost_share",  # What matches outside the bead would add.
+    "lead",  # Over matches in the sentences next to the bead.
+    "lost",
+    "better_before",
+    "better_after",
+    "head_coverage",
+    "tail_coverage",
+    "hole",  # The longest stretch that is poorly covered.
+    "hole_share",
+    "poor_mass",
+    "weakest_coverage",
+    "weakest_lead",
+    "weakest_mass",
+    "least_needed",  # What the other side's least useful sentence adds.
+    "least_needed_share",
+    "first_coverage",
+    "first_lead",
+    "last_coverage",
+    "last_lead",
+)
+
+WORD_LINKS = _group(
+    "link_skew",  # How far words lie later in this side than their partners in the other.
+    "link_spread",
+    "link_centre",
+    "same_tokens",
+    "linked_before",
+    "linked_after",
+    "unlinked_head",
+    "unlinked_tail",
+    "unlinked_head_share",
+    "last_link_place",
+    "severed",  # The word links that the cheapest cut into two beads would sever.
+    "severed_share",
+)
+
+SENTENCES = _group(
+    "cosine",
+    "cosine_over_best",  # Less that of the nearest sentence anywhere.
+    "cosine_over_second",
+    "cosine_over_background",
+    "longer_by_ratio",
+    "longer_by_deviations",
+    "shortest_length",
+)
+
+# Letters and punctuation, whose meaning differs between languages.
+SURFACE = _group(
+    "letters",
+    "capitals",
+    "digits",
+    "commas",
+    "inner_stops",
+    "stops",
+    "lower_start",
+    "quote_start",
+    "quote_end",
+    "ends_full_stop",
+    "ends_question",
+    "ends_exclamation",
+    "ends_pause",
+    "runs_on_before",
+    "runs_on_after",
+    "runs_on_inside",
+    "quote_inside",
+    "unpunctuated_inside",
+    "endings_differ",
+)
+
+PAIR = _group("other_text_short")
+
+# What a first pass over the whole pair adds.
+CONTEXT = _group(
+    "cut_in_region",
+    "cut_nearby",
+    "usual_coverage",
+    "coverage_over_usual",
+    "usual_length_spread",
+    "longer_than_usual",
+    "usual_merging",
+    "claimed",  # How often the other side's pass uses these sentences.
+    "preferred_by_other_side",
+)
+
+
+def names(*groups: np.dtype[np.void]) -> tuple[str, ...]:
+    return tuple(name for group in groups for name in group.names or ())
+
+
+_OF_A_BEAD = names(COVERAGE, WORD_LINKS, SENTENCES, SURFACE, PAIR, SUMS)
+# The columns that each network is given, for one side and then for the other.
+INPUTS = {"screen": names(SUMS), "first": _OF_A_BEAD, "second": _OF_A_BEAD + names(CONTEXT)}
+
+
+def column(name: str) -> int:
+    return INPUTS["second"].index(name)
+
+
+def as_matrix(records: Array) -> Array:
+    return records.view(np.float32).reshape(len(records), records.itemsize // 4)

@@ -1,0 +1,251 @@
+"""What speaks for and against a bead, seen from one side.
+
+Cosine alone always prefers longer spans. Coverage does not: it falls when a span holds words with
+no counterpart, or words that a sentence outside the bead would match better.
+"""
+
+import numpy as np
+
+from aligner.core.compiled import compiled
+from aligner.core.encodings import Array
+from aligner.decoders.fitted import surface
+from aligner.decoders.fitted.candidates import screen_features
+from aligner.decoders.fitted.feature_table import (
+    COVERAGE,
+    PAIR,
+    SENTENCES,
+    SURFACE,
+    WORD_LINKS,
+    as_matrix,
+)
+from aligner.decoders.fitted.matches import find_cell
+from aligner.decoders.fitted.side import dot
+from aligner.decoders.fitted.view import View
+
+
+def bead_features(view: View, other: View, beads: Array) -> Array:
+    """A row a bead. The network reads this beside the same from the other side."""
+    groups = (_coverage, _word_links, _sentences, _surface, _pair)
+    found = [as_matrix(group(view, other, beads)) for group in groups]
+    return np.hstack([*found, screen_features(view, beads)])
+
+
+@compiled
+def _coverage(view: View, other: View, beads: Array) -> Array:
+    side, matches = view.side, view.matches
+    similarities, slots = matches.similarities, matches.slots
+    out = np.zeros(len(beads), COVERAGE)
+    zero = np.float32(0)
+    for b, (first, end, left, right) in enumerate(beads):
+        opening, closing = side.offsets[first], side.offsets[end]
+        mass = covered = sure = poor = lost = lead = before = after = zero
+        head = head_mass = tail = tail_mass = hole = worst_hole = zero
+        weakest, weakest_lead, weakest_mass = np.float32(1), np.float32(1), zero
+        needed = np.zeros(right - left, np.float32)
+        row = out[b]
+        for i in range(first, end):
+            start = find_cell(matches.starts, matches.others, i, left)
+            previous, following = (
+                find_cell(matches.starts, matches.others, i, left - 1),
+                find_cell(matches.starts, matches.others, i, right),
+            )
+            own = own_lead = zero
+            for token in range(side.offsets[i], side.offsets[i + 1]):
+                place, weight = token - side.offsets[i], side.weights[token]
+                best, second, winner = zero, zero, 0
+                for k in range(right - left):
+                    similarity = similarities[slots[start + k] + place]
+                    second = max(second, min(best, similarity))
+                    if similarity > best:
+                        best, winner = similarity, k
+                earlier = similarities[slots[previous] + place] if previous >= 0 else zero
+                later = similarities[slots[following] + place] if following >= 0 else zero
+                needed[winner] += weight * max(best - max(second, np.float32(0.25)), zero)
+                own += weight * best
+                own_lead += weight * (best - max(earlier, later, np.float32(0.25)))
+                sure += weight * max(best - np.float32(0.55), zero)
+                poor += weight * max(np.float32(0.4) - best, zero)
+                lost += weight * (matches.best[token] - best)
+                before += weight * max(earlier - max(best, np.float32(0.3)), zero)
+                after += weight * max(later - max(best, np.float32(0.3)), zero)
+                # The longest stretch that is poorly covered.
+                hole = max(hole + weight * (np.float32(0.42) - best), zero)
+                worst_hole = max(worst_hole, hole)
+                if token - opening < 5:
+                    head, head_mass = head + weight * best, head_mass + weight
+                if closing - token <= 6:
+                    tail, tail_mass = tail + weight * best, tail_mass + weight
+            mass, covered, lead = mass + side.masses[i], covered + own, lead + own_lead
+            if own / side.masses[i] < weakest:
+                weakest, weakest_mass = own / side.masses[i], side.masses[i]
+            weakest_lead = min(weakest_lead, own_lead / side.masses[i])
+            if i == first:
+                row.first_coverage, row.first_lead = own / side.masses[i], own_lead / side.masses[i]
+            row.last_coverage, row.last_lead = own / side.masses[i], own_lead / side.masses[i]
+        row.coverage, row.well_covered, row.poorly_covered, row.lost_share = (
+            covered / mass,
+            sure / mass,
+            poor / mass,
+            lost / mass,
+        )
+        row.lead, row.lost, row.better_before, row.better_after = (
+            lead / mass,
+            np.sqrt(abs(lost)),
+            np.sqrt(before),
+            np.sqrt(after),
+        )
+        row.head_coverage, row.tail_coverage = head / (head_mass + 1e-3), tail / (tail_mass + 1e-3)
+        row.hole, row.hole_share, row.poor_mass = (
+            np.sqrt(worst_hole),
+            worst_hole / mass,
+            np.sqrt(poor),
+        )
+        row.weakest_coverage, row.weakest_lead, row.weakest_mass = (
+            weakest,
+            weakest_lead,
+            np.log1p(weakest_mass),
+        )
+        row.least_needed = np.sqrt(needed.min())
+        row.least_needed_share = (needed / other.side.masses[left:right]).min() ** 0.5
+    return out
+
+
+@compiled
+def _word_links(view: View, other: View, beads: Array) -> Array:
+    """Where the bead's word links lie, and how much is linked to the sentences next to it."""
+    side, matches = view.side, view.matches
+    out = np.zeros(len(beads), WORD_LINKS)
+    for b, (first, end, left, right) in enumerate(beads):
+        opening, size = side.offsets[first], max(side.offsets[end] - side.offsets[first], 1)
+        their_opening = other.side.offsets[left]
+        their_size = max(other.side.offsets[right] - their_opening, 1)
+        total = skew = spread = centre = same = before = after = 0.0
+        earliest, latest = size, 0
+        # For each way to cut the bead in two, the weight of the links that the cut would sever.
+        cells = np.zeros((end - first, right - left), np.float32)
+        for i in range(first, end):
+            start = find_cell(matches.starts, matches.others, i, left)
+            previous, following = (
+                find_cell(matches.starts, matches.others, i, left - 1),
+                find_cell(matches.starts, matches.others, i, right),
+            )
+            before += matches.linked[previous] if previous >= 0 else 0
+            after += matches.linked[following] if following >= 0 else 0
+            for cell in range(start, start + right - left):
+                cells[i - first, cell - start] = matches.linked[cell]
+                for token in range(side.offsets[i], side.offsets[i + 1]):
+                    slot = matches.slots[cell] + token - side.offsets[i]
+                    link, partner = matches.links[slot], matches.partners[slot]
+                    if link > 0:
+                        place = (token - opening + 0.5) / size
+                        shift = place - (partner - their_opening + 0.5) / their_size
+                        total, centre = total + link, centre + link * (place - 0.5)
+                        skew, spread = skew + link * shift, spread + link * abs(shift)
+                        same += link * (side.ids[token] == other.side.ids[partner])
+                        if link > 0.15:
+                            earliest = min(earliest, token - opening)
+                            latest = max(latest, token - opening + 1)
+        row, scale = out[b], 1 / (total + 0.3)
+        row.link_skew, row.link_spread, row.link_centre = (
+            skew * scale,
+            (spread + 0.1) * scale,
+            centre * scale,
+        )
+        row.same_tokens, row.linked_before, row.linked_after = (
+            np.sqrt(same),
+            np.sqrt(before),
+            np.sqrt(after),
+        )
+        row.unlinked_head, row.unlinked_tail = np.log1p(earliest), np.log1p(size - latest)
+        row.unlinked_head_share, row.last_link_place = earliest / size, latest / size
+        if min(cells.shape) > 1:
+            severed = _cheapest_cut(cells)
+            row.severed, row.severed_share = np.sqrt(severed), severed * scale
+    return out
+
+
+@compiled
+def _cheapest_cut(cells: Array) -> float:
+    """The least weight of word links that is severed when the bead is cut in two."""
+    height, width = cells.shape
+    cheapest = 1e3
+    for top in range(1, height):
+        for left in range(1, width):
+            severed = 0.0
+            for i in range(height):
+                for j in range(width):
+                    severed += cells[i, j] * ((i < top) != (j < left))
+            cheapest = min(cheapest, severed)
+    return cheapest
+
+
+@compiled
+def _sentences(view: View, other: View, beads: Array) -> Array:
+    out = np.zeros(len(beads), SENTENCES)
+    ours, theirs = np.empty((2, view.side.vectors.shape[1]), np.float32)
+    for b, (first, end, left, right) in enumerate(beads):
+        _joined(view, first, end, ours)
+        _joined(other, left, right, theirs)
+        cosine = dot(ours, theirs) / np.sqrt(dot(ours, ours) * dot(theirs, theirs) + 1e-12)
+        length, their_length = view.lengths[first:end].sum(), other.lengths[left:right].sum()
+        row = out[b]
+        row.cosine, row.cosine_over_best = cosine, cosine - view.rivals[first:end, 0].max()
+        row.cosine_over_second = cosine - view.rivals[first:end, 1:].max()
+        row.cosine_over_background = cosine - view.rivals[first:end, -1].mean()
+        row.longer_by_ratio = max(np.log((length + 1) / (their_length + 1)), 0)
+        excess = max(length - their_length, 0)
+        row.longer_by_deviations = np.log1p(excess / np.sqrt(length + their_length))
+        row.shortest_length = np.log1p(view.lengths[first:end].min())
+    return out
+
+
+@compiled
+def _surface(view: View, other: View, beads: Array) -> Array:
+    marks = view.side.surface
+    out = np.zeros(len(beads), SURFACE)
+    for b, (first, end, _, right) in enumerate(beads):
+        row, own, closing = out[b], marks[first:end], marks[end - 1]
+        row.letters, row.capitals = own[:, surface.LETTERS].min(), own[:, surface.CAPITALS].max()
+        row.digits = own[:, surface.DIGITS].max()
+        row.commas = np.log1p(own[:, surface.COMMAS].sum())
+        row.inner_stops = np.log1p(own[:, surface.STOPS].sum())
+        row.stops = np.log1p(own[:, surface.STOPS].sum() + end - first)
+        row.lower_start, row.quote_start = own[0, surface.LOWER_START], own[0, surface.QUOTE_START]
+        row.quote_end, row.ends_pause = closing[surface.QUOTE_END], closing[surface.PAUSE]
+        row.ends_full_stop, row.ends_question = (
+            closing[surface.FULL_STOP],
+            closing[surface.QUESTION],
+        )
+        row.ends_exclamation = closing[surface.EXCLAMATION]
+        row.runs_on_before = _runs_on(marks, first - 1) if first else 0
+        row.runs_on_after = _runs_on(marks, end - 1) if end < len(marks) else 0
+        for i in range(first, end - 1):
+            row.runs_on_inside += _runs_on(marks, i) / (end - first - 1)
+            quoted = max(marks[i, surface.QUOTE_END], marks[i + 1, surface.QUOTE_START])
+            row.quote_inside = max(row.quote_inside, quoted)
+            bare = 1 - marks[i, surface.FULL_STOP :].sum()
+            row.unpunctuated_inside = max(row.unpunctuated_inside, bare)
+        their_ending = other.side.surface[right - 1, surface.FULL_STOP :]
+        row.endings_differ = np.abs(closing[surface.FULL_STOP :] - their_ending).sum()
+    return out
+
+
+def _pair(view: View, other: View, beads: Array) -> Array:
+    out = np.zeros(len(beads), PAIR)
+    out["other_text_short"] = 1 / np.sqrt(len(other.lengths))
+    return out
+
+
+@compiled
+def _joined(view: View, first: int, end: int, out: Array) -> None:
+    out[:] = 0
+    for i in range(first, end):
+        vector, size = view.side.vectors[i], view.side.sizes[i]
+        for k in range(len(out)):
+            out[k] += vector[k] * size
+
+
+@compiled
+def _runs_on(marks: Array, sentence: int) -> float:
+    """How much it looks as if the next sentence continued this one."""
+    return (marks[sentence, surface.PAUSE] + marks[sentence + 1, surface.LOWER_START]) / 2

@@ -1,0 +1,1 @@
+"""LaBSE and its kin on a short forward pass of our own."""

@@ -1,0 +1,1 @@
+"""What models have answered, kept on a disk or on S3."""

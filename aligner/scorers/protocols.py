@@ -1,0 +1,20 @@
+"""The one door through which the pipeline reaches models, in this process or on Ray."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from aligner.core.encodings import Array, Encodings
+from aligner.settings.sections import Model
+
+
+class Query(NamedTuple):
+    source: str
+    candidates: tuple[str, ...]
+
+
+class Scorers(Protocol):
+    def encode(self, model: Model, texts: Sequence[str]) -> Encodings:
+        """The vectors of at least one text, in order."""
+
+    def score(self, model: Model, queries: Sequence[Query]) -> list[Array]:
+        """For each query, a float32 score a candidate."""

@@ -1,0 +1,1 @@
+"""What a user can set, the recipe that decides a result, and loading them."""

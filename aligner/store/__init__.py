@@ -1,0 +1,1 @@
+"""A run's output: parts, the record, what is stale, and pruning."""

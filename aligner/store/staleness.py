@@ -1,0 +1,96 @@
+"""What a pair's rows are made from. They are stale when that differs, whatever the dates say."""
+
+import hashlib
+import posixpath
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple, TypeVar
+
+import msgspec
+
+from aligner.core import files
+from aligner.core.document import Pair, Version
+from aligner.core.errors import InputError
+from aligner.core.locations import is_uri
+from aligner.tables.schema import FORMAT_VERSION
+from aligner.text.bundle import gather
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+class Annotations(NamedTuple):
+    """The bytes of a pair's gold and correction files."""
+
+    gold: bytes | None
+    corrections: bytes | None
+
+
+class Survey(NamedTuple):
+    # By pair id. A pair with an unreadable file has an error in place of a fingerprint.
+    fingerprints: dict[str, str]
+    errors: dict[str, str]
+    sizes: dict[Version, int]
+
+
+def survey(pairs: Sequence[Pair], root: str, recipe_digest: str) -> Survey:
+    """Read every file once, and keep none."""
+
+    def measure(version: Version) -> tuple[str, int]:
+        bundle = gather(version, root)
+        return bundle.digest, bundle.size
+
+    def identify(pair: Pair) -> str:
+        digests = []
+        for found in (measured[pair.source], measured[pair.target]):
+            if isinstance(found, InputError):
+                raise found
+            digests.append(found[0])
+        return fingerprint(pair, recipe_digest, digests, read_annotations(pair))
+
+    versions = dict.fromkeys(version for pair in pairs for version in (pair.source, pair.target))
+    measured = dict(zip(versions, try_each(measure, versions, root), strict=True))
+    sizes = {key: found[1] for key, found in measured.items() if not isinstance(found, InputError)}
+    result = Survey({}, {}, sizes)
+    for pair, made in zip(pairs, try_each(identify, pairs, root), strict=True):
+        (result.errors if isinstance(made, InputError) else result.fingerprints)[pair.id] = str(
+            made
+        )
+    return result
+
+
+def read_annotations(pair: Pair) -> Annotations:
+    gold = files.read_bytes(pair.gold) if pair.gold else None
+    return Annotations(gold, files.read_bytes(pair.corrections) if pair.corrections else None)
+
+
+def fingerprint(
+    pair: Pair, recipe_digest: str, version_digests: Sequence[str], annotations: Annotations
+) -> str:
+    """Names count, since the tables hold them. Folders do not, so a corpus can be moved."""
+    locations = (*pair.source.files, *pair.target.files, pair.gold or "")
+    names = [pair.id, pair.work, pair.source.name, pair.target.name]
+    names += map(posixpath.basename, locations)
+    return digest_of([FORMAT_VERSION, recipe_digest, names, version_digests, annotations])
+
+
+def digest_of(value: object) -> str:
+    return hashlib.blake2b(msgspec.msgpack.encode(value), digest_size=12).hexdigest()
+
+
+def try_each(
+    read: Callable[[Item], Result], items: Iterable[Item], root: str
+) -> Iterator[Result | InputError]:
+    """Each result or error, in order. Threads hide the latency of S3, but slow a disk down."""
+
+    def attempt(item: Item) -> Result | InputError:
+        try:
+            return read(item)
+        except InputError as error:
+            return InputError(str(error))
+
+    if is_uri(root):
+        with ThreadPoolExecutor(32) as threads:
+            yield from threads.map(attempt, items)
+    else:
+        yield from map(attempt, items)

@@ -1,0 +1,1 @@
+"""A module a format, each from a file to blocks of text. TEI has a folder of its own."""

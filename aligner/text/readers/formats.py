@@ -1,0 +1,118 @@
+"""Chooses the reader for a file. Each imports its libraries only when it is needed."""
+
+from collections.abc import Callable, Mapping
+
+import msgspec
+
+from aligner.core.errors import InputError
+from aligner.core.files import decode_text
+from aligner.settings.sections import Reading
+from aligner.text.blocks import Content
+from aligner.text.bundle import XML_SUFFIXES, File
+from aligner.text.readers.plain import read_lines, read_running
+
+_SAVE_AS_DOCX = "Open it in a word processor and save it as DOCX."
+_EXTRACT = "Extract its text first, for example with pdftotext or OCR, and check the result."
+_UNSUPPORTED = {".pdf": _EXTRACT, ".djvu": _EXTRACT} | dict.fromkeys(
+    (".doc", ".odt", ".rtf", ".pages"), _SAVE_AS_DOCX
+)
+_SIGNATURES = {
+    b"%PDF-": ".pdf",
+    b"{\\rtf": ".rtf",
+    b"\xd0\xcf\x11\xe0": ".doc",
+    b"<?xml": ".xml",
+    b"<TEI": ".xml",
+    b"<!DOCTYPE html": ".html",
+}
+_MARKDOWN = {".md", ".markdown"}
+_SELECTABLE = ("member", "witness", "layer", "spelling", "verse", "matter")
+
+
+def read_content(file: File, reading: Reading, first_line: int = 0) -> Content:
+    suffix = _true_suffix(file)
+    if suffix in _UNSUPPORTED:
+        kind = suffix[1:].upper()
+        raise InputError(f"{file.location}: {kind} cannot be read. {_UNSUPPORTED[suffix]}")
+    if file.selection and suffix not in XML_SUFFIXES:
+        raise InputError(f"{file.location} is not TEI, so it takes no #selector. Remove that.")
+    if suffix in _READERS and not (reading.split == "lines" and suffix in _MARKDOWN):
+        return _READERS[suffix](file, reading) if file.data.strip() else Content([])
+    text = decode_text(file.data, file.location)
+    return Content(read_lines(text, first_line) if reading.split == "lines" else read_running(text))
+
+
+def _true_suffix(file: File) -> str:
+    """A file that is not named as markup may still prove not to be plain text."""
+    if file.suffix in _READERS:
+        return file.suffix
+    start = file.data[:20].removeprefix(b"\xef\xbb\xbf")
+    return next((kind for mark, kind in _SIGNATURES.items() if start.startswith(mark)), file.suffix)
+
+
+def _read_xml(file: File, reading: Reading) -> Content:
+    from aligner.text import markup
+    from aligner.text.readers import html
+    from aligner.text.tei import includes, members
+    from aligner.text.tei.reader import read_tei
+
+    root = markup.parse_xml(file.data, file.location)
+    if markup.local_name(root) == "html":
+        return html.read_html(root)
+    if next(markup.descendants(root, "TEI", "teiCorpus", "text", "p", "s"), None) is None:
+        raise InputError(
+            f"{file.location} is XML, but neither TEI nor XHTML. Convert it to one of them."
+        )
+    includes.expand_includes(root, file.location, file.includes)
+    texts = members.find_members(root)
+    if len(texts) > 1 and file.selection.get("member") != "all":
+        raise members.choose_a_member(texts, file.location)
+    return read_tei(root, select(reading, file.selection, file.location), file.location)
+
+
+def select(reading: Reading, selection: Mapping[str, str], name: str) -> Reading:
+    """The settings, with those that a selector gives for one file."""
+    given = {key: value for key, value in selection.items() if key != "member"}
+    if unknown := given.keys() - set(_SELECTABLE):
+        raise InputError(
+            f"{name} has the selector {min(unknown)}. Choose from {', '.join(_SELECTABLE)}."
+        )
+    try:
+        return msgspec.convert(msgspec.structs.asdict(reading) | given, Reading)
+    except msgspec.ValidationError as error:
+        raise InputError(f"The selector of {name} is wrong: {error}.") from None
+
+
+def _read_html(file: File, reading: Reading) -> Content:
+    from aligner.text.readers.html import parse_html, read_html
+
+    return read_html(parse_html(decode_text(file.data, file.location), file.location))
+
+
+def _read_markdown(file: File, reading: Reading) -> Content:
+    from aligner.text.readers.markdown import read_markdown
+
+    return read_markdown(decode_text(file.data, file.location), file.location)
+
+
+def _read_docx(file: File, reading: Reading) -> Content:
+    from aligner.text.readers.archives import read_docx
+
+    return read_docx(file.data, file.location)
+
+
+def _read_epub(file: File, reading: Reading) -> Content:
+    from aligner.text.readers.archives import read_epub
+
+    return read_epub(file.data, file.location)
+
+
+_READERS: dict[str, Callable[[File, Reading], Content]] = {
+    **dict.fromkeys([*XML_SUFFIXES, ".xhtml"], _read_xml),
+    **dict.fromkeys([".html", ".htm"], _read_html),
+    **dict.fromkeys(_MARKDOWN, _read_markdown),
+    ".docx": _read_docx,
+    ".epub": _read_epub,
+}
+
+# What a folder corpus takes for a version. An unsupported one fails with its remedy.
+DOCUMENT_SUFFIXES = {".txt", ".text", *_READERS, *_UNSUPPORTED}

@@ -1,0 +1,50 @@
+"""Markdown, by way of HTML."""
+
+import re
+from collections.abc import Sequence
+from html import escape
+
+from lxml.html.defs import tags as html_tags
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from mdit_py_plugins.footnote import footnote_plugin
+from mdit_py_plugins.front_matter import front_matter_plugin
+
+from aligner.text.blocks import Content
+from aligner.text.limits import MAX_DEPTH
+from aligner.text.readers.html import parse_html, read_html
+
+_TAG = re.compile(r"</?(\w+)[^<>]*>")
+
+
+def read_markdown(text: str, name: str) -> Content:
+    # markdown-it drops what lies deeper than maxNesting, so our own limit must be met first.
+    markdown = MarkdownIt("commonmark", {"maxNesting": MAX_DEPTH + 10})
+    markdown.enable(["table", "strikethrough"]).use(front_matter_plugin)
+    # Moving the notes to the end would drop those that nothing refers to.
+    markdown.use(footnote_plugin, inline=False, move_to_end=False)
+    markdown.add_render_rule("footnote_reference_open", lambda *_: '<aside class="footnote">')
+    markdown.add_render_rule("footnote_reference_close", lambda *_: "</aside>")
+    environment: dict[str, object] = {}
+    tokens = markdown.parse(text, environment)
+    _keep_visible(tokens)
+    html = markdown.renderer.render(tokens, markdown.options, environment)
+    return read_html(parse_html(html, name))
+
+
+def _keep_visible(tokens: Sequence[Token]) -> None:
+    """`4. Mai` at a line's start is no mere list mark, and an editor's `<illegible>` no tag."""
+    number = ""
+    for token in tokens:
+        if token.type == "list_item_open" and token.info:
+            number += f"{token.info}{token.markup} "
+        elif token.children and number:
+            token.children.insert(0, Token("text", "", 0, content=number))
+            number = ""
+        for part in (token, *(token.children or ())):
+            if part.type in ("html_inline", "html_block"):
+                part.content = _TAG.sub(_escape_unknown, part.content)
+
+
+def _escape_unknown(tag: re.Match[str]) -> str:
+    return tag[0] if tag[1].lower() in html_tags else escape(tag[0])

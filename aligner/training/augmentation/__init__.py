@@ -1,0 +1,1 @@
+"""More training examples from the gold, made at random."""

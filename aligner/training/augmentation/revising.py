@@ -1,0 +1,105 @@
+"""More training pairs from gold: cut, moved and reworded at random."""
+
+import random
+from collections.abc import Iterator
+
+from aligner.training.augmentation.rewording import break_up, fuse, lengthen, recut, shorten, split
+from aligner.training.examples import Example, Line
+
+
+def revisions(example: Example, beads: int, rng: random.Random) -> Iterator[Example]:
+    """Revised passages with about this many beads in all."""
+    available = len(example.beads())
+    while beads > 0 and available:
+        size = min(rng.choice([1, 2, 3, 5, 8, 20, 50, 100, 150, 250]), available)
+        # Short pairs cost little, and each length needs examples of its own.
+        for _ in range(1 + 12 // (size + 1)):
+            passage = _revision(example, size, rng)
+            beads -= size
+            if passage.source and passage.target:
+                yield passage
+
+
+def _revision(example: Example, size: int, rng: random.Random) -> Example:
+    passage = example.passage(rng.randint(0, len(example.beads()) - size), size)
+    kind = rng.random()
+    if kind < 0.08:
+        lines = [(text, number) for number, (text, _) in enumerate(rng.choice(passage))]
+        passage = Example(lines, list(lines))
+    elif kind < (0.45 if size < 10 else 0.14):
+        _keep_apart(passage, example, rng)
+    if rng.random() < 0.12:
+        lengthen(passage, rng)
+    _revise(passage, rng)
+    return passage
+
+
+def _keep_apart(passage: Example, whole: Example, rng: random.Random) -> None:
+    """Make one side another passage of the work, or an excerpt of itself."""
+    side, beads, everything = rng.randrange(2), passage.beads(), whole.beads()
+    if rng.random() < 0.6:
+        size = len(beads)
+        passage[side][:] = whole.passage(rng.randint(0, len(everything) - size), size)[side]
+    else:
+        first = rng.randrange(len(beads))
+        kept = set(beads[first : first + rng.randint(1, 1 + len(beads) // 4)])
+        passage[side][:] = [line for line in passage[side] if line[1] in kept]
+
+
+def _revise(passage: Example, rng: random.Random) -> None:
+    """Each kind of edit gets a rate of its own, so that pairs differ in their habits."""
+    edits = (
+        [(_cut, 0.12), (_replace, 0.03), (_move, 0.04), (_swap, 0.05)]
+        if rng.random() < 0.75
+        else []
+    )
+    edits += [(fuse, 0.12), (split, 0.2), (shorten, 0.12), (recut, 0.08), (break_up, 0.05)]
+    for edit, most in edits:
+        rate, leaning = most * rng.random() * (rng.random() < 0.55), rng.random()
+        for _ in range(
+            int(rate * len(passage.source) * (3 if len(passage.source) < 9 else 1) + rng.random())
+        ):
+            side = int(rng.random() < leaning)
+            if passage.source and passage.target:
+                edit(passage[side], passage[1 - side], rng)
+
+
+def _run(lines: list[Line], first: int, size: int) -> slice:
+    """About `size` lines from `first` on, widened to whole beads."""
+    end = min(first + size, len(lines))
+    while 0 < first < len(lines) and lines[first - 1][1] == lines[first][1]:
+        first -= 1
+    while 0 < end < len(lines) and lines[end - 1][1] == lines[end][1]:
+        end += 1
+    return slice(first, end)
+
+
+def _some_run(lines: list[Line], rng: random.Random) -> slice:
+    size = min(rng.choice([1, 1, 1, 1, 2, 2, 3, 5, 8, 12]), 1 + len(lines) // 3)
+    return _run(lines, rng.randrange(len(lines)), size)
+
+
+def _cut(lines: list[Line], others: list[Line], rng: random.Random) -> None:
+    del lines[_some_run(lines, rng)]
+
+
+def _replace(lines: list[Line], others: list[Line], rng: random.Random) -> None:
+    """Each side keeps something at one place that the other lacks."""
+    run = _some_run(lines, rng)
+    del lines[run]
+    gone = {bead for _, bead in lines[_run(lines, run.start, rng.randint(1, 3))]}
+    others[:] = [line for line in others if line[1] not in gone]
+
+
+def _move(lines: list[Line], others: list[Line], rng: random.Random) -> None:
+    run = _some_run(lines, rng)
+    moved = lines[run]
+    del lines[run]
+    place = _run(lines, rng.randint(0, len(lines)), 0).start
+    lines[place:place] = moved
+
+
+def _swap(lines: list[Line], others: list[Line], rng: random.Random) -> None:
+    first = _run(lines, rng.randrange(len(lines)), 1)
+    second = _run(lines, first.stop, 1)
+    lines[first.start : second.stop] = lines[second] + lines[first]

@@ -1,0 +1,145 @@
+"""Train the networks: the screen as a classifier, the others as a CRF."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from aligner.core.encodings import Array
+from aligner.decoders.fitted.crf import STEPS, step_posteriors
+from aligner.decoders.fitted.feature_table import SURFACE, column, names
+from aligner.decoders.fitted.network import Network
+from aligner.training.labels import LabelledLattice
+
+_HIDDEN = (64, 32)
+_EPOCHS = 6
+# In standard deviations of each input. It keeps the few real sentences from being learnt by heart.
+_INPUT_NOISE = 0.35
+_BEADS_A_BATCH = 1500
+# Added to each score of a right bead, so that every chain that counts takes it.
+_FORCED = 30
+
+
+class Perceptron(nn.Module):
+    def __init__(self, sample: Array, widths: Sequence[int], noise: float = 0) -> None:
+        """`sample` is one side's features for some beads, by which the inputs are standardised."""
+        super().__init__()
+        self.mean = torch.from_numpy(np.tile(sample.mean(axis=0), 2))
+        self.scale = torch.from_numpy(np.tile(1 / (sample.std(axis=0) + 0.02), 2))
+        self.seen = torch.ones(len(self.mean))
+        # Drawing rows from a stock is many times quicker than drawing numbers.
+        self.noise = noise * torch.randn(4096, len(self.mean))
+        shapes = pairwise([len(self.mean), *widths])
+        self.layers = nn.ModuleList(nn.Linear(*shape) for shape in shapes)
+
+    def hide(self, columns: list[int]) -> None:
+        self.seen.view(2, -1)[:, columns] = 0
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        noise = self.noise[torch.randint(len(self.noise), (len(inputs),))]
+        values = noise.addcmul_(inputs - self.mean, self.scale * self.seen)
+        for number, layer in enumerate(self.layers):
+            values = layer(values.relu() if number else values)
+        return values
+
+    def arrays(self) -> tuple[list[Array], list[Array]]:
+        """Matrices and biases, with the standardisation folded into the first."""
+        parameters = [parameter.detach() for parameter in self.parameters()]
+        matrices = [weight.T for weight in parameters[::2]]
+        biases = [bias[None] for bias in parameters[1::2]]
+        matrices[0] = matrices[0] * (self.scale * self.seen)[:, None]
+        biases[0] = biases[0] - self.mean @ matrices[0]
+        return [matrix.numpy() for matrix in matrices], [bias.numpy() for bias in biases]
+
+
+def train_screen(ours: Array, theirs: Array, right: Array, weights: Array) -> Network:
+    torch.manual_seed(0)
+    model = Perceptron(ours, (32, 16, 1))
+    inputs = torch.from_numpy(np.block([[ours, theirs], [theirs, ours]]))
+    labels, weighed = (torch.from_numpy(np.tile(values, 2)).float() for values in (right, weights))
+
+    def loss(rows: Tensor) -> Tensor:
+        odds = model(inputs[rows])[:, 0]
+        return nn.functional.binary_cross_entropy_with_logits(odds, labels[rows], weighed[rows])
+
+    _descend(
+        model,
+        [rows for _ in range(6) for rows in torch.randperm(len(inputs)).split(2048)],
+        loss,
+        1e-2,
+    )
+    return _network([model])
+
+
+def train_crf(lattices: Sequence[LabelledLattice], members: int) -> Network:
+    sample = np.concatenate(
+        [side[::7] for labelled in lattices for side in labelled.lattice.features]
+    )
+    models = []
+    for seed in range(members):
+        torch.manual_seed(seed)
+        model = Perceptron(sample, (*_HIDDEN, 2 * STEPS), _INPUT_NOISE)
+        # Half of the members do without punctuation, which misleads in a language they never saw.
+        if seed % 2:
+            model.hide(list(map(column, names(SURFACE))))
+        batches = [batch for _ in range(_EPOCHS) for batch in _batches(lattices)]
+        _descend(model, batches, partial(_crf_loss, model), 4e-3)
+        models.append(model)
+    return _network(models)
+
+
+def _batches(lattices: Sequence[LabelledLattice]) -> list[list[tuple[LabelledLattice, int]]]:
+    """Each lattice once from each side, shuffled."""
+    batches: list[list[tuple[LabelledLattice, int]]] = []
+    size = _BEADS_A_BATCH
+    for number in torch.randperm(2 * len(lattices)).tolist():
+        if size >= _BEADS_A_BATCH:
+            batches.append([])
+            size = 0
+        batches[-1].append((lattices[number // 2], number % 2))
+        size += len(lattices[number // 2].right)
+    return batches
+
+
+def _crf_loss(model: Perceptron, batch: list[tuple[LabelledLattice, int]]) -> Tensor:
+    """A value with the gradient of the negative log likelihood: expected less observed steps."""
+    inputs = [
+        np.hstack([labelled.lattice.features[side], labelled.lattice.features[1 - side]])
+        for labelled, side in batch
+    ]
+    outputs = model(torch.from_numpy(np.concatenate(inputs)))
+    parts = np.split(outputs.detach().numpy(), np.cumsum([len(rows) for rows in inputs])[:-1])
+    gradients = []
+    for (labelled, side), scores in zip(batch, parts, strict=True):
+        beads, sizes = labelled.lattice.beads[side], labelled.lattice.sizes(side)
+        allowed = labelled.right | labelled.open
+        forced = scores[allowed] + _FORCED * labelled.right[allowed, None]
+        gradient = step_posteriors(beads, scores, *sizes)
+        gradient[allowed] -= step_posteriors(beads[allowed], forced, *sizes)
+        # Denormal numbers would slow every product that follows.
+        gradient[abs(gradient) < 1e-9] = 0
+        gradients.append(gradient)
+    return (outputs * torch.from_numpy(np.concatenate(gradients)).float()).sum() / 100
+
+
+def _descend(
+    model: nn.Module, batches: Sequence[object], loss: Callable[..., Tensor], rate: float
+) -> None:
+    optimiser = torch.optim.AdamW(model.parameters(), rate, weight_decay=0.05, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, len(batches) + 2, pct_start=0.1)
+    for batch in batches:
+        optimiser.zero_grad()
+        loss(batch).backward()
+        nn.utils.clip_grad_norm_(model.parameters(), 2)
+        optimiser.step()
+        schedule.step()
+
+
+def _network(models: Sequence[Perceptron]) -> Network:
+    matrices, biases = zip(*(model.arrays() for model in models), strict=True)
+    return Network(
+        *(tuple(map(np.stack, zip(*arrays, strict=True))) for arrays in (matrices, biases))
+    )
