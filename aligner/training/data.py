@@ -2,7 +2,7 @@
 
 import os
 import random
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import chain, zip_longest
 from pathlib import Path
 from typing import NamedTuple
@@ -26,10 +26,15 @@ class Gold(NamedTuple):
     set: str
     pair: str
     example: Example
-    revised: bool = False
+    # Whether a sentence that the gold leaves unmatched has no counterpart.
+    complete: bool = True
+    # What the augmentation made it as.
+    kind: str = "original"
 
 
-def read_gold_sets(location: Location, reading: Reading) -> list[Gold]:
+def read_gold_sets(
+    location: Location, reading: Reading, incomplete: Collection[str] = ()
+) -> list[Gold]:
     """Pairs with a gold file give that; others give the links that an editor confirmed."""
     found = []
     for corpus in sorted(map(str, Path(location).glob("*/corpus.csv"))) or [os.fspath(location)]:
@@ -44,7 +49,10 @@ def read_gold_sets(location: Location, reading: Reading) -> list[Gold]:
                 corrections = read_corrections(read_bytes(pair.corrections), pair.corrections)
                 links, _ = anchor(corrections, source, target)
             texts = [[fold(text) for text in document.texts] for document in (source, target)]
-            found.append(Gold(Path(root).name, pair.id, Example.of(texts[0], texts[1], links)))
+            name = Path(root).name
+            known = [link for link in links if link.matched or name not in incomplete]
+            example = Example.of(texts[0], texts[1], known)
+            found.append(Gold(name, pair.id, example, name not in incomplete))
     if not any(gold.example.beads() for gold in found):
         raise UsageError(f"{location} has no gold and no confirmed links. Add a `gold` column.")
     return found

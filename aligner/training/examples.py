@@ -1,6 +1,7 @@
 """A training pair, in a form that can be edited without losing its labels."""
 
 from collections.abc import Sequence
+from itertools import count
 from typing import NamedTuple
 
 from aligner.core.alignment import Link
@@ -24,6 +25,11 @@ class Example(NamedTuple):
             lines(source, [link.source for link in gold]),
             lines(target, [link.target for link in gold]),
         )
+
+    @classmethod
+    def unrelated(cls, source: Sequence[Line], target: Sequence[Line]) -> "Example":
+        numbers = count()
+        return cls(*([(text, next(numbers)) for text, _ in lines] for lines in (source, target)))
 
     def beads(self) -> list[int]:
         """The matched beads, in source order."""

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from aligner.core.alignment import Link
-from aligner.decoders.fitted.candidates import list_beads, mirrored, screen_features
+from aligner.decoders.beads import mirrored
+from aligner.decoders.fitted.candidates import list_beads, screen_features
 from aligner.decoders.fitted.decode import decode
 from aligner.decoders.fitted.lattice import Lattice, screen_beads
 from aligner.decoders.fitted.network import Network, Networks
@@ -50,7 +51,7 @@ def encode_gold(gold: Sequence[Gold], model: Model, scorers: Scorers) -> list[En
         texts = [[text for text, _ in lines] for lines in item.example]
         encoded = [scorers.encode(model, side) for side in texts]
         # In a short pair nothing else would show that a noisy sentence has a counterpart.
-        if item.revised and min(map(len, texts)) > 3 and rng.random() < _NOISY_SHARE:
+        if item.kind == "revised" and min(map(len, texts)) > 3 and rng.random() < _NOISY_SHARE:
             side = rng.integers(2)
             donor = donors[item.set][rng.integers(len(donors[item.set]))]
             add_noise(

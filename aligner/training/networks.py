@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from aligner.core.encodings import Array
-from aligner.decoders.fitted.crf import STEPS, step_posteriors
+from aligner.decoders.crf import STEPS, step_posteriors
 from aligner.decoders.fitted.feature_table import SURFACE, column, names
 from aligner.decoders.fitted.network import Network
 from aligner.training.labels import LabelledLattice

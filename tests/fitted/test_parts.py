@@ -8,8 +8,7 @@ import pytest
 
 from aligner.core.alignment import Link
 from aligner.core.encodings import Encodings
-from aligner.decoders import search
-from aligner.decoders.fitted import crf
+from aligner.decoders import crf, search
 from aligner.decoders.fitted.matches import match_tokens
 from aligner.decoders.fitted.priors import Structure, structure_prior
 from aligner.decoders.fitted.side import UNIT, prepare

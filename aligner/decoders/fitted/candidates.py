@@ -1,7 +1,4 @@
-"""List the beads that the cells allow, with enough features to drop the hopeless ones.
-
-A bead is a row: first source sentence, end of the source span, first target sentence, end.
-"""
+"""List the beads that the cells allow, with enough features to drop the hopeless ones."""
 
 import numpy as np
 
@@ -82,21 +79,3 @@ def _sums(view: View, beads: Array) -> Array:
             view.level,
         )
     return out
-
-
-def mirrored(beads: Array) -> Array:
-    return np.ascontiguousarray(beads[:, [2, 3, 0, 1]])
-
-
-def per_sentence(beads: Array, values: Array, count: int) -> Array:
-    """For each sentence, the sum over the beads that hold it."""
-    opened = np.bincount(beads[:, 0], values, count + 1) - np.bincount(
-        beads[:, 1], values, count + 1
-    )
-    return opened.cumsum()[:-1]
-
-
-def per_bead(beads: Array, values: Array) -> Array:
-    """For each bead, the sum over its sentences."""
-    running = np.concatenate([[0], np.cumsum(values)])
-    return running[beads[:, 1]] - running[beads[:, 0]]

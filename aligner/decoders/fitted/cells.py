@@ -6,6 +6,7 @@ import numpy as np
 
 from aligner.core.compiled import compiled
 from aligner.core.encodings import Array
+from aligner.decoders.beads import widen
 from aligner.decoders.fitted.side import dot
 from aligner.decoders.order import heaviest_chain
 from aligner.decoders.search import Nearest
@@ -50,7 +51,7 @@ def choose_cells(
     trusted[np.flatnonzero(~trusted)[near]] = True
 
     path = _trace(source, target, np.concatenate(stretches))
-    band = _widen(np.concatenate([path, astray]), _PATH_RADIUS, count, width)
+    band = widen(np.concatenate([path, astray]), _PATH_RADIUS, count, width)
     matches = np.concatenate(
         [
             np.stack([np.arange(count), best], axis=1),
@@ -58,17 +59,9 @@ def choose_cells(
         ]
     )
     keys = np.unique(
-        np.concatenate([band, _widen(matches[matches.min(axis=1) >= 0], 1, count, width)])
+        np.concatenate([band, widen(matches[matches.min(axis=1) >= 0], 1, count, width)])
     )
     return keys // width, keys % width, Anchors(rows, columns, trusted)
-
-
-def _widen(points: Array, radius: int, count: int, width: int) -> Array:
-    down, across = np.mgrid[-radius : radius + 1, -radius : radius + 1]
-    within = abs(down) + abs(across) <= radius
-    rows, columns = points[:, :1] + down[within], points[:, 1:] + across[within]
-    inside = (rows >= 0) & (rows < count) & (columns >= 0) & (columns < width)
-    return (rows * width + columns)[inside]
 
 
 @compiled

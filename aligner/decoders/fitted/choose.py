@@ -7,7 +7,7 @@ import numpy as np
 
 from aligner.core.alignment import Link
 from aligner.core.encodings import Array
-from aligner.decoders.fitted.candidates import per_bead, per_sentence
+from aligner.decoders.beads import per_bead, per_sentence
 
 # The choice has the greatest expected strict F1. There a link is worth its probability less half of
 # the F1, and an unmatched sentence, which counts for precision alone, half of its probability less

@@ -3,7 +3,7 @@
 import numpy as np
 
 from aligner.core.encodings import Array
-from aligner.decoders.fitted.candidates import per_bead, per_sentence
+from aligner.decoders.beads import per_bead, per_sentence
 from aligner.decoders.fitted.feature_table import CONTEXT, column, names
 
 # The habits of a pair are taken from this many sentences to each side: near by, and at large.

@@ -6,7 +6,7 @@ import numpy as np
 
 from aligner.core.alignment import Link
 from aligner.core.encodings import Array
-from aligner.decoders.fitted.candidates import per_bead
+from aligner.decoders.beads import per_bead
 from aligner.decoders.fitted.choose import choose
 from aligner.decoders.fitted.lattice import Lattice, screen_beads
 from aligner.decoders.fitted.network import Networks

@@ -5,9 +5,10 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from aligner.core.encodings import Array
-from aligner.decoders.fitted.candidates import list_beads, mirrored, screen_features
+from aligner.decoders.beads import mirrored
+from aligner.decoders.crf import posteriors
+from aligner.decoders.fitted.candidates import list_beads, screen_features
 from aligner.decoders.fitted.context import context
-from aligner.decoders.fitted.crf import posteriors
 from aligner.decoders.fitted.features import bead_features
 from aligner.decoders.fitted.network import Network
 from aligner.decoders.fitted.view import View

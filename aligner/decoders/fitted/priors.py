@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from aligner.core.encodings import Array
-from aligner.decoders.fitted.candidates import per_bead
+from aligner.decoders.beads import per_bead
 
 _SHARED_EDGE, _CROSSED_EDGE = 0.5, -1.0
 _HEADING_WITH_HEADING, _HEADING_RUN_INTO_TEXT = 1.0, -3.0

@@ -1,40 +1,67 @@
 """How many examples of each kind are made from the gold."""
 
 import random
+from collections import defaultdict
 from collections.abc import Sequence
 
+from aligner.training.augmentation.ciphers import enciphered
 from aligner.training.augmentation.revising import revisions
 from aligner.training.data import Gold
 from aligner.training.examples import Example
 
 # Beads made from each set.
-_MOST_REVISED, _REVISED_PER_ORIGINAL = 6000, 8
-_SHORT_PER_ORIGINAL = 0.5
-_NEGATIVE_LENGTHS = (6, 20, 45, 95)
+_MOST_REVISED, _REVISED_PER_ORIGINAL = 3500, 8
+_SHORT_PER_ORIGINAL = 0.15
+_NEGATIVE_LENGTHS = (3, 6, 20, 45, 95, 200)
+# Beads of each set that are enciphered, from passages of at least this many.
+_MOST_ENCIPHERED, _LEAST_ENCIPHERED = 250, 60
+_CIPHERS = "enciphered"
 
 
 def augmented(originals: Sequence[Gold]) -> list[Gold]:
-    return [*originals, *revised(originals), *short_examples(originals), *negatives(originals)]
+    """Incomplete gold is not edited: what an edit leaves unmatched might have a counterpart."""
+    sets = _by_set(originals)
+    if ciphers := [made for name, items in sets.items() for made in _ciphers(items, name)]:
+        sets[_CIPHERS] = ciphers
+    examples = []
+    for name, items in sets.items():
+        complete = [item for item in items if item.complete]
+        examples += [*items, *_revised(complete, name), *_short(complete, name)]
+        examples += [*_negatives(items, name), *(item for item in items if not item.complete)]
+    return examples
 
 
-def revised(originals: Sequence[Gold]) -> list[Gold]:
-    made = []
-    for name in dict.fromkeys(item.set for item in originals):
-        members = [(item, len(item.example.beads())) for item in originals if item.set == name]
-        factor = min(_REVISED_PER_ORIGINAL, _MOST_REVISED / sum(size for _, size in members))
-        rng = random.Random(name)
-        for item, size in members:
-            made += [
-                item._replace(example=new, revised=True)
-                for new in revisions(item.example, int(size * factor), rng)
-            ]
+def _by_set(gold: Sequence[Gold]) -> dict[str, list[Gold]]:
+    sets = defaultdict(list)
+    for item in gold:
+        sets[item.set].append(item)
+    return sets
+
+
+def _ciphers(items: Sequence[Gold], seed: str) -> list[Gold]:
+    rng, room, made = random.Random(seed), _MOST_ENCIPHERED, []
+    for item in items:
+        if item.complete and (size := min(len(item.example.beads()), room)) >= _LEAST_ENCIPHERED:
+            example = enciphered(item.example.passage(0, size), rng)
+            made.append(item._replace(example=example, kind=_CIPHERS))
+            room -= size
     return made
 
 
-def short_examples(originals: Sequence[Gold]) -> list[Gold]:
+def _revised(items: Sequence[Gold], seed: str) -> list[Gold]:
+    sizes, rng = [len(item.example.beads()) for item in items], random.Random(seed)
+    factor = min(_REVISED_PER_ORIGINAL, _MOST_REVISED / max(sum(sizes), 1))
+    return [
+        item._replace(example=new, kind="revised")
+        for item, size in zip(items, sizes, strict=True)
+        for new in revisions(item.example, int(size * factor), rng)
+    ]
+
+
+def _short(items: Sequence[Gold], seed: str) -> list[Gold]:
     """A bead or two: whole, cut or unrelated. Such pairs lack the order that helps all others."""
-    rng, made = random.Random(0), []
-    for item in originals:
+    rng, made = random.Random(seed), []
+    for item in items:
         size = len(item.example.beads())
         for _ in range(int(size * _SHORT_PER_ORIGINAL + rng.random())):
             length = min(rng.choice([1, 2]), size)
@@ -46,19 +73,23 @@ def short_examples(originals: Sequence[Gold]) -> list[Gold]:
             source, target = rng.choice(
                 [(whole, whole), (whole, other), (whole, other), (whole, cut), (cut, whole)]
             )
-            made.append(item._replace(example=Example(source.source, target.target)))
+            made.append(item._replace(example=Example(source.source, target.target), kind="short"))
     return made
 
 
-def negatives(originals: Sequence[Gold]) -> list[Gold]:
+def _negatives(items: Sequence[Gold], seed: str) -> list[Gold]:
     """Passages with nothing in common, in which even the best match is no link."""
-    rng, made = random.Random(0), []
-    for item in originals:
-        size = len(item.example.beads())
+    rng, made = random.Random(seed), []
+    for item in items:
+        size, found = len(item.example.beads()), []
         for length in _NEGATIVE_LENGTHS:
-            if 2 * length <= size:
-                starts = 0, rng.randint(length, size - length)
+            if item.complete and 2 * length <= size and (length < 50 or rng.random() < 0.6):
+                starts = rng.sample([0, rng.randint(length, size - length)], 2)
                 first, second = (item.example.passage(start, length) for start in starts)
-                made.append(item._replace(example=Example(first.source, second.target)))
-                made.append(item._replace(example=Example(second.source, first.target)))
+                found.append(Example.unrelated(first.source, second.target))
+        other = rng.choice(items).example
+        texts = [{text for lines in one for text, _ in lines} for one in (item.example, other)]
+        if not item.complete and texts[0].isdisjoint(texts[1]):
+            found.append(Example.unrelated(item.example.source, other.target))
+        made += [item._replace(example=example, kind="negative") for example in found]
     return made

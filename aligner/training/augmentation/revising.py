@@ -3,15 +3,19 @@
 import random
 from collections.abc import Iterator
 
+from aligner.training.augmentation.inserting import ornament, repeat, replace, scatter
 from aligner.training.augmentation.rewording import break_up, fuse, lengthen, recut, shorten, split
 from aligner.training.examples import Example, Line
+
+# Each with the share of passages that get it, and its highest rate a sentence.
+_INSERTIONS = ((replace, 0.6, 0.14), (scatter, 0.3, 0.14), (ornament, 0.15, 0.08))
 
 
 def revisions(example: Example, beads: int, rng: random.Random) -> Iterator[Example]:
     """Revised passages with about this many beads in all."""
     available = len(example.beads())
     while beads > 0 and available:
-        size = min(rng.choice([1, 2, 3, 5, 8, 20, 50, 100, 150, 250]), available)
+        size = min(rng.choice([1, 2, 3, 5, 8, 20, 50, 100, 150, 300]), available)
         # Short pairs cost little, and each length needs examples of its own.
         for _ in range(1 + 12 // (size + 1)):
             passage = _revision(example, size, rng)
@@ -22,15 +26,24 @@ def revisions(example: Example, beads: int, rng: random.Random) -> Iterator[Exam
 
 def _revision(example: Example, size: int, rng: random.Random) -> Example:
     passage = example.passage(rng.randint(0, len(example.beads()) - size), size)
-    kind = rng.random()
+    kind, work = rng.random(), example
     if kind < 0.08:
-        lines = [(text, number) for number, (text, _) in enumerate(rng.choice(passage))]
-        passage = Example(lines, list(lines))
+        lines = [(text, number) for number, (text, _) in enumerate(rng.choice(example))]
+        work = Example(lines, lines)
+        passage = work.passage(rng.randint(0, len(lines) - size), size)
     elif kind < (0.45 if size < 10 else 0.14):
         _keep_apart(passage, example, rng)
     if rng.random() < 0.12:
         lengthen(passage, rng)
     _revise(passage, rng)
+    # Last, since no later edit may take away the original of a copied sentence.
+    for insertion, share, most in _INSERTIONS:
+        for _ in range(_times(most * rng.random() * (rng.random() < share), passage, rng)):
+            side = rng.randrange(2)
+            if passage.source and passage.target:
+                insertion(passage[side], passage[1 - side], work[side], rng)
+    if rng.random() < 0.12:
+        repeat(passage, rng)
     return passage
 
 
@@ -49,19 +62,21 @@ def _keep_apart(passage: Example, whole: Example, rng: random.Random) -> None:
 def _revise(passage: Example, rng: random.Random) -> None:
     """Each kind of edit gets a rate of its own, so that pairs differ in their habits."""
     edits = (
-        [(_cut, 0.12), (_replace, 0.03), (_move, 0.04), (_swap, 0.05)]
+        [(_cut, 0.12), (_cut_both, 0.03), (_move, 0.04), (_swap, 0.05)]
         if rng.random() < 0.75
         else []
     )
     edits += [(fuse, 0.12), (split, 0.2), (shorten, 0.12), (recut, 0.08), (break_up, 0.05)]
     for edit, most in edits:
         rate, leaning = most * rng.random() * (rng.random() < 0.55), rng.random()
-        for _ in range(
-            int(rate * len(passage.source) * (3 if len(passage.source) < 9 else 1) + rng.random())
-        ):
+        for _ in range(_times(rate, passage, rng)):
             side = int(rng.random() < leaning)
             if passage.source and passage.target:
                 edit(passage[side], passage[1 - side], rng)
+
+
+def _times(rate: float, passage: Example, rng: random.Random) -> int:
+    return int(rate * len(passage.source) * (3 if len(passage.source) < 9 else 1) + rng.random())
 
 
 def _run(lines: list[Line], first: int, size: int) -> slice:
@@ -83,7 +98,7 @@ def _cut(lines: list[Line], others: list[Line], rng: random.Random) -> None:
     del lines[_some_run(lines, rng)]
 
 
-def _replace(lines: list[Line], others: list[Line], rng: random.Random) -> None:
+def _cut_both(lines: list[Line], others: list[Line], rng: random.Random) -> None:
     """Each side keeps something at one place that the other lacks."""
     run = _some_run(lines, rng)
     del lines[run]

@@ -42,7 +42,9 @@ def fuse(lines: list[Line], others: list[Line], rng: random.Random) -> None:
     _relabel((lines, others), next_bead, bead)
 
 
-def _clauses(lines: list[Line], others: list[Line], rng: random.Random) -> tuple[int, list[str]]:
+def some_clauses(
+    lines: list[Line], others: list[Line], rng: random.Random
+) -> tuple[int, list[str]]:
     """Some sentence of a 1:1 bead, in clauses; none where the draw finds another kind."""
     place = rng.randrange(len(lines))
     text, bead = lines[place]
@@ -50,17 +52,17 @@ def _clauses(lines: list[Line], others: list[Line], rng: random.Random) -> tuple
     return place, _CLAUSE_END.split(text) if alone and bead != UNKNOWN else []
 
 
-def _sentence(clauses: list[str]) -> str:
+def as_sentence(clauses: list[str]) -> str:
     text = re.sub(" ?[,;:]$", ".", re.sub("[，；]$", "。", " ".join(clauses)))
     return text[:1].upper() + text[1:]
 
 
 def split(lines: list[Line], others: list[Line], rng: random.Random) -> None:
-    place, clauses = _clauses(lines, others, rng)
+    place, clauses = some_clauses(lines, others, rng)
     if len(clauses) > 1:
         cut = rng.randrange(1, len(clauses))
         # Some splitters end a sentence at a colon or semicolon; authors put a full stop.
-        finish = " ".join if clauses[cut - 1][-1] in ";:" and rng.random() < 0.7 else _sentence
+        finish = " ".join if clauses[cut - 1][-1] in ";:" and rng.random() < 0.7 else as_sentence
         lines[place : place + 1] = [
             (finish(part), lines[place][1]) for part in (clauses[:cut], clauses[cut:])
         ]
@@ -68,7 +70,7 @@ def split(lines: list[Line], others: list[Line], rng: random.Random) -> None:
 
 def break_up(lines: list[Line], others: list[Line], rng: random.Random) -> None:
     """A splitter's mistake, as after an abbreviation."""
-    place, clauses = _clauses(lines, others, rng)
+    place, clauses = some_clauses(lines, others, rng)
     words = " ".join(clauses).split()
     if len(words) > 5:
         cut = rng.choice([1, 2, len(words) - 3, len(words) - 2, rng.randrange(1, len(words) - 1)])
@@ -78,7 +80,7 @@ def break_up(lines: list[Line], others: list[Line], rng: random.Random) -> None:
 
 def recut(lines: list[Line], others: list[Line], rng: random.Random) -> None:
     """A clause goes over to the sentence beside it, so that two beads become one n:m."""
-    place, clauses = _clauses(lines, others, rng)
+    place, clauses = some_clauses(lines, others, rng)
     step = rng.choice([-1, 1])
     if len(clauses) < 2 or not 0 <= place + step < len(lines):
         return
@@ -87,7 +89,7 @@ def recut(lines: list[Line], others: list[Line], rng: random.Random) -> None:
     if next_bead == UNKNOWN or theirs[max(theirs.index(bead) + step, 0) :][:1] != [next_bead]:
         return
     cut = rng.randrange(1, len(clauses))
-    head, tail = _sentence(clauses[:cut]), _sentence(clauses[cut:])
+    head, tail = as_sentence(clauses[:cut]), as_sentence(clauses[cut:])
     if min(len(head), len(tail)) > 0.2 * len(head + tail):
         texts = (
             (head, _joined(tail, beside, rng)) if step > 0 else (tail, _joined(beside, head, rng))
@@ -97,10 +99,10 @@ def recut(lines: list[Line], others: list[Line], rng: random.Random) -> None:
 
 
 def shorten(lines: list[Line], others: list[Line], rng: random.Random) -> None:
-    place, clauses = _clauses(lines, others, rng)
+    place, clauses = some_clauses(lines, others, rng)
     if len(clauses) > 1:
         first = rng.randrange(len(clauses))
-        text = _sentence(clauses[:first] + clauses[first + rng.randint(1, 3) :])
+        text = as_sentence(clauses[:first] + clauses[first + rng.randint(1, 3) :])
         if len(text) > 0.45 * len(lines[place][0]):
             lines[place] = (text, lines[place][1])
 
