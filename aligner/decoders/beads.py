@@ -1,4 +1,4 @@
-"""Beads as arrays. A row is the first source sentence, the span's end, then the same in the target."""
+"""Beads as rows of an array: the start and end of the source span, then those of the target."""
 
 import numpy as np
 

@@ -50,7 +50,7 @@ def read_weights(location: Location) -> Weights:
     try:
         data = read_bytes(location)
         file = np.load(io.BytesIO(data), allow_pickle=False)
-        if file["format"] > FORMAT_VERSION:
+        if file["format"] != FORMAT_VERSION:
             raise _outdated(location)
 
         def network(name: str) -> Network:
@@ -58,7 +58,7 @@ def read_weights(location: Location) -> Weights:
             (first, *later), biases = (
                 tuple(file[f"{name}.{part}.{n}"] for n in layers) for part in Network._fields
             )
-            stored = file[f"{name}.features"].tolist() if file["format"] > 1 else INPUTS[name]
+            stored = file[f"{name}.features"].tolist()
             if not set(stored) <= set(INPUTS[name]):
                 raise _outdated(location)
             return Network((_by_name(first, stored, INPUTS[name]), *later), biases)
@@ -75,9 +75,9 @@ def read_weights(location: Location) -> Weights:
 def _by_name(matrix: Array, stored: Sequence[str], inputs: Sequence[str]) -> Array:
     """The first layer for today's inputs. A feature that it was not fitted on weighs nothing."""
     members, _, width = matrix.shape
-    by_side = np.zeros((members, 2, len(inputs), width), matrix.dtype)
-    by_side[:, :, list(map(inputs.index, stored))] = matrix.reshape(members, 2, -1, width)
-    return by_side.reshape(members, -1, width)
+    placed = np.zeros((members, len(inputs), width), matrix.dtype)
+    placed[:, list(map(inputs.index, stored))] = matrix
+    return placed
 
 
 def _outdated(location: Location) -> UsageError:

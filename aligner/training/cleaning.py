@@ -6,7 +6,7 @@ from aligner.scorers.protocols import Scorers
 from aligner.settings.sections import Model
 from aligner.training.data import Gold
 from aligner.training.examples import Example
-from aligner.training.fit import encode_gold, fit_networks, links_by
+from aligner.training.fit import decode_example, encode_gold, fit_networks
 
 _SURE = 0.6
 
@@ -25,7 +25,7 @@ def cleaned(
         given = {link[:2] for link in pair.links}
         source, target = item.example
         wrong = set()
-        for link in links_by(networks, pair):
+        for link in decode_example(networks, pair).links:
             if link.matched and link.score > _SURE and link[:2] not in given:
                 wrong |= {source[i][1] for i in link.source} | {target[j][1] for j in link.target}
         sides = ([line for line in lines if line[1] not in wrong] for lines in item.example)

@@ -1,4 +1,4 @@
-"""From gold to weights."""
+"""From training examples to networks."""
 
 import logging
 from collections import defaultdict
@@ -8,99 +8,122 @@ from typing import NamedTuple
 import numpy as np
 
 from aligner.core.alignment import Link
+from aligner.core.encodings import Array
 from aligner.decoders.beads import mirrored
-from aligner.decoders.fitted.candidates import list_beads, screen_features
-from aligner.decoders.fitted.decode import decode
+from aligner.decoders.fitted.candidates import list_beads
+from aligner.decoders.fitted.choose import choose
+from aligner.decoders.fitted.decode import Decoded, decode
+from aligner.decoders.fitted.feature_table import INPUTS
+from aligner.decoders.fitted.features import screen_features
+from aligner.decoders.fitted.gaps import joined, possible_joins
 from aligner.decoders.fitted.lattice import Lattice, screen_beads
 from aligner.decoders.fitted.network import Network, Networks
+from aligner.decoders.fitted.pair_features import relatedness_features
 from aligner.decoders.fitted.priors import Structure
-from aligner.decoders.fitted.side import Side, prepare
-from aligner.decoders.fitted.view import View, make_views
+from aligner.decoders.fitted.side import prepare
+from aligner.decoders.fitted.view import Pairing, pair_up
 from aligner.scorers.protocols import Scorers
 from aligner.settings.sections import Model
 from aligner.training.augmentation.noise import add_noise
 from aligner.training.data import Gold
 from aligner.training.labels import LabelledLattice, label_beads
-from aligner.training.networks import train_crf, train_screen
+from aligner.training.networks import train_classifier, train_crf
 
 log = logging.getLogger(__name__)
 
 MEMBERS = 6
-_NOISY_SHARE = 0.6
+_NOISY_SHARE = 0.5
 # The screen sees this share of the wrong beads, of which there are a hundred to each right one.
-_WRONG_SHARE = 0.06
+_WRONG_SHARE = 0.02
 
 
 class EncodedExample(NamedTuple):
-    source: Side
-    target: Side
+    pairing: Pairing
     links: list[Link]
 
 
 def encode_gold(gold: Sequence[Gold], model: Model, scorers: Scorers) -> list[EncodedExample]:
     # All at once first, so that the encoder gets full batches.
     scorers.encode(
-        model, list({text for item in gold for lines in item.example for text, _ in lines})
+        model, sorted({text for item in gold for lines in item.example for text, _ in lines})
     )
     donors = defaultdict(list)
     for item in gold:
-        if len(item.example.source) > 10 or item.set not in donors:
+        if item.kind == "original":
             donors[item.set].append(item)
-    rng, prepared = np.random.default_rng(0), []
+    rng, examples = np.random.default_rng(0), []
     for item in gold:
         texts = [[text for text, _ in lines] for lines in item.example]
         encoded = [scorers.encode(model, side) for side in texts]
         # In a short pair nothing else would show that a noisy sentence has a counterpart.
         if item.kind == "revised" and min(map(len, texts)) > 3 and rng.random() < _NOISY_SHARE:
             side = rng.integers(2)
-            donor = donors[item.set][rng.integers(len(donors[item.set]))]
-            add_noise(
-                encoded[side], scorers.encode(model, [text for text, _ in donor.example[side]]), rng
-            )
+            donor = donors[item.set][rng.integers(len(donors[item.set]))].example[side]
+            add_noise(encoded[side], scorers.encode(model, [text for text, _ in donor]), rng)
         source, target = map(prepare, texts, encoded)
-        prepared.append(EncodedExample(source, target, item.example.links()))
-    return prepared
+        pairing = pair_up(source, target, texts, np.zeros((0, 2), np.int64))
+        examples.append(EncodedExample(pairing, item.example.links()))
+    return examples
 
 
-def fit_networks(pairs: Sequence[EncodedExample], members: int = MEMBERS) -> Networks:
-    views = [make_views(pair.source, pair.target, np.zeros((0, 2), np.int64)) for pair in pairs]
-    screen = _fit_screen(pairs, views)
-    lattices = []
-    for pair, (source, target) in zip(pairs, views, strict=True):
-        beads = screen_beads(source, target, screen)
-        if len(beads):
-            lattice = Lattice.of(source, target, beads)
-            lattices.append(
-                LabelledLattice(lattice, *label_beads(beads, pair.links, *lattice.sizes(0)))
-            )
-    log.info(
-        "Training on %d pairs with %d candidate beads.",
-        len(lattices),
-        sum(len(labelled.right) for labelled in lattices),
-    )
-    first = train_crf(lattices, members)
+def fit_networks(examples: Sequence[EncodedExample], members: int = MEMBERS) -> Networks:
+    screen = fit_screen(examples)
+    lattices = [label_lattice(example, screen) for example in examples]
+    return Networks(screen, *fit_on_lattices(examples, lattices, members))
+
+
+def fit_screen(examples: Sequence[EncodedExample]) -> Network:
+    rng, samples = np.random.default_rng(0), []
+    for pairing, links in examples:
+        source = pairing.views[0]
+        beads = list_beads(source, 0, len(source.matches.others))
+        right, unknown = label_beads(beads, links, [view.lengths for view in pairing.views])
+        drawn = right | (~unknown & (rng.random(len(beads)) < _WRONG_SHARE))
+        beads, right = beads[drawn], right[drawn]
+        sides = screen_features(pairing, 0, beads), screen_features(pairing, 1, mirrored(beads))
+        samples.append((*sides, right))
+    ours, theirs, right = map(np.concatenate, zip(*samples, strict=True))
+    inputs, right = np.block([[ours, theirs], [theirs, ours]]), np.tile(right, 2)
+    return train_classifier(inputs, right, np.where(right, 1, 1 / _WRONG_SHARE))
+
+
+def label_lattice(example: EncodedExample, screen: Network) -> LabelledLattice:
+    beads = screen_beads(example.pairing, screen)
+    lattice = Lattice.of(example.pairing, beads)
+    return LabelledLattice(lattice, *label_beads(beads, example.links, lattice.lengths))
+
+
+def fit_on_lattices(
+    examples: Sequence[EncodedExample], lattices: Sequence[LabelledLattice], members: int
+) -> tuple[Network, Network, Network, Network]:
+    beads = sum(len(labelled.right) for labelled in lattices)
+    log.info("Training on %d examples with %d candidate beads.", len(lattices), beads)
+    first = train_crf(lattices, (members + 2) // 3)
     lattices = [
         labelled._replace(lattice=labelled.lattice.in_context(labelled.lattice.read(first)))
         for labelled in lattices
     ]
-    return Networks(screen, first, train_crf(lattices, members))
+    second = train_crf(lattices, members)
+    gaps: list[tuple[Array, bool]] = []
+    pairs: list[tuple[Array, bool]] = []
+    for (pairing, gold), (lattice, *_) in zip(examples, lattices, strict=True):
+        probabilities = np.mean(lattice.read(second), axis=0)
+        related = any(link.matched for link in gold)
+        pairs.append((relatedness_features(pairing, probabilities)[0], related))
+        links = choose(lattice.beads[0], probabilities, *lattice.sizes(0))
+        right = {link[:2] for link in gold}
+        for (matched, alone), row in zip(*possible_joins(links, pairing.views), strict=True):
+            gaps.append((row, joined(links[matched], links[alone])[:2] in right))
+    return first, second, _fit_rows(gaps, "gaps"), _fit_rows(pairs, "related")
 
 
-def _fit_screen(pairs: Sequence[EncodedExample], views: Sequence[tuple[View, View]]) -> Network:
-    rng = np.random.default_rng(0)
-    samples = []
-    for pair, (source, target) in zip(pairs, views, strict=True):
-        beads = list_beads(source, 0, len(source.matches.others))
-        right, unknown = label_beads(beads, pair.links, len(source.lengths), len(target.lengths))
-        drawn = right | (~unknown & (rng.random(len(beads)) < _WRONG_SHARE))
-        beads, right = beads[drawn], right[drawn]
-        samples.append(
-            (screen_features(source, beads), screen_features(target, mirrored(beads)), right)
-        )
-    ours, theirs, right = map(np.concatenate, zip(*samples, strict=True))
-    return train_screen(ours, theirs, right, np.where(right, 1, 1 / _WRONG_SHARE))
+def _fit_rows(rows: Sequence[tuple[Array, bool]], name: str) -> Network:
+    """With one blank wrong row, so that a little gold in which nothing is asked still fits."""
+    inputs, labels = zip(*rows, (np.zeros(len(INPUTS[name]), np.float32), False), strict=True)
+    return train_classifier(np.stack(inputs), np.array(labels), members=3, noise=0.15)
 
 
-def links_by(networks: Networks, pair: EncodedExample) -> list[Link]:
-    source, target = (Structure(*np.zeros((2, len(side.lengths)))) for side in pair[:2])
-    return decode(pair.source, pair.target, (source, target), networks)
+def decode_example(networks: Networks, example: EncodedExample) -> Decoded:
+    views = example.pairing.views
+    source, target = (Structure(*np.zeros((2, len(view.lengths)))) for view in views)
+    return decode(example.pairing, (source, target), networks)

@@ -18,22 +18,28 @@ class LabelledLattice(NamedTuple):
     open: Array
 
 
-def label_beads(beads: Array, gold: Sequence[Link], count: int, width: int) -> tuple[Array, Array]:
-    """The masks `right` and `open` of a lattice."""
-    # For each sentence that begins a gold bead without a hole, that bead.
-    expected = np.full((count, 4), -1)
-    settled = np.zeros(count), np.zeros(width)
+def label_beads(
+    beads: Array, gold: Sequence[Link], lengths: Sequence[Array]
+) -> tuple[Array, Array]:
+    """The masks `right` and `open`. Of a link with a gap, its longest part is right."""
+    # For each sentence that begins a gold bead, that bead.
+    expected = np.full((len(lengths[0]), 4), -1)
+    settled = [np.zeros(len(side)) for side in lengths]
     for link in gold:
-        if not link.matched:
+        if link.matched:
+            bead = [*_longest_run(link.source, lengths[0]), *_longest_run(link.target, lengths[1])]
+            expected[bead[0]] = bead
+        else:
             settled[0][list(link.source)] = settled[1][list(link.target)] = 1
-        elif all(span[-1] - span[0] + 1 == len(span) for span in (link.source, link.target)):
-            expected[link.source[0]] = (
-                link.source[0],
-                link.source[-1] + 1,
-                link.target[0],
-                link.target[-1] + 1,
-            )
     right = (expected[beads[:, 0]] == beads).all(axis=1)
-    for first, end, left, last in beads[right]:
-        settled[0][first:end] = settled[1][left:last] = 1
+    found = set(beads[right, 0].tolist())
+    for link in gold:
+        if not found.isdisjoint(link.source):
+            settled[0][list(link.source)] = settled[1][list(link.target)] = 1
     return right, per_bead(beads, settled[0]) + per_bead(beads[:, 2:], settled[1]) == 0
+
+
+def _longest_run(indices: tuple[int, ...], lengths: Array) -> tuple[int, int]:
+    starts = [index for index in indices if index - 1 not in indices]
+    ends = [index + 1 for index in indices if index + 1 not in indices]
+    return max(zip(starts, ends, strict=True), key=lambda run: lengths[run[0] : run[1]].sum())

@@ -1,6 +1,7 @@
-"""Train the networks: the screen as a classifier, the others as a CRF."""
+"""Train the networks: those of the chain as a CRF, the others as classifiers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from itertools import pairwise
 
@@ -19,16 +20,28 @@ _EPOCHS = 6
 # In standard deviations of each input. It keeps the few real sentences from being learnt by heart.
 _INPUT_NOISE = 0.35
 _BEADS_A_BATCH = 1500
+_LEAST_STEPS = 600
 # Added to each score of a right bead, so that every chain that counts takes it.
 _FORCED = 30
 
 
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """These products are too small to share, and a sum's order would follow the cores."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
+
+
 class Perceptron(nn.Module):
     def __init__(self, sample: Array, widths: Sequence[int], noise: float = 0) -> None:
-        """`sample` is one side's features for some beads, by which the inputs are standardised."""
+        """`sample` is some inputs, by which all are standardised."""
         super().__init__()
-        self.mean = torch.from_numpy(np.tile(sample.mean(axis=0), 2))
-        self.scale = torch.from_numpy(np.tile(1 / (sample.std(axis=0) + 0.02), 2))
+        self.mean = torch.from_numpy(sample.mean(axis=0, dtype=float).astype(np.float32))
+        self.scale = torch.from_numpy(1 / (sample.std(axis=0) + 0.02))
         self.seen = torch.ones(len(self.mean))
         # Drawing rows from a stock is many times quicker than drawing numbers.
         self.noise = noise * torch.randn(4096, len(self.mean))
@@ -55,30 +68,33 @@ class Perceptron(nn.Module):
         return [matrix.numpy() for matrix in matrices], [bias.numpy() for bias in biases]
 
 
-def train_screen(ours: Array, theirs: Array, right: Array, weights: Array) -> Network:
-    torch.manual_seed(0)
-    model = Perceptron(ours, (32, 16, 1))
-    inputs = torch.from_numpy(np.block([[ours, theirs], [theirs, ours]]))
-    labels, weighed = (torch.from_numpy(np.tile(values, 2)).float() for values in (right, weights))
+@_one_thread()
+def train_classifier(
+    inputs: Array, labels: Array, weights: Array | None = None, members: int = 1, noise: float = 0
+) -> Network:
+    features, right = torch.from_numpy(inputs), torch.from_numpy(labels).float()
+    weighed = torch.ones(len(right)) if weights is None else torch.from_numpy(weights).float()
 
-    def loss(rows: Tensor) -> Tensor:
-        odds = model(inputs[rows])[:, 0]
-        return nn.functional.binary_cross_entropy_with_logits(odds, labels[rows], weighed[rows])
+    def loss(model: Perceptron, rows: Tensor) -> Tensor:
+        odds = model(features[rows])[:, 0]
+        return nn.functional.binary_cross_entropy_with_logits(odds, right[rows], weighed[rows])
 
-    _descend(
-        model,
-        [rows for _ in range(6) for rows in torch.randperm(len(inputs)).split(2048)],
-        loss,
-        1e-2,
-    )
-    return _network([model])
+    models, size = [], min(len(inputs) // 20 + 1, 2048)
+    epochs = max(5, _LEAST_STEPS * size // len(inputs))
+    for seed in range(members):
+        torch.manual_seed(seed)
+        model = Perceptron(inputs, (32, 16, 1), noise)
+        batches = [rows for _ in range(epochs) for rows in torch.randperm(len(inputs)).split(size)]
+        _descend(model, batches, partial(loss, model), 1e-2)
+        models.append(model)
+    return _network(models)
 
 
+@_one_thread()
 def train_crf(lattices: Sequence[LabelledLattice], members: int) -> Network:
-    sample = np.concatenate(
-        [side[::7] for labelled in lattices for side in labelled.lattice.features]
-    )
-    models = []
+    lattices = [labelled for labelled in lattices if len(labelled.right)]
+    own = np.concatenate([side[::7] for labelled in lattices for side in labelled.lattice.features])
+    sample, models = np.tile(own, 2), []
     for seed in range(members):
         torch.manual_seed(seed)
         model = Perceptron(sample, (*_HIDDEN, 2 * STEPS), _INPUT_NOISE)

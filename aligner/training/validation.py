@@ -7,7 +7,7 @@ from aligner.evaluation.accuracy import Accuracy, score_links
 from aligner.scorers.protocols import Scorers
 from aligner.settings.sections import Model
 from aligner.training.data import Gold
-from aligner.training.fit import encode_gold, fit_networks, links_by
+from aligner.training.fit import decode_example, encode_gold, fit_networks
 
 _FOLDS = 3
 
@@ -46,5 +46,5 @@ def cross_validate(
         networks = fit_networks([pair for item, pair in training if fold_of(item) != fold])
         for number, (item, pair) in enumerate(asked):
             if fold_of(item) == fold:
-                found[item.set][str(number)] = links_by(networks, pair), pair.links
+                found[item.set][str(number)] = decode_example(networks, pair).links, pair.links
     return {name: score_links(pairs) for name, pairs in found.items()}

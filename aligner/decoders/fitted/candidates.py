@@ -4,7 +4,7 @@ import numpy as np
 
 from aligner.core.compiled import compiled
 from aligner.core.encodings import Array
-from aligner.decoders.fitted.feature_table import SUMS, as_matrix
+from aligner.decoders.fitted.feature_table import SUMS
 from aligner.decoders.fitted.matches import find_cell
 from aligner.decoders.fitted.view import View
 
@@ -36,13 +36,9 @@ def list_beads(source: View, first: int, end: int) -> Array:
     return beads[:found]
 
 
-def screen_features(view: View, beads: Array) -> Array:
-    """One side's half of what the cells' sums say; the other half comes from the mirrored call."""
-    return as_matrix(_sums(view, beads))
-
-
 @compiled
-def _sums(view: View, beads: Array) -> Array:
+def sums(view: View, beads: Array) -> Array:
+    """One side's half of what the cells' sums say; the other half comes from the mirrored call."""
     side, matches = view.side, view.matches
     out = np.empty(len(beads), SUMS)
     for b, (first, end, left, right) in enumerate(beads):

@@ -29,8 +29,8 @@ class Anchors(NamedTuple):
 
 def choose_cells(
     source: Array, target: Array, forward: Nearest, backward: Nearest, pinned: Array
-) -> tuple[Array, Array, Anchors]:
-    """Rows and columns, sorted: a band along each passage, and a patch at each best match."""
+) -> tuple[Array, Anchors]:
+    """As `widen` gives them, sorted: a band along each passage, and a patch at each best match."""
     count, width = len(source), len(target)
     best = forward.indices[:, 0]
     rows = np.flatnonzero((best >= 0) & (backward.indices[best, 0] == np.arange(count)))
@@ -61,7 +61,7 @@ def choose_cells(
     keys = np.unique(
         np.concatenate([band, widen(matches[matches.min(axis=1) >= 0], 1, count, width)])
     )
-    return keys // width, keys % width, Anchors(rows, columns, trusted)
+    return keys, Anchors(rows, columns, trusted)
 
 
 @compiled

@@ -53,6 +53,9 @@ COVERAGE = _group(
     "first_lead",
     "last_coverage",
     "last_lead",
+    "excess",  # Over what each token finds in sentences that are not its counterpart.
+    "strongest",  # The three tokens with most of that.
+    "rare_coverage",
 )
 
 WORD_LINKS = _group(
@@ -78,6 +81,8 @@ SENTENCES = _group(
     "longer_by_ratio",
     "longer_by_deviations",
     "shortest_length",
+    "anchored",  # Its first sentences are each other's nearest, by their place too.
+    "repeated",
 )
 
 # Letters and punctuation, whose meaning differs between languages.
@@ -103,7 +108,19 @@ SURFACE = _group(
     "endings_differ",
 )
 
-PAIR = _group("other_text_short")
+# From the path that lengths and the pair's own lexicon give. All are 0 where none was learnt.
+PATH = _group("path_odds", "lexicon_fit")
+LEXICON = _group("lexicon_ratio", "lexicon_ratio_a_piece", "on_path")
+
+_TRAITS = (
+    "anchored_share",
+    "unknown_tokens",
+    "fragmented",
+    "has_lexicon",
+    "length_fit",
+    "path_share",
+)
+PAIR = _group("other_text_short", *_TRAITS)
 
 # What a first pass over the whole pair adds.
 CONTEXT = _group(
@@ -111,6 +128,11 @@ CONTEXT = _group(
     "cut_nearby",
     "usual_coverage",
     "coverage_over_usual",
+    "usual_excess",
+    "excess_over_usual",
+    "coverage_deviations",
+    "cosine_over_usual",
+    "nearby_excess",
     "usual_length_spread",
     "longer_than_usual",
     "usual_merging",
@@ -118,14 +140,52 @@ CONTEXT = _group(
     "preferred_by_other_side",
 )
 
+# Of a matched link and an unmatched sentence that might complete it.
+GAP = _group(
+    "cosine",
+    "behind_rival",
+    "coverage",
+    "coverage_before",  # Of the link's other side, without the sentence.
+    "gain",
+    "gain_share",
+    "gain_density",
+    "said_twice",
+    "linked_density",
+    "linked_share",
+    "ratio_before",
+    "ratio_after",
+    "length",
+    "nearness",
+    "link_score",
+    "unmatched_score",
+    "pair_level",
+    "sentences",
+)
+
+# Of a whole pair.
+RELATEDNESS = _group(
+    *("shorter_text", "longer_text", "pair_level", "lexicon_fit", *_TRAITS),
+    *("expected_links", "expected_share", "surest_link"),
+)
+
 
 def names(*groups: np.dtype[np.void]) -> tuple[str, ...]:
     return tuple(name for group in groups for name in group.names or ())
 
 
-_OF_A_BEAD = names(COVERAGE, WORD_LINKS, SENTENCES, SURFACE, PAIR, SUMS)
-# The columns that each network is given, for one side and then for the other.
-INPUTS = {"screen": names(SUMS), "first": _OF_A_BEAD, "second": _OF_A_BEAD + names(CONTEXT)}
+def _both_sides(own: tuple[str, ...]) -> tuple[str, ...]:
+    return own + tuple(f"their_{name}" for name in own)
+
+
+_OF_A_BEAD = names(COVERAGE, WORD_LINKS, SENTENCES, SURFACE, LEXICON, PAIR, SUMS, PATH)
+# The columns that each network is given.
+INPUTS = {
+    "screen": _both_sides(names(SUMS, PATH)),
+    "first": _both_sides(_OF_A_BEAD),
+    "second": _both_sides(_OF_A_BEAD + names(CONTEXT)),
+    "gaps": names(GAP),
+    "related": names(RELATEDNESS),
+}
 
 
 def column(name: str) -> int:
@@ -134,3 +194,11 @@ def column(name: str) -> int:
 
 def as_matrix(records: Array) -> Array:
     return records.view(np.float32).reshape(len(records), records.itemsize // 4)
+
+
+def stack(group: np.dtype[np.void], count: int, /, **columns: Array | float) -> Array:
+    """The matrix of one group, from a column or a single value for each of its names."""
+    records = np.empty(count, group)
+    for name in names(group):
+        records[name] = columns[name]
+    return as_matrix(records)

@@ -9,25 +9,37 @@ import numpy as np
 from aligner.core.compiled import compiled
 from aligner.core.encodings import Array
 from aligner.decoders.fitted import surface
-from aligner.decoders.fitted.candidates import screen_features
+from aligner.decoders.fitted.candidates import sums
 from aligner.decoders.fitted.feature_table import (
     COVERAGE,
-    PAIR,
     SENTENCES,
     SURFACE,
     WORD_LINKS,
     as_matrix,
 )
 from aligner.decoders.fitted.matches import find_cell
+from aligner.decoders.fitted.pair_features import lexicon_features, pair_features, path_features
 from aligner.decoders.fitted.side import dot
-from aligner.decoders.fitted.view import View
+from aligner.decoders.fitted.view import Pairing, View
 
 
-def bead_features(view: View, other: View, beads: Array) -> Array:
+def screen_features(pairing: Pairing, side: int, beads: Array) -> Array:
+    found = as_matrix(sums(pairing.views[side], beads))
+    return np.hstack([found, path_features(pairing, side, beads)])
+
+
+def bead_features(pairing: Pairing, side: int, beads: Array) -> Array:
     """A row a bead. The network reads this beside the same from the other side."""
-    groups = (_coverage, _word_links, _sentences, _surface, _pair)
-    found = [as_matrix(group(view, other, beads)) for group in groups]
-    return np.hstack([*found, screen_features(view, beads)])
+    view, other = pairing.views[side], pairing.views[1 - side]
+    groups = (_coverage, _word_links, _sentences, _surface)
+    return np.hstack(
+        [
+            *(as_matrix(group(view, other, beads)) for group in groups),
+            lexicon_features(pairing, side, beads),
+            pair_features(pairing, side, len(beads)),
+            screen_features(pairing, side, beads),
+        ]
+    )
 
 
 @compiled
@@ -39,6 +51,7 @@ def _coverage(view: View, other: View, beads: Array) -> Array:
     for b, (first, end, left, right) in enumerate(beads):
         opening, closing = side.offsets[first], side.offsets[end]
         mass = covered = sure = poor = lost = lead = before = after = zero
+        excess = top = second_top = third_top = rare = rare_mass = zero
         head = head_mass = tail = tail_mass = hole = worst_hole = zero
         weakest, weakest_lead, weakest_mass = np.float32(1), np.float32(1), zero
         needed = np.zeros(right - left, np.float32)
@@ -62,6 +75,11 @@ def _coverage(view: View, other: View, beads: Array) -> Array:
                 later = similarities[slots[following] + place] if following >= 0 else zero
                 needed[winner] += weight * max(best - max(second, np.float32(0.25)), zero)
                 own += weight * best
+                above = weight * (best - matches.background[token])
+                excess, third_top = excess + above, max(third_top, min(second_top, above))
+                top, second_top = max(top, above), max(second_top, min(top, above))
+                rarity = weight * weight * side.letters[token]
+                rare, rare_mass = rare + rarity * best, rare_mass + rarity
                 own_lead += weight * (best - max(earlier, later, np.float32(0.25)))
                 sure += weight * max(best - np.float32(0.55), zero)
                 poor += weight * max(np.float32(0.4) - best, zero)
@@ -105,6 +123,8 @@ def _coverage(view: View, other: View, beads: Array) -> Array:
             weakest_lead,
             np.log1p(weakest_mass),
         )
+        row.excess, row.strongest = excess / mass, top + second_top + third_top
+        row.rare_coverage = rare / (rare_mass + 1e-3)
         row.least_needed = np.sqrt(needed.min())
         row.least_needed_share = (needed / other.side.masses[left:right]).min() ** 0.5
     return out
@@ -195,6 +215,7 @@ def _sentences(view: View, other: View, beads: Array) -> Array:
         row.longer_by_ratio = max(np.log((length + 1) / (their_length + 1)), 0)
         excess = max(length - their_length, 0)
         row.longer_by_deviations = np.log1p(excess / np.sqrt(length + their_length))
+        row.anchored, row.repeated = view.anchors[first] == left, view.side.repeated[first]
         row.shortest_length = np.log1p(view.lengths[first:end].min())
     return out
 
@@ -227,12 +248,6 @@ def _surface(view: View, other: View, beads: Array) -> Array:
             row.unpunctuated_inside = max(row.unpunctuated_inside, bare)
         their_ending = other.side.surface[right - 1, surface.FULL_STOP :]
         row.endings_differ = np.abs(closing[surface.FULL_STOP :] - their_ending).sum()
-    return out
-
-
-def _pair(view: View, other: View, beads: Array) -> Array:
-    out = np.zeros(len(beads), PAIR)
-    out["other_text_short"] = 1 / np.sqrt(len(other.lengths))
     return out
 
 

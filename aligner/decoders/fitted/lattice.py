@@ -6,24 +6,27 @@ import numpy as np
 
 from aligner.core.encodings import Array
 from aligner.decoders.beads import mirrored
-from aligner.decoders.crf import posteriors
-from aligner.decoders.fitted.candidates import list_beads, screen_features
+from aligner.decoders.crf import JUMP, posteriors
+from aligner.decoders.fitted.candidates import list_beads
 from aligner.decoders.fitted.context import context
-from aligner.decoders.fitted.features import bead_features
+from aligner.decoders.fitted.features import bead_features, screen_features
 from aligner.decoders.fitted.network import Network
-from aligner.decoders.fitted.view import View
+from aligner.decoders.fitted.view import Pairing
 
 # The screen's log odds below which a bead is dropped.
 _HOPELESS = -8
 _CELLS_AT_ONCE = 4096
+_TRAINED_LENGTH = 300
 
 
-def screen_beads(source: View, target: View, screen: Network) -> Array:
-    kept = []
+def screen_beads(pairing: Pairing, screen: Network) -> Array:
+    source, kept = pairing.views[0], []
     cells = len(source.matches.others)
     for first in range(0, cells, _CELLS_AT_ONCE):
         beads = list_beads(source, first, min(first + _CELLS_AT_ONCE, cells))
-        odds = screen(screen_features(source, beads), screen_features(target, mirrored(beads)))
+        odds = screen(
+            screen_features(pairing, 0, beads), screen_features(pairing, 1, mirrored(beads))
+        )
         kept.append(beads[odds[:, 0] > _HOPELESS])
     return np.concatenate(kept)
 
@@ -36,9 +39,9 @@ class Lattice(NamedTuple):
     features: tuple[Array, Array]
 
     @classmethod
-    def of(cls, source: View, target: View, beads: Array) -> Self:
-        mirror = mirrored(beads)
-        found = bead_features(source, target, beads), bead_features(target, source, mirror)
+    def of(cls, pairing: Pairing, beads: Array) -> Self:
+        (source, target), mirror = pairing.views, mirrored(beads)
+        found = bead_features(pairing, 0, beads), bead_features(pairing, 1, mirror)
         return cls((beads, mirror), (source.lengths, target.lengths), found)
 
     def sizes(self, side: int) -> tuple[int, int]:
@@ -49,6 +52,8 @@ class Lattice(NamedTuple):
         found = []
         for side in (0, 1):
             scores = network(self.features[side], self.features[1 - side])
+            # In a longer text than any in training, a jump has more wrong places to land in.
+            scores[:, JUMP] -= np.log(max(self.sizes(side)[1] / _TRAINED_LENGTH, 1))
             if prior is not None:
                 scores += prior[:, None] / 2
             found.append(posteriors(self.beads[side], scores, *self.sizes(side)))

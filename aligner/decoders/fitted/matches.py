@@ -27,8 +27,9 @@ class Matches(NamedTuple):
     similarities: Array
     partners: Array
     links: Array
-    # A row a token: its best similarity in any cell.
+    # A row a token: its best similarity in any cell, and its mean in the other cells.
     best: Array
+    background: Array
     # A row a sentence: the weight of its word links in all cells.
     totals: Array
 
@@ -66,6 +67,7 @@ def _empty(side: Side, own: Array, others: Array) -> Matches:
         partners=np.full(slots[-1], -1, np.int32),
         links=np.zeros(slots[-1], np.float32),
         best=np.zeros(len(side.ids), np.float32),
+        background=np.zeros(len(side.ids), np.float32),
         totals=np.full(count, 1e-3, np.float32),
     )
 
@@ -142,6 +144,7 @@ def _link(side: Side, matches: Matches, their_best: Array) -> None:
             for token in range(first, end):
                 slot = matches.slots[cell] + token - first
                 similarity = matches.similarities[slot]
+                matches.background[token] += similarity
                 if similarity > _LINK_FLOOR:
                     behind = (
                         matches.best[token] + their_best[matches.partners[slot]] - 2 * similarity
@@ -152,3 +155,7 @@ def _link(side: Side, matches: Matches, their_best: Array) -> None:
                         matches.links[slot] = link
                         matches.linked[cell] += link
             matches.totals[sentence] += matches.linked[cell]
+        cells = matches.starts[sentence + 1] - matches.starts[sentence]
+        for token in range(first, end):
+            others = matches.background[token] - matches.best[token]
+            matches.background[token] = (others + _LINK_FLOOR) / max(cells, 1)

@@ -15,17 +15,20 @@ class Network(NamedTuple):
     matrices: tuple[Array, ...]
     biases: tuple[Array, ...]
 
-    def __call__(self, ours: Array, theirs: Array) -> Array:
-        """Scores from the features of both sides."""
-        scores = np.empty((len(ours), self.biases[-1].shape[-1]), np.float32)
-        for first in range(0, len(ours), _ROWS_AT_ONCE):
+    def __call__(self, *parts: Array) -> Array:
+        """Scores from the features in `parts`, side by side."""
+        scores = np.empty((len(parts[0]), self.biases[-1].shape[-1]), np.float32)
+        for first in range(0, len(scores), _ROWS_AT_ONCE):
             rows = slice(first, first + _ROWS_AT_ONCE)
-            values = np.hstack([ours[rows], theirs[rows]])
+            values = np.hstack([part[rows] for part in parts])
             for layer, (matrix, bias) in enumerate(zip(self.matrices, self.biases, strict=True)):
                 values = (np.maximum(values, 0, out=values) if layer else values) @ matrix
                 values += bias
             scores[rows] = values.mean(axis=0)
         return scores
+
+    def probabilities(self, features: Array) -> Array:
+        return (1 + np.tanh(self(features)[:, 0].astype(float) / 2)) / 2
 
 
 class Networks(NamedTuple):
@@ -34,3 +37,6 @@ class Networks(NamedTuple):
     # Scores the steps of a chain, first by a bead's own features and then in context.
     first: Network
     second: Network
+    # Whether an unmatched sentence completes a link, and whether two texts are related.
+    gaps: Network
+    related: Network

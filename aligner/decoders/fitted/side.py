@@ -18,10 +18,11 @@ _NEIGHBOUR_SHARE = 0.2
 
 
 class Side(NamedTuple):
-    # A row a token: centred vector of length UNIT, vocabulary id and weight.
+    # A row a token: centred vector of length UNIT, vocabulary id, weight, and characters up to six.
     units: Array
     ids: Array
     weights: Array
+    letters: Array
     # A row a sentence. Vectors have length 1; `sizes` holds the lengths that they had.
     offsets: Array
     vectors: Array
@@ -30,6 +31,12 @@ class Side(NamedTuple):
     # Characters, scaled to the text's tokens so that scripts compare.
     lengths: Array
     surface: Array
+    # Whether the same sentence stands next to it, or nearly so.
+    repeated: Array
+    # The share of the commonest token, and of those that only continue a word. The first is high
+    # in a script that the encoder lacks, and the second in a language that it lacks.
+    commonest: float
+    fragmented: float
 
 
 def prepare(texts: Sequence[str], encodings: Encodings) -> Side:
@@ -38,7 +45,34 @@ def prepare(texts: Sequence[str], encodings: Encodings) -> Side:
     units, vectors, sizes, masses = _centre(encodings.vectors, weights, offsets)
     surface = surface_of(texts)
     lengths = surface[:, LENGTH] * np.float32(max(len(ids), 1) / surface[:, LENGTH].sum())
-    return Side(units, ids, weights, offsets, vectors, sizes, masses, lengths, surface)
+    letters = np.diff(encodings.tokens[:, 1:])[:, 0].clip(1, 6).astype(np.float32)
+    repeated = np.array(
+        [texts[max(i - 3, 0) : i + 4].count(text) > 1 for i, text in enumerate(texts)]
+    )
+    return Side(
+        *(
+            units,
+            ids,
+            weights,
+            letters,
+            offsets,
+            vectors,
+            sizes,
+            masses,
+            lengths,
+            surface,
+            repeated,
+        ),
+        *_strangeness(encodings.tokens),
+    )
+
+
+def _strangeness(tokens: Array) -> tuple[float, float]:
+    ids, starts, ends = tokens.T
+    commonest = np.unique(ids, return_counts=True)[1].max(initial=1) - 1
+    # A single character after a word is mostly punctuation, or an ideograph.
+    inside = (starts[1:] == ends[:-1]) & (ends[1:] - starts[1:] > 1)
+    return float(commonest / (len(ids) + 5)), float(inside.sum() / (len(ids) + 5))
 
 
 def _rarity(ids: Array) -> Array:

@@ -1,14 +1,24 @@
 """Everything known about a pair before any bead is weighed."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from aligner.core.encodings import Array
-from aligner.decoders.fitted.cells import choose_cells
+from aligner.decoders.beads import widen
+from aligner.decoders.fitted.cells import Anchors, choose_cells
 from aligner.decoders.fitted.matches import Matches, link_tokens
 from aligner.decoders.fitted.side import Side
+from aligner.decoders.fitted.surface import LENGTH
+from aligner.decoders.lexical.bootstrap import Bootstrap, bootstrap
 from aligner.decoders.search import nearest
+
+# The pair learns its own lexicon unless this share of the shorter text has anchors in a row,
+# and also if one token, the unknown one, makes up this share of a text.
+_WELL_ANCHORED, _UNREADABLE = 0.45, 0.25
+# Anchors are in a row if they lie this near each other in both texts.
+_IN_A_ROW = 3
 
 
 class View(NamedTuple):
@@ -26,24 +36,55 @@ class View(NamedTuple):
     anchors: Array
 
 
-def make_views(source: Side, target: Side, pinned: Array) -> tuple[View, View]:
+class Pairing(NamedTuple):
+    views: tuple[View, View]
+    # The share of the shorter text that has anchors in a row.
+    anchored: float
+    # Only where the encoder finds too little.
+    bootstrap: Bootstrap | None
+
+
+def pair_up(source: Side, target: Side, texts: Sequence[Sequence[str]], pinned: Array) -> Pairing:
     """`pinned` holds cells that are known to correspond, a row each."""
     forward, backward = nearest(source.vectors, target.vectors)
-    rows, columns, anchors = choose_cells(source.vectors, target.vectors, forward, backward, pinned)
-    ours, theirs = link_tokens(source, target, rows, columns)
+    cells, anchors = choose_cells(source.vectors, target.vectors, forward, backward, pinned)
     i, j = anchors.source[anchors.trusted], anchors.target[anchors.trusted]
-    # From anchors, not totals: what only one text has would distort the ratio.
-    stretch = np.float32(np.exp(_typical(np.log(target.lengths[j] / source.lengths[i]), 0) / 2))
     level = _typical(forward.cosines[i, 0], 0.7)
     partners = np.full(len(source.lengths), -1), np.full(len(target.lengths), -1)
     partners[0][i], partners[1][j] = j, i
-    return (
+    sizes, learnt = (len(source.lengths), len(target.lengths)), None
+    anchored = _in_a_row(anchors, *sizes).sum() / min(sizes)
+    if anchored < _WELL_ANCHORED or max(source.commonest, target.commonest) > _UNREADABLE:
+        learnt = bootstrap(*texts, np.concatenate([np.stack([i, j], axis=1), pinned]))
+        corners = np.concatenate([learnt.beads[:, [0, 2]], learnt.beads[:, [1, 3]] - 1])
+        cells = np.union1d(cells, widen(corners, 2, *sizes))
+        single = (np.diff(learnt.beads)[:, ::2] == 1).all(axis=1)
+        sure = learnt.beads[single & (learnt.probabilities > 0.9)]
+        i, j = np.concatenate([i, sure[:, 0]]), np.concatenate([j, sure[:, 2]])
+    # From anchors, not totals: what only one text has would distort the ratio.
+    ratios = np.log(target.lengths[j] / source.lengths[i])
+    by_characters = np.log(_scale(target) / _scale(source)) if learnt else 0
+    stretch = np.float32(np.exp(_typical(ratios, by_characters) / 2))
+    ours, theirs = link_tokens(source, target, *np.divmod(cells, sizes[1]))
+    views = (
         View(source, ours, forward.cosines, source.lengths * stretch, level, partners[0]),
         View(target, theirs, backward.cosines, target.lengths / stretch, level, partners[1]),
     )
+    return Pairing(views, float(anchored), learnt)
+
+
+def _scale(side: Side) -> float:
+    return float(side.lengths.sum() / side.surface[:, LENGTH].sum())
+
+
+def _in_a_row(anchors: Anchors, count: int, width: int) -> Array:
+    """Whether each anchor closely follows the one before or the start, or precedes the next."""
+    source, target = np.r_[-1, anchors.source, count], np.r_[-1, anchors.target, width]
+    close = (np.diff(source) <= _IN_A_ROW) & (abs(np.diff(target) - 0.5) <= _IN_A_ROW)
+    return close[:-1] | close[1:]
 
 
 def _typical(values: Array, prior: float) -> float:
     """The median, drawn towards the prior where there are few values."""
     median = float(np.median(values)) if len(values) else prior
-    return prior + (median - prior) * len(values) / (len(values) + 5)
+    return float(prior + (median - prior) * len(values) / (len(values) + 5))

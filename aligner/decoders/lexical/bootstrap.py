@@ -19,10 +19,10 @@ from aligner.decoders.lexical.lengths import (
 from aligner.decoders.lexical.lexicon import Lexicon, best_matches, learn, log_ratios
 from aligner.decoders.lexical.pieces import cut_pieces
 
-_ROUNDS = 4
+_ROUNDS = 3
 _RADIUS = 3
 # Pieces are far from independent, so their log ratios count only in part.
-_LEXICON_WEIGHT = 0.5
+_LEXICON_WEIGHT = 0.7
 # Log odds of each step of crf.py. A jump also pays for the places that it could go to.
 _STEP_SCORES = np.array([0, -3.5, -3.5, -5, -9, -6.0])
 _LIKELY, _POSSIBLE = 0.3, 0.002
@@ -57,7 +57,7 @@ def bootstrap(source: Sequence[str], target: Sequence[str], hints: Array) -> Boo
         steps[:, crf.JUMP] -= np.log(max(sizes))
         sides = (
             crf.posteriors(beads, steps, *sizes),
-            crf.posteriors(mirrored(beads), steps[:, _SWAP], *sizes[::-1]),
+            crf.posteriors(mirrored(beads), steps, *sizes[::-1]),
         )
         return np.minimum(*sides)
 
@@ -82,9 +82,6 @@ def bootstrap(source: Sequence[str], target: Sequence[str], hints: Array) -> Boo
     possible = probabilities > _POSSIBLE
     lexicon_fit = float(probabilities @ ratios) / (probabilities.sum() + 10)
     return Bootstrap(beads[possible], probabilities[possible], lexicons, length_fit, lexicon_fit)
-
-
-_SWAP = [0, 2, 1, 3, 4, 5, 6, 8, 7, 9, 10, 11]
 
 
 def _by_length(

@@ -1,0 +1,83 @@
+"""Features that come from the pair as a whole, and from the lexicon that it taught itself."""
+
+import numpy as np
+
+from aligner.core.encodings import Array
+from aligner.decoders.beads import mirrored, per_bead, per_sentence
+from aligner.decoders.fitted.feature_table import LEXICON, PAIR, PATH, RELATEDNESS, stack
+from aligner.decoders.fitted.view import Pairing
+from aligner.decoders.lexical.lexicon import log_ratios
+
+
+def path_features(pairing: Pairing, side: int, beads: Array) -> Array:
+    """Cheap enough for the screen. `beads` are as that side sees them."""
+    probability = np.zeros(len(beads))
+    if (learnt := pairing.bootstrap) and len(learnt.beads):
+        width = len(pairing.views[1 - side].lengths)
+        known = _keys(mirrored(learnt.beads) if side else learnt.beads, width)
+        order, wanted = np.argsort(known), _keys(beads, width)
+        found = order[np.searchsorted(known, wanted, sorter=order).clip(max=len(known) - 1)]
+        probability = learnt.probabilities[found] * (known[found] == wanted)
+    odds = np.log((probability + 0.002) / (1.002 - probability)) + np.log(501)
+    return stack(PATH, len(beads), path_odds=odds, lexicon_fit=_traits(pairing)["lexicon_fit"])
+
+
+def lexicon_features(pairing: Pairing, side: int, beads: Array) -> Array:
+    ratios, matched, sizes = np.zeros((3, len(beads)))
+    if learnt := pairing.bootstrap:
+        lexicon, path = learnt.lexicons[side], mirrored(learnt.beads) if side else learnt.beads
+        ratios, sizes = (
+            log_ratios(lexicon, beads),
+            np.diff(lexicon.theirs.offsets[beads[:, 2:]])[:, 0],
+        )
+        on_path = per_sentence(path, learnt.probabilities, len(lexicon.own))
+        matched = per_bead(beads, on_path) / (beads[:, 1] - beads[:, 0])
+    return stack(
+        LEXICON,
+        len(beads),
+        lexicon_ratio=np.arcsinh(ratios / 3),
+        lexicon_ratio_a_piece=ratios / (sizes + 3),
+        on_path=matched,
+    )
+
+
+def pair_features(pairing: Pairing, side: int, count: int) -> Array:
+    other_text_short = 1 / np.sqrt(len(pairing.views[1 - side].lengths))
+    return stack(PAIR, count, other_text_short=other_text_short, **_traits(pairing))
+
+
+def relatedness_features(pairing: Pairing, probabilities: Array) -> Array:
+    """One row. `probabilities` are those of all the pair's beads."""
+    shorter, longer = sorted(len(view.lengths) for view in pairing.views)
+    return stack(
+        RELATEDNESS,
+        1,
+        shorter_text=1 / np.sqrt(shorter),
+        longer_text=1 / np.sqrt(longer),
+        pair_level=pairing.views[0].level,
+        expected_links=np.log(min(probabilities.sum(), 30) + 0.01),
+        expected_share=probabilities.sum() / shorter,
+        surest_link=np.log(1.001 - min(probabilities.max(initial=0), 1)),
+        **_traits(pairing),
+    )
+
+
+def _traits(pairing: Pairing) -> dict[str, float]:
+    learnt, sides = pairing.bootstrap, [view.side for view in pairing.views]
+    shorter = min(len(side.lengths) for side in sides)
+    return {
+        "anchored_share": pairing.anchored,
+        "unknown_tokens": max(side.commonest for side in sides),
+        "fragmented": max(side.fragmented for side in sides),
+        "has_lexicon": bool(learnt),
+        "length_fit": learnt.length_fit if learnt else 0,
+        "lexicon_fit": np.arcsinh(learnt.lexicon_fit) if learnt else 0,
+        "path_share": learnt.probabilities.sum() / shorter if learnt else 0,
+    }
+
+
+def _keys(beads: Array, width: int) -> Array:
+    first, end, left, right = beads.T
+    return ((first * width + left) * 64 + (end - first).clip(max=63)) * 64 + (right - left).clip(
+        max=63
+    )
