@@ -15,7 +15,8 @@ from aligner.core.alignment import Correction
 from aligner.core.document import Document, Pair, Version
 from aligner.core.errors import InputError, UsageError
 from aligner.core.files import read_bytes
-from aligner.core.locations import Location, absolute
+from aligner.core.locations import Location, absolute, below, folder_of, name_of
+from aligner.corpus.chapters import check_one_text
 from aligner.corpus.versions import version_at
 from aligner.corrections.file import read_corrections
 from aligner.pipeline.pair import align_documents
@@ -34,7 +35,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Text:
-    """Workers text in memory, to be split into sentences. A plain string is always a path."""
+    """Running text in memory, to be split into sentences. A plain string is always a path."""
 
     content: str
 
@@ -60,8 +61,10 @@ def align(
     """
     chosen = load_settings(settings)
     reading = chosen.recipe.reading
-    source_version, source_document = _read(source, "source", source_lang, reading)
-    target_version, target_document = _read(target, "target", target_lang, reading)
+    source_version, source_document, inputs = _read(source, "source", source_lang, reading)
+    target_version, target_document, further = _read(target, "target", target_lang, reading)
+    named = filter(None, [settings.get("config"), chosen.recipe.decoding.weights])
+    inputs += [*further, *map(absolute, named)]
     edits = _corrections(corrections) if corrections else []
 
     recipe = resolve(chosen.recipe)
@@ -79,16 +82,17 @@ def align(
             log.warning(bill)
 
     # A page saves its corrections under the pair's id, so this makes it the file they came from.
-    key = os.path.basename(corrections or "").removesuffix(".json").removesuffix(".corrections")
+    key = name_of(absolute(corrections)) if corrections else ""
+    key = key.removesuffix(".json").removesuffix(".corrections")
     key = key or f"{_stem(source_version)}--{_stem(target_version)}"
     kept = absolute(corrections) if corrections else None
     return AlignedPair.of(
-        Pair(key, key, source_version, target_version, corrections=kept), alignment
+        Pair(key, key, source_version, target_version, corrections=kept), alignment, inputs
     )
 
 
 def _stem(version: Version) -> str:
-    return PurePath(version.files[0] if version.files else version.name).stem
+    return PurePath(name_of(version.files[0]) if version.files else version.name).stem
 
 
 @lru_cache(maxsize=1)
@@ -99,14 +103,16 @@ def _scorers(runtime: Runtime, models: tuple[Model, ...]) -> LocalScorers:
 
 def _read(
     side: Side, name: str, language: str | None, reading: Reading
-) -> tuple[Version, Document]:
+) -> tuple[Version, Document, list[str]]:
+    """With the files that the side includes."""
     if isinstance(side, Text):
         bundle = Bundle.of_text(side.content, name, language)
-        return Version(name, (), language), read_document(bundle, reading)
+        return Version(name, (), language), read_document(bundle, reading), []
     items: list[Any] = [side] if isinstance(side, str | os.PathLike) else _items(side, name)
     if isinstance(side, str) or (items and all(isinstance(item, os.PathLike) for item in items)):
-        version, bundle = _gather(items, language)
-        return version, read_document(bundle, reading)
+        version, bundle = _gather(items, language, reading)
+        included = [below(folder_of(f.location), path) for f in bundle.files for path in f.includes]
+        return version, read_document(bundle, reading), included
     if not all(isinstance(item, str) for item in items):
         raise UsageError(f"The {name} must be a list of strings alone, or of Paths alone.")
     if items and all(map(os.path.isfile, items)):
@@ -114,7 +120,7 @@ def _read(
             f"The {name} is a list of strings, which are sentences, but each names a file. "
             "For files, give pathlib.Path objects."
         )
-    return Version(name, (), language), from_sentences(items, name, language)
+    return Version(name, (), language), from_sentences(items, name, language), []
 
 
 def _items(side: Any, name: str) -> list[Any]:
@@ -123,15 +129,20 @@ def _items(side: Any, name: str) -> list[Any]:
     return list(side)
 
 
-def _gather(paths: list[Location], language: str | None) -> tuple[Version, Bundle]:
+def _gather(
+    paths: list[Location], language: str | None, reading: Reading
+) -> tuple[Version, Bundle]:
     try:
         parts = [version_at(path, language) for path in paths]
+        for path, part in zip(paths, parts, strict=True):
+            if "|" not in os.fspath(path):
+                check_one_text(part, reading)
         files = tuple(file for part in parts for file in part.files)
         version = Version(parts[0].name, files, parts[0].language)
         return version, gather(version)
     except (InputError, UsageError) as error:
         refusal = UsageError(str(error))
-        if isinstance(paths[0], str) and " " in paths[0]:
+        if isinstance(paths[0], str) and " " in paths[0] and not os.path.exists(paths[0]):
             refusal.add_note("A string is a path. For text, give aligner.Text(...) or a list.")
         raise refusal from None
 

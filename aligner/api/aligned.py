@@ -1,6 +1,7 @@
 """An alignment as the API returns it."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Self
 
@@ -20,11 +21,15 @@ PAGE = "html"
 @dataclass(frozen=True, repr=False, kw_only=True)
 class AlignedPair(Alignment):
     pair: Pair = field(compare=False)
+    # What was read beside the pair's own files: includes, settings and weights.
+    inputs: tuple[str, ...] = field(default=(), compare=False)
 
     @classmethod
-    def of(cls, pair: Pair, alignment: Alignment) -> Self:
+    def of(cls, pair: Pair, alignment: Alignment, inputs: Iterable[str] = ()) -> Self:
         return cls(
-            pair=pair, **{own.name: getattr(alignment, own.name) for own in fields(Alignment)}
+            pair=pair,
+            inputs=tuple(inputs),
+            **{own.name: getattr(alignment, own.name) for own in fields(Alignment)},
         )
 
     def to_polars(self) -> "pl.DataFrame":
@@ -48,8 +53,7 @@ class AlignedPair(Alignment):
         """Write a file, whole or not at all, in the format that its name implies or `format`."""
         folder, file = os.path.split(absolute(path))
         contents = self.render(format or format_of(path), file, min_confidence)
-        inputs = (*self.pair.source.files, *self.pair.target.files, self.pair.corrections)
-        write_files(folder, contents, spare=list(filter(None, inputs)))
+        write_files(folder, contents, spare=[*self.pair.inputs, *self.inputs])
 
     def _repr_html_(self) -> str:
         from aligner.report.pages import notebook_table

@@ -1,6 +1,7 @@
 """Run the paper's experiment on a corpus with gold."""
 
 import logging
+import secrets
 from collections.abc import Callable, Mapping, Sequence
 from importlib.util import find_spec
 from typing import Any, Unpack
@@ -10,12 +11,13 @@ from msgspec.structs import replace
 from aligner.comparison import SCORERS, TRIALS, VARIED
 from aligner.comparison.experiment import Experiment
 from aligner.comparison.gold_pairs import annotators_kappa, read_gold_pairs, statistics
-from aligner.comparison.results import Comparison
+from aligner.comparison.results import FILES, Comparison
 from aligner.comparison.trials import plan
 from aligner.comparison.tuning import make_folds
 from aligner.core import files
 from aligner.core.errors import UsageError
 from aligner.core.locations import Location, absolute, join
+from aligner.export.folder import OutputFolder
 from aligner.pipeline.resolve import models_of
 from aligner.scorers.registry import is_remote
 from aligner.settings.keywords import CorpusKeywords
@@ -91,9 +93,10 @@ def _check(
 
 def _writable(out: Location) -> str:
     folder = absolute(out)
+    OutputFolder(folder, "compare").check(FILES)
     try:
-        files.write_file(join(folder, ".probe"), b"")
-        files.delete_file(join(folder, ".probe"))
+        files.write_file(probe := join(folder, f".{secrets.token_hex(4)}.tmp"), b"")
+        files.delete_file(probe)
     except OSError as error:
         raise UsageError(f"{out} cannot be written ({error}). Choose another --out.") from None
     return folder

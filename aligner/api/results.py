@@ -10,13 +10,13 @@ import polars as pl
 from aligner.api.aligned import AlignedPair
 from aligner.core.document import Pair
 from aligner.core.errors import AlignerError, InputError
-from aligner.core.locations import Location, absolute
+from aligner.core.locations import Location
 from aligner.evaluation.accuracy import Accuracy, score_confirmed, score_tables
 from aligner.evaluation.statistics import Statistics, statistics
+from aligner.export.folder import ForeignFileError, OutputFolder
 from aligner.export.formats import FORMATS, check_request, render
-from aligner.export.output import write_files
 from aligner.store.output import Store, read_run
-from aligner.store.record import Run
+from aligner.store.record import INTERNAL, Run
 from aligner.tables.tables import Tables
 
 
@@ -59,7 +59,7 @@ class Evaluation:
     def to_dict(self) -> dict[str, Any]:
         """What `aligner evaluate --json` prints."""
         plain = msgspec.to_builtins(self, enc_hook=pl.DataFrame.to_dicts)
-        del plain["run"]["tables"]
+        plain["run"] = {name: value for name, value in plain["run"].items() if name not in INTERNAL}
         return plain
 
     def __repr__(self) -> str:
@@ -71,7 +71,7 @@ def read_results(location: Location) -> Results:
     """The latest complete run in the `out` of `aligner.run`: a path or a URI."""
     run = read_run(location)
     tables = Store(location).tables(run.tables)
-    return Results(tables.files, tables.options, run=run)
+    return Results(tables.files, tables.fetch, run=run)
 
 
 def evaluate(results: Results | Location) -> Evaluation:
@@ -100,21 +100,22 @@ def write_export(
 ) -> list[str]:
     """Write each aligned pair as `ID.EXT` in the folder `to`, and return the files' paths.
 
-    A pair that the format cannot hold raises an error once the others are written.
+    A pair that the format cannot hold, or whose file would replace one that no export wrote,
+    raises an error once the others are written.
     """
     check_request(format, min_confidence)
-    results, folder = opened(results), absolute(to)
-    written, problems = [], []
-    for done, (pair, alignment) in enumerate(results.alignments(), 1):
-        name = pair.id + FORMATS[format].extension
-        try:
-            written += write_files(folder, render(format, pair, alignment, name, min_confidence))
-        except InputError as error:
-            problems.append(str(error))
-        if progress:
-            progress(done, results.run.pairs - len(results.run.failed))
+    results, written, problems = opened(results), [], []
+    with OutputFolder(to, "export", results.run.inputs) as folder:
+        for done, (pair, alignment) in enumerate(results.alignments(), 1):
+            name = pair.id + FORMATS[format].extension
+            try:
+                written += folder.write(render(format, pair, alignment, name, min_confidence))
+            except (InputError, ForeignFileError) as error:
+                problems.append(str(error))
+            if progress:
+                progress(done, results.run.with_links)
     if problems:
-        raise AlignerError("\n".join([*problems, f"The other pairs are in {folder}."]))
+        raise AlignerError("\n".join([*problems, f"The other pairs are in {folder.location}."]))
     return written
 
 

@@ -9,8 +9,10 @@ from typing import Unpack
 from msgspec.structs import replace
 
 from aligner.core.errors import UsageError
-from aligner.core.locations import Location, absolute, is_uri
-from aligner.corpus.listing import corpus_root, list_pairs
+from aligner.core.files import map_at
+from aligner.core.locations import Location, absolute, is_absolute
+from aligner.corpus.gold_units import with_gold_unit
+from aligner.corpus.listing import read_listing
 from aligner.pipeline.resolve import resolve
 from aligner.scorers.cache.packs import cache_location
 from aligner.scorers.cache.pruning import prune_cache
@@ -19,6 +21,7 @@ from aligner.settings.loading import load_settings
 from aligner.settings.sections import Pairing, Retention, Workers
 from aligner.store.output import Store
 from aligner.store.pruning import prune_runs
+from aligner.store.publishing import check_writable
 from aligner.store.record import Run
 from aligner.store.staleness import survey
 from aligner.store.update import Update
@@ -35,8 +38,9 @@ def run(
 ) -> Run:
     """Align the pairs that changed since the last run, and publish the tables in `out`.
 
-    A pair that fails raises nothing: it is in the result's `failed`. `progress` hears how many
-    bytes of text are done, and of how many.
+    A pair that fails raises nothing: it is in the result's `failed`, as corrections and gold that
+    are not applied are in `detached`. `progress` hears how many bytes of text are done, and of how
+    many.
     """
     given = load_settings(settings)
     runtime = given.runtime
@@ -55,25 +59,27 @@ def run(
             f"A run gives each actor its own device, so it cannot take {runtime.device}. Use "
             "--device auto, cpu or cuda, and choose the cards with CUDA_VISIBLE_DEVICES."
         )
-    pairs, root = list_pairs(corpus, given.section(Pairing)), corpus_root(corpus)
-    recipe, store = resolve(given.recipe), Store(out)
-    update = Update(store, pairs, recipe)
-    store.check_writable()
+    listing, retention = read_listing(corpus, given.section(Pairing)), given.section(Retention)
+    root, recipe, store = listing.root, resolve(given.recipe), Store(out)
+    update = Update(store, listing.pairs, recipe, retention)
+    update.check(listing)
+    check_writable(store)
     with update.timing("survey"):
-        found = survey(pairs, root, recipe.digest)
+        found = survey(update.pairs, root, recipe.digest)
         stale = update.find_stale(found)
     usage: Mapping[str, float] = {}
     if stale:
         with update.timing("align"):
             from aligner.cluster.driver import Job, align_on_ray
 
+            stale = list(map_at(root, lambda p: with_gold_unit(p, recipe.reading, root), stale))
             job = Job(
                 stale, found.sizes, root, recipe, runtime, given.section(Workers), given.encoder
             )
             usage = align_on_ray(job, update.add, progress)
     result = update.publish(usage)
 
-    cutoff = time.time() - given.section(Retention).keep_days * 86400
+    cutoff = time.time() - retention.keep_days * 86400
     packs = {pack for part in update.parts for pack in part.cache_packs}
     try:
         prune_runs(store, cutoff)
@@ -86,7 +92,7 @@ def run(
 def refuse_relative(*locations: Location | None) -> None:
     """A submitted job starts in a copy of its working folder, which Ray throws away."""
     for location in filter(None, locations):
-        if not is_uri(location) and not os.path.isabs(os.path.expanduser(location)):
+        if not is_absolute(location):
             raise UsageError(
                 f"{location} is relative, and Ray deletes what a submitted job writes there. "
                 "Give an absolute path on shared storage, or a URI."

@@ -23,14 +23,15 @@ def print_evaluation(evaluation: Evaluation) -> None:
     if evaluation.confirmed:
         title = "Against confirmed links, of the aligner without them"
         sections.append(_accuracy(title, evaluation.confirmed))
-    sections += [_changes(evaluation), _problems(evaluation.statistics)]
+    sections += [_changes(evaluation), _problems(evaluation.statistics), _detached(evaluation)]
     print("\n\n".join(filter(None, ("\n".join(map(plain, lines)) for lines in sections))))
 
 
 def _corpus(evaluation: Evaluation) -> Iterator[str]:
     run, corpus = evaluation.run, evaluation.statistics.corpus
     yield f"Run of {run.finished:%Y-%m-%d %H:%M %Z}, {run.signature}"
-    yield f"  Pairs      {corpus['pairs']:,} aligned, {len(run.failed):,} failed"
+    kept = f" ({len(run.outdated):,} counted with their last good result)" if run.outdated else ""
+    yield f"  Pairs      {run.pairs - len(run.failed):,} aligned, {len(run.failed):,} failed{kept}"
     if not corpus["pairs"]:
         return
     for side in ("source", "target"):
@@ -113,6 +114,14 @@ def _problems(statistics: Statistics) -> Iterator[str]:
             yield from (f"  {pair}: {message}" for pair, message in rows.head(_SHOWN).iter_rows())
         if len(rows) > _SHOWN:
             yield "  The others are in --json."
+
+
+def _detached(evaluation: Evaluation) -> Iterator[str]:
+    if detached := list(evaluation.run.detached.values()):
+        yield f"Corrections and gold that are not applied: {len(detached):,}"
+        yield from (f"  {message}" for message in detached[:_SHOWN])
+    if len(detached) > _SHOWN:
+        yield "  The others are in --json."
 
 
 def _estimate(value: float, low: float | None, high: float | None) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from aligner.core.document import Pair, Version
 from aligner.core.groups import Groups
-from aligner.corpus.listing import reading_for
+from aligner.corpus.gold_units import reading_for
 from aligner.settings.sections import Reading
 
 # What a pair costs however short it is, in bytes of text.

@@ -77,21 +77,27 @@ def decode(
     encoded: defaultdict[Model, dict[str, bytes]] = defaultdict(dict)
     for model, entries in zip(encoders, inputs, strict=True):
         (encoded[model] if model else documents).update(entries)
-    outcomes, fingerprints = [], {}
     with asyncio.Runner() as runner:
         scorers = RemoteScorers(encoded, setup.actors, setup.window_bytes, runner)
-        for order in orders:
-            try:
-                outcomes.append(_align(order, documents, setup.recipe, scorers))
-            except (FatalScorerError, UsageError, RayError):
-                raise
-            except Exception as error:
-                outcomes.append(Outcome(order.pair, error=describe(error)))
-                # The same files would fail in the same way; anything else may pass another time.
-                if not isinstance(error, InputError):
-                    continue
-            fingerprints[order.pair.id] = order.fingerprint
-    return draft_pairs(outcomes, fingerprints), scorers.usage
+        return align_orders(orders, documents, setup.recipe, scorers), scorers.usage
+
+
+def align_orders(
+    orders: Sequence[Order], documents: Documents, recipe: Recipe, scorers: Scorers
+) -> Draft:
+    outcomes, fingerprints = [], {}
+    for order in orders:
+        try:
+            outcomes.append(_align(order, documents, recipe, scorers))
+        except (FatalScorerError, UsageError, RayError):
+            raise
+        except Exception as error:
+            outcomes.append(Outcome(order.pair, error=describe(error)))
+            # The same files would fail in the same way; anything else may pass another time.
+            if not isinstance(error, InputError):
+                continue
+        fingerprints[order.pair.id] = order.fingerprint
+    return draft_pairs(outcomes, fingerprints)
 
 
 @cache
@@ -112,14 +118,18 @@ def describe(error: BaseException) -> str:
 def _align(order: Order, documents: Documents, recipe: Recipe, scorers: Scorers) -> Outcome:
     pair, _, annotations = order
     source, target = (_found(documents[text]) for text in texts_of(pair, recipe.reading))
-    gold, corrections = None, []
+    gold, gold_error, corrections = None, annotations.gold_error, []
     if annotations.gold is not None:
         from aligner.evaluation.gold import read_gold
 
-        gold = read_gold(annotations.gold, str(pair.gold), source, target)
+        try:
+            gold = read_gold(annotations.gold, str(pair.gold), source, target)
+        except InputError as error:
+            gold_error = str(error)
     if annotations.corrections is not None:
         corrections = read_corrections(annotations.corrections, str(pair.corrections))
-    return Outcome(pair, align_documents(source, target, recipe, scorers, corrections), gold)
+    alignment = align_documents(source, target, recipe, scorers, corrections)
+    return Outcome(pair, alignment, gold, gold_error=gold_error)
 
 
 def _found(document: Document | InputError) -> Document:

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from aligner.core import files
-from aligner.core.locations import join
+from aligner.export.folder import OutputFolder
 from aligner.export.selection import plain
 
 FORMAT_VERSION = 1
+_TABLES = ("scores", "errors", "corpus")
+FILES = (*(f"{name}.parquet" for name in _TABLES), "errors.txt", "scores.png")
 
 
 @dataclass(frozen=True)
@@ -28,13 +29,14 @@ class Comparison:
 
     def write(self, folder: str) -> None:
         metadata = {"aligner_comparison_format": str(FORMAT_VERSION)}
-        for name in ("scores", "errors", "corpus"):
+        contents = {"scores.png": self._plot()}
+        for name in _TABLES:
             buffer = io.BytesIO()
             getattr(self, name).write_parquet(buffer, metadata=metadata)
-            files.write_file(join(folder, f"{name}.parquet"), buffer.getvalue())
-        listing = "".join(f"{plain(line)}\n" for line in self._listing())
-        files.write_file(join(folder, "errors.txt"), listing.encode())
-        files.write_file(join(folder, "scores.png"), self._plot())
+            contents[f"{name}.parquet"] = buffer.getvalue()
+        contents["errors.txt"] = "".join(f"{plain(line)}\n" for line in self._listing()).encode()
+        with OutputFolder(folder, "compare") as output:
+            output.write(contents)
 
     def _listing(self) -> Iterator[str]:
         for labels, errors in self.errors.group_by(

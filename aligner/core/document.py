@@ -1,9 +1,11 @@
 """A text and its sentences, and the pairs of versions that a corpus lists."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+from aligner.core.locations import folder_of, inside, real, split_selector, without_folders
 
 
 class Sentence(NamedTuple):
@@ -44,6 +46,11 @@ class Version:
     files: tuple[str, ...]
     language: str | None = None
 
+    @cached_property
+    def folders(self) -> list[str]:
+        """Those that hold its files."""
+        return [folder_of(split_selector(file)[0]) for file in self.files]
+
 
 @dataclass(frozen=True)
 class Pair:
@@ -53,3 +60,18 @@ class Pair:
     target: Version
     gold: str | None = None
     corrections: str | None = None
+    # The corpus's folder.
+    root: str | None = field(default=None, compare=False)
+    # What the numbers mean, if the gold is in beads.
+    gold_counts: Literal["lines", "sentences"] = "lines"
+
+    @property
+    def inputs(self) -> list[str]:
+        texts = (split_selector(file)[0] for file in (*self.source.files, *self.target.files))
+        return [*texts, *filter(None, (self.gold, self.corrections))]
+
+    def without_folders(self, message: str) -> str:
+        """With paths relative to the corpus, and other files by their name alone."""
+        outside = (file for file in self.inputs if not (self.root and inside(self.root, file)))
+        folders = [*map(folder_of, outside), *filter(None, [self.root])]
+        return without_folders(message, [*folders, *map(real, folders)])

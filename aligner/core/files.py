@@ -3,19 +3,26 @@
 Local paths do without pyarrow, which is slow to import and cannot sync a file.
 """
 
+import errno
 import os
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
 from io import FileIO
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from aligner.core.errors import InputError, UsageError
-from aligner.core.locations import Location, absolute, is_uri
+from aligner.core.locations import Location, absolute, is_uri, join, suffix_of
 
 if TYPE_CHECKING:
+    from tempfile import TemporaryDirectory
+
     from pyarrow.fs import FileSystem
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 class FileEntry(NamedTuple):
@@ -66,6 +73,36 @@ def read_file(location: str) -> bytes:
         return bytes(file.read())
 
 
+def on_disk(location: str, data: bytes) -> str:
+    """A path with a file's `data`. That of a URI is a copy, which lasts as long as the process.
+
+    Libraries that open URIs themselves each look for credentials in their own way.
+    """
+    if not is_uri(location):
+        return location
+    path = join(_copies().name, secrets.token_hex(8))
+    write_file(path, data, durable=False)
+    return path
+
+
+@cache
+def _copies() -> "TemporaryDirectory[str]":
+    from tempfile import TemporaryDirectory
+
+    return TemporaryDirectory(prefix="aligner-", ignore_cleanup_errors=True)
+
+
+def map_at(
+    location: str, function: Callable[[Item], Result], items: Iterable[Item]
+) -> Iterator[Result]:
+    """`map` for work on files there. Threads hide the latency of S3, but slow a disk down."""
+    if is_uri(location):
+        with ThreadPoolExecutor(32) as threads:
+            yield from threads.map(function, items)
+    else:
+        yield from map(function, items)
+
+
 def _open(location: str) -> Any:
     if not is_uri(location):
         return FileIO(location)
@@ -82,7 +119,11 @@ def read_ranges(location: str, ranges: Sequence[tuple[int, int]]) -> list[bytes]
     with _open(location) as file:
         size = _size(file)
         if isinstance(file, FileIO):
-            return [os.pread(file.fileno(), min(n, size), min(at, size)) for at, n in ranges]
+            pieces = []
+            for at, n in ranges:
+                file.seek(min(at, size))
+                pieces.append(file.read(min(n, size)))
+            return pieces
         start = min(size, *(at for at, _ in ranges))
         end = min(size, max(at + n for at, n in ranges))
         block = file.read_at(end - start, start)
@@ -92,8 +133,6 @@ def read_ranges(location: str, ranges: Sequence[tuple[int, int]]) -> list[bytes]
 def write_file(location: str, data: bytes, *, durable: bool = True) -> None:
     """The file appears whole or not at all; if `durable`, also after a power cut."""
     if is_uri(location):
-        from concurrent.futures import ThreadPoolExecutor
-
         # pyarrow publishes a stream that an exception closes, and Ctrl-C spares other threads.
         with ThreadPoolExecutor(1) as thread:
             return thread.submit(_upload, location, data).result()
@@ -118,12 +157,17 @@ def _upload(location: str, data: bytes) -> None:
 
 
 def sync_folder(folder: str) -> None:
-    """Make the names in a local folder survive a power cut."""
-    descriptor = os.open(folder, os.O_RDONLY)
+    """Make the names in a local folder survive a power cut, where the system offers that."""
     try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+    except OSError as error:
+        # Windows opens no folder, and some network file systems sync none.
+        if error.errno not in (errno.EACCES, errno.EINVAL, errno.ENOTSUP, errno.EBADF):
+            raise
 
 
 def list_files(folder: str) -> dict[str, FileEntry]:
@@ -141,11 +185,56 @@ def list_files(folder: str) -> dict[str, FileEntry]:
     files = {}
     for parent, _, names in os.walk(folder):
         for name in names:
-            path = f"{parent}/{name}"
+            path = f"{parent}/{name}".replace(os.sep, "/")
             with suppress(FileNotFoundError):
                 status = os.stat(path)
                 files[path[len(folder) + 1 :]] = FileEntry(status.st_size, status.st_mtime)
     return files
+
+
+def list_folder(folder: str, *, ahead: bool = False) -> dict[str, bool]:
+    """Each name in the folder, and whether it is a folder. A missing folder has none.
+
+    With `ahead`, also the paths further down where that saves requests.
+    """
+    if is_uri(folder):
+        from pyarrow.fs import FileSelector
+
+        filesystem, path = open_filesystem(folder)
+        found = filesystem.get_file_info(FileSelector(path, allow_not_found=True, recursive=ahead))
+        return {info.path[len(path) + 1 :]: not info.is_file for info in found}
+    with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder) as items:
+        # A link to nowhere is what an unmounted share leaves of a folder.
+        return {
+            item.name: item.is_dir() or not (item.is_file() or suffix_of(item.name))
+            for item in items
+        }
+    return {}
+
+
+def is_folder(location: str, file_suffixes: Iterable[str]) -> bool:
+    """An object store has no folders, so there the name decides."""
+    return suffix_of(location) not in file_suffixes if is_uri(location) else os.path.isdir(location)
+
+
+def delete_folder(folder: str, own: Callable[[str], object]) -> None:
+    """Delete the files whose path below it is `own`, and then the folders that are empty."""
+    if os.path.islink(folder):
+        return delete_file(folder)
+    if is_uri(folder):
+        for name in filter(own, list_files(folder)):
+            delete_file(join(folder, name))
+        # pyarrow leaves a marker in place of a folder's last file.
+        if not list_files(folder):
+            filesystem, path = open_filesystem(folder)
+            with suppress(FileNotFoundError):
+                filesystem.delete_dir(path)
+    for parent, _, names in os.walk(folder, topdown=False):
+        for path in (f"{parent}/{name}".replace(os.sep, "/") for name in names):
+            if own(path[len(folder) + 1 :]):
+                delete_file(path)
+        with suppress(OSError):
+            os.rmdir(parent)
 
 
 def delete_file(location: str) -> None:

@@ -10,6 +10,7 @@ from itertools import combinations, pairwise
 from aligner.core.document import Pair, Version
 from aligner.core.errors import InputError, UsageError
 from aligner.core.locations import suffix_of
+from aligner.corpus.chapters import are_chapters
 from aligner.corpus.tree import Entry, Tree
 from aligner.corpus.versions import files_below, texts_in
 from aligner.settings.sections import Pairing
@@ -18,65 +19,94 @@ from aligner.text.bundle import XML_SUFFIXES, gather_file, members_of
 log = logging.getLogger(__name__)
 
 
-def read_folder(corpus: Entry, pairing: Pairing, tree: Tree) -> list[Pair]:
-    """A folder with no subfolders is itself a work."""
-    entries = texts_in(corpus.location, tree)
-    works = [entry for entry in entries if entry.is_folder]
-    if not works:
-        return _pairs_of(corpus, _versions(entries, corpus.location, tree), pairing, tree)
-    for entry in entries:
-        if not entry.is_folder:
-            log.warning("%s is not read. Move it into the folder of its work.", entry.location)
-    pairs = []
-    for work in works:
-        versions = _versions(texts_in(work.location, tree), corpus.location, tree)
-        pairs += _pairs_of(work, versions, pairing, tree)
-    for pair_id, count in Counter(pair.id.casefold() for pair in pairs).items():
-        if count > 1:
+class Folder:
+    def __init__(self, corpus: Entry, pairing: Pairing, tree: Tree) -> None:
+        self._corpus, self._pairing, self._tree = corpus, pairing, tree
+        # Filled by `read`: the works' folders, and by work a file whose members cannot be told.
+        self.works: list[str] = []
+        self.broken: dict[str, str] = {}
+
+    def read(self) -> list[Pair]:
+        pairs = []
+        for work, entries in self._find_works().items():
+            self.works.append(work.location)
+            pairs += self._pairs_of(work, self._versions(work, entries))
+        for pair_id, count in Counter(pair.id.casefold() for pair in pairs).items():
+            if count > 1:
+                raise UsageError(
+                    f"Two pairs of {self._corpus.location} have the id {pair_id}. Rename a file."
+                )
+        return pairs
+
+    def _find_works(self) -> dict[Entry, list[Entry]]:
+        """The folder is itself the work if its subfolders hold no texts, or only chapters."""
+        entries = texts_in(self._corpus.location, self._tree)
+        loose = [entry for entry in entries if not entry.is_folder]
+        folders = {e: texts_in(e.location, self._tree) for e in entries if e.is_folder}
+        filled = [own for own in folders.values() if own]
+        if len(loose) + len(filled) > 1:
+            # Beside two versions, a single file is no work either.
+            if all(_are_chapters(own) or (len(own) == 1 and len(loose) > 1) for own in filled):
+                return {self._corpus: entries}
+        elif not filled:
+            return {self._corpus: entries}
+        if len(loose) > 1 and len(filled) < len(loose):
             raise UsageError(
-                f"Two pairs of {corpus.location} have the id {pair_id}. Rename a file."
+                f"{self._corpus.location} holds both texts and folders, which may be versions of "
+                "one work or works of their own. If they are one work, move them all into one "
+                f"subfolder. If not, move {', '.join(entry.name for entry in loose)} away."
             )
-    return pairs
+        for entry in loose:
+            log.warning("%s is not read. Move it into the folder of its work.", entry.location)
+        return folders
+
+    def _pairs_of(self, work: Entry, versions: list[Version]) -> list[Pair]:
+        if len(versions) == 1:
+            state = "cannot be read" if work.name in self.broken else "is its only version"
+            log.warning("%s has no pair, since %s %s.", work.location, versions[0].name, state)
+        if len(versions) < 2:
+            return []
+        pairs = []
+        for source, target in _couples(versions, self._pairing, work):
+            key = re.sub(r"[/\\\0-\x1f]|^\.", "_", f"{work.name}--{source.name}--{target.name}")
+            found = self._tree.find_in(work.location, f"{key}.gold")
+            gold = found.location if found else None
+            pairs.append(Pair(key, work.name, source, target, gold, root=self._corpus.location))
+        return pairs
+
+    def _versions(self, work: Entry, entries: list[Entry]) -> list[Version]:
+        if _are_chapters(entries):
+            raise UsageError(
+                f"{entries[0].name} and {entries[1].name} in {work.location} look like parts of "
+                "one version, and would be aligned with each other. Move each version's files "
+                "into a subfolder, or list the pairs in a manifest."
+            )
+        stems = [e.name if e.is_folder else os.path.splitext(e.name)[0] for e in entries]
+        uses = Counter(stem.casefold() for stem in stems)
+        versions = []
+        for entry, stem in zip(entries, stems, strict=True):
+            name, location = stem if uses[stem.casefold()] == 1 else entry.name, entry.location
+            if entry.is_folder:
+                versions.append(Version(name, tuple(files_below(entry, self._tree))))
+            elif len(members := self._members(work, location)) > 1:
+                versions += [Version(f"{name}.{m}", (f"{location}#member={m}",)) for m in members]
+            else:
+                versions.append(Version(name, (location,)))
+        return [version for version in versions if version.files]
+
+    def _members(self, work: Entry, location: str) -> list[str]:
+        """A file that cannot be read stays one version, and fails its own pairs later."""
+        if suffix_of(location) not in XML_SUFFIXES:
+            return []
+        try:
+            return list(members_of(gather_file(location, self._corpus.location)))
+        except InputError:
+            self.broken[work.name] = location
+            return []
 
 
-def _pairs_of(work: Entry, versions: list[Version], pairing: Pairing, tree: Tree) -> list[Pair]:
-    if len(versions) == 1:
-        log.warning("%s holds one version, so it has no pair yet.", work.location)
-    if len(versions) < 2:
-        return []
-    pairs = []
-    for source, target in _couples(versions, pairing, work):
-        pair_id = re.sub(r"[/\\\0-\x1f]|^\.", "_", f"{work.name}--{source.name}--{target.name}")
-        gold = tree.find_in(work.location, f"{pair_id}.gold")
-        pairs.append(Pair(pair_id, work.name, source, target, gold.location if gold else None))
-    return pairs
-
-
-def _versions(entries: list[Entry], root: str, tree: Tree) -> list[Version]:
-    stems = [e.name if e.is_folder else os.path.splitext(e.name)[0] for e in entries]
-    uses = Counter(stem.casefold() for stem in stems)
-    versions = []
-    for entry, stem in zip(entries, stems, strict=True):
-        name = stem if uses[stem.casefold()] == 1 else entry.name
-        if entry.is_folder:
-            versions.append(Version(name, tuple(files_below(entry, tree))))
-        elif len(members := _members(entry.location, root)) > 1:
-            versions += [Version(f"{name}.{m}", (f"{entry.location}#member={m}",)) for m in members]
-        else:
-            versions.append(Version(name, (entry.location,)))
-    return [version for version in versions if version.files]
-
-
-def _members(location: str, root: str) -> list[str]:
-    """A file that cannot be read stays one version, and fails its own pairs later."""
-    try:
-        return (
-            list(members_of(gather_file(location, root)))
-            if suffix_of(location) in XML_SUFFIXES
-            else []
-        )
-    except InputError:
-        return []
+def _are_chapters(entries: list[Entry]) -> bool:
+    return are_chapters([entry.name for entry in entries])
 
 
 def _couples(

@@ -3,16 +3,16 @@
 import os
 import re
 import unicodedata
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, KeysView
 from typing import NamedTuple
 
 from aligner.core.errors import UsageError
-from aligner.core.files import list_files
-from aligner.core.locations import bare, folder_of, is_uri, join
+from aligner.core.files import list_folder
+from aligner.core.locations import as_text, folder_of, join, name_of
 
 
 class Entry(NamedTuple):
+    # As text, which the location need not be.
     name: str
     location: str
     is_folder: bool
@@ -21,26 +21,34 @@ class Entry(NamedTuple):
 class Tree:
     def __init__(self) -> None:
         self._folders: dict[str, dict[str, Entry]] = {}
+        self._visible: dict[str, list[Entry]] = {}
+        # The files that the ledgers seen so far list as aligner's output.
+        self.products: set[str] = set()
 
     def find(self, location: str) -> Entry | None:
-        return self.find_in(folder_of(location), os.path.basename(bare(location)))
+        return self.find_in(folder_of(location), name_of(location))
 
     def find_in(self, folder: str, name: str) -> Entry | None:
         return self._listing(folder).get(_key(name))
+
+    def names(self, folder: str) -> KeysView[str]:
+        return self._listing(folder).keys()
 
     def entries(self, folder: str) -> Iterable[Entry]:
         return self._listing(folder).values()
 
     def visible(self, folder: str) -> list[Entry]:
         """In natural order, so 2 comes before 10. Hidden, private and lock files are left out."""
-        entries = (e for e in self.entries(folder) if not e.name.startswith((".", "_", "~")))
-        return sorted(entries, key=lambda entry: _natural(entry.name))
+        if folder not in self._visible:
+            entries = (e for e in self.entries(folder) if not e.name.startswith((".", "_", "~")))
+            self._visible[folder] = sorted(entries, key=lambda entry: _natural(entry.name))
+        return self._visible[folder]
 
     def nearest(self, location: str) -> str | None:
         from rapidfuzz import fuzz, process
 
         names = [entry.name for entry in self.entries(folder_of(location))]
-        wanted = os.path.basename(bare(location))
+        wanted = name_of(location)
         close = process.extractOne(
             wanted, names, scorer=fuzz.ratio, processor=str.lower, score_cutoff=80
         )
@@ -50,29 +58,20 @@ class Tree:
         if folder not in self._folders:
             self._folders[folder] = {}
             try:
-                (self._list_uri if is_uri(folder) else self._list_local)(folder)
+                self._list(folder)
             except OSError as error:
                 raise UsageError(
                     f"{folder} cannot be listed ({error}). Check your access."
                 ) from None
         return self._folders[folder]
 
-    def _list_local(self, folder: str) -> None:
-        with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder) as found:
-            for item in found:
-                self._add(folder, Entry(item.name, item.path, item.is_dir()))
-
-    def _list_uri(self, top: str) -> None:
-        """One listing for all that lies below, since each is a request."""
-        for path in list_files(top):
+    def _list(self, top: str) -> None:
+        for path, is_folder in list_folder(top, ahead=True).items():
             folder, names = top, path.split("/")
             for depth, name in enumerate(names, 1):
-                entry = Entry(name, join(folder, name), depth < len(names))
-                self._add(folder, entry)
+                entry = Entry(as_text(name), join(folder, name), is_folder or depth < len(names))
+                self._folders.setdefault(folder, {})[_key(entry.name)] = entry
                 folder = entry.location
-
-    def _add(self, folder: str, entry: Entry) -> None:
-        self._folders.setdefault(folder, {})[_key(entry.name)] = entry
 
 
 def _key(name: str) -> str:

@@ -6,7 +6,16 @@ import re
 
 from aligner.core.document import Version
 from aligner.core.errors import InputError, UsageError
-from aligner.core.locations import Location, absolute, below, is_uri, split_selector, suffix_of
+from aligner.core.locations import (
+    Location,
+    absolute,
+    below,
+    inside,
+    is_absolute,
+    split_selector,
+    suffix_of,
+)
+from aligner.corpus.products import without_products
 from aligner.corpus.tree import Entry, Tree
 from aligner.settings.sections import Reading
 from aligner.text.language import language_code
@@ -45,17 +54,20 @@ def version_at(
         if not found:
             raise UsageError(f"The folder {path} holds no text. Name a file.")
         files += [location + part[len(path) :] for location in found]
-        # A manifest's paths tell its versions apart; a caller's would only show their disk.
-        names.append(part if folder else entry.name + part[len(path) :])
+        names.append(_name(path, entry, folder) + part[len(path) :])
     return Version("|".join(names), tuple(files), _checked_language(language))
+
+
+def _name(path: str, entry: Entry, folder: str | None) -> str:
+    """A manifest's relative paths tell its versions apart; others would only show a disk."""
+    if folder is None:
+        return entry.name
+    return inside(folder, entry.location) or entry.name if is_absolute(path) else path
 
 
 def locate(path: str, folder: str | None, tree: Tree) -> Entry:
     """A path that is relative to `folder`, or else to the working directory."""
-    if folder is None or is_uri(path) or path.startswith(("/", "~/")):
-        location = absolute(path)
-    else:
-        location = below(folder, path)
+    location = absolute(path) if folder is None or is_absolute(path) else below(folder, path)
     entry = tree.find(location) if path else None
     if entry is None:
         nearest = tree.nearest(location)
@@ -75,7 +87,7 @@ def files_below(folder: Entry, tree: Tree) -> list[str]:
 def texts_in(folder: str, tree: Tree) -> list[Entry]:
     """The documents and the folders in a folder."""
     texts = []
-    for entry in tree.visible(folder):
+    for entry in without_products(folder, tree):
         suffix = suffix_of(entry.name)
         if entry.name == "corrections" or _ABOUT.fullmatch(entry.name):
             continue

@@ -45,19 +45,28 @@ def score_links(pairs: Mapping[str, tuple[Iterable[Link], Iterable[Link]]]) -> A
 
 def score_tables(tables: Tables, pairs: Collection[str] | None = None) -> Accuracy | None:
     """Score the pairs that have gold, or those of them that are named. None if there are none."""
+    return _summarise(_count_against_gold(tables, pairs))
+
+
+def strict_counts(tables: Tables, pairs: Collection[str]) -> dict[str, tuple[int, int, int, int]]:
+    """The first four COUNTS of each of these pairs that has gold."""
+    totals = (
+        counts.blocks.group_by("pair").agg(pl.col(COUNTS[:4]).sum()).sort("pair")
+        for counts in _count_against_gold(tables, pairs)
+    )
+    return {row[0]: row[1:] for batch in totals for row in batch.iter_rows()}
+
+
+def _count_against_gold(tables: Tables, pairs: Collection[str] | None) -> Iterator[Counts]:
     with_gold = _keys(tables.pairs.filter(pl.col("gold_links") > 0))
     chosen = with_gold if pairs is None else with_gold.intersection(pairs)
-
-    def counts() -> Iterator[Counts]:
-        for batch in tables.batches(_LINKS_AT_ONCE, chosen):
-            wanted = pl.col("pair").is_in(list(chosen & _keys(batch.pairs)))
-            unaided = batch.scan("unaided")
-            # An editor's corrections are no merit of the aligner, and would hide its errors.
-            uncorrected = batch.links.filter(~pl.col("pair").is_in(list(_keys(unaided))))
-            found = pl.concat([unaided, uncorrected.select(_BEAD)])
-            yield count(found.filter(wanted), batch.scan("gold").filter(wanted))
-
-    return _summarise(counts())
+    for batch in tables.batches(_LINKS_AT_ONCE, chosen):
+        wanted = pl.col("pair").is_in(list(chosen & _keys(batch.pairs)))
+        unaided = batch.scan("unaided")
+        # An editor's corrections are no merit of the aligner, and would hide its errors.
+        uncorrected = batch.links.filter(~pl.col("pair").is_in(list(_keys(unaided))))
+        found = pl.concat([unaided.select(_BEAD), uncorrected.select(_BEAD)])
+        yield count(found.filter(wanted), batch.scan("gold").filter(wanted))
 
 
 def score_confirmed(tables: Tables) -> Accuracy | None:

@@ -5,6 +5,7 @@ import io
 import re
 import zlib
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from aligner.core.alignment import Link
 from aligner.core.document import Document
@@ -17,18 +18,19 @@ _SIDE = r"\s*\[((?:[\s,]|\d{1,9}(?!\d))*)\]\s*"
 # What follows a second colon is a score.
 _BEAD = re.compile(rf"{_SIDE}:{_SIDE}(?::[^\[\]]*)?")
 _NUMBER = re.compile(r"\d+")
+_OWN_SCORE = re.compile(r"\]:-?\d+\.\d{4}\s*$")
+
+
+class BeadNumbers(NamedTuple):
+    # The numbers that the beads name in the source, and in the target.
+    sides: tuple[set[int], set[int]]
+    # Most beads have a score as `export` writes it.
+    exported: bool
 
 
 def read_gold(data: bytes, name: str, source: Document, target: Document) -> list[Link]:
     """Beads, XCES or InterText, also compressed as OPUS gives them, as sentence indices."""
-    if data.startswith(b"\x1f\x8b"):
-        try:
-            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MOST_BYTES + 1)
-        except (OSError, EOFError, zlib.error) as error:
-            raise InputError(f"{name} is a damaged gzip file ({error}). Copy it again.") from None
-    if len(data) > MOST_BYTES:
-        raise InputError(f"{name} is over {MOST_BYTES >> 20} MiB. Keep only this pair's links.")
-    text = decode_text(data, name)
+    text = _text_of(data, name)
     if text.lstrip().startswith("<"):
         from aligner.evaluation.link_groups import read_link_group
 
@@ -38,6 +40,27 @@ def read_gold(data: bytes, name: str, source: Document, target: Document) -> lis
     if not (beads := as_beads(links)):
         raise InputError(f"{name} holds no links. Fill it, or leave the pair without gold.")
     return beads
+
+
+def _text_of(data: bytes, name: str) -> str:
+    if data.startswith(b"\x1f\x8b"):
+        try:
+            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MOST_BYTES + 1)
+        except (OSError, EOFError, zlib.error) as error:
+            raise InputError(f"{name} is a damaged gzip file ({error}). Copy it again.") from None
+    if len(data) > MOST_BYTES:
+        raise InputError(f"{name} is over {MOST_BYTES >> 20} MiB. Keep only this pair's links.")
+    return decode_text(data, name)
+
+
+def bead_numbers(data: bytes, name: str) -> BeadNumbers:
+    """Faulty lines are passed over: `read_gold` reports them."""
+    beads = list(filter(None, map(_BEAD.fullmatch, _text_of(data, name).splitlines())))
+    if not beads:
+        raise InputError(f"{name} holds no beads.")
+    source, target = ({int(n) for bead in beads for n in _NUMBER.findall(bead[i])} for i in (1, 2))
+    scored = sum(bool(_OWN_SCORE.search(bead[0])) for bead in beads)
+    return BeadNumbers((source, target), 2 * scored > len(beads))
 
 
 def read_beads(text: str, name: str, source: Document, target: Document) -> list[Link]:

@@ -5,14 +5,14 @@ from collections.abc import Collection, Mapping
 
 from aligner.core.errors import UsageError
 from aligner.core.files import write_file
-from aligner.core.locations import is_uri, join, split_selector
+from aligner.core.locations import join, real, split_selector
 
 
 def write_files(
     folder: str, contents: Mapping[str, bytes], spare: Collection[str] = ()
 ) -> list[str]:
     """Write each file whole or not at all, and none if one is among those to `spare`."""
-    locations = [join(folder.rstrip("/"), name) for name in contents]
+    locations = [join(folder, name) for name in contents]
     for location in locations:
         check_destination(location, spare)
     for location, data in zip(locations, contents.values(), strict=True):
@@ -29,8 +29,16 @@ def write_files(
 def check_destination(location: str, spare: Collection[str]) -> None:
     if os.path.isdir(location):
         raise UsageError(f"{location} is a folder. Name a file.")
-    if os.path.realpath(location) in (os.path.realpath(split_selector(kept)[0]) for kept in spare):
+    if any(_same_file(location, split_selector(kept)[0]) for kept in spare):
         raise UsageError(f"{location} is one of the inputs, and would be lost. Name another file.")
+
+
+def _same_file(one: str, other: str) -> bool:
+    """Also where the file system ignores letter case."""
+    try:
+        return os.path.samefile(one, other)
+    except OSError:
+        return one == other
 
 
 def _write(location: str, data: bytes) -> None:
@@ -39,6 +47,4 @@ def _write(location: str, data: bytes) -> None:
         with open(location, "wb") as stream:
             stream.write(data)
     else:
-        write_file(
-            location if is_uri(location) else os.path.realpath(location), data, durable=False
-        )
+        write_file(real(location), data, durable=False)

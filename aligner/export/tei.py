@@ -1,6 +1,5 @@
 """TEI stand-off links, with a copy of both texts in which every sentence has an id."""
 
-import posixpath
 from typing import Any
 from urllib.parse import quote
 
@@ -9,7 +8,7 @@ from lxml import etree
 from aligner.core import VERSION
 from aligner.core.alignment import Link
 from aligner.core.document import Document, Version
-from aligner.core.locations import split_selector
+from aligner.core.locations import name_of, split_selector, without_folders
 from aligner.export.markup import add, serialise
 from aligner.export.selection import Selection
 from aligner.tables.numbering import paragraphs_of
@@ -39,14 +38,15 @@ def _add_header(root: Any, selection: Selection) -> None:
         statement = add(titles, "respStmt", xml_id=key)
         add(statement, "resp", did)
         add(statement, "name", who)
-    add(add(description, "publicationStmt"), "p", f"Settings: {selection.alignment.signature}")
+    signature = without_folders(selection.alignment.signature)
+    add(add(description, "publicationStmt"), "p", f"Settings: {signature}")
     sources = add(description, "sourceDesc")
     for side, version in (("source", selection.pair.source), ("target", selection.pair.target)):
         add(sources, "bibl", ", ".join(_file_names(version)) or version.name, type=side)
 
 
 def _file_names(version: Version) -> list[str]:
-    return [posixpath.basename(split_selector(file)[0]) for file in version.files]
+    return [name_of(split_selector(file)[0]) for file in version.files]
 
 
 def _add_links(stand_off: Any, links: list[tuple[int, Link]]) -> None:

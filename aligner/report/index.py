@@ -16,6 +16,7 @@ from aligner.report.words import link_marks
 from aligner.tables.tables import Tables
 
 _LISTED = 20
+_LATEST = {"added": "new", "changed": "redone", "outdated": "out of date"}
 # In a heading or an exclamation, one other word is already a great change.
 _LEAST_LETTERS = 40
 
@@ -65,7 +66,7 @@ class Index:
             work_pages=work_pages,
             rewritten=self._rewritten,
             changes=Counter({(pair, status): n for pair, status, n in changes.iter_rows()}),
-            latest=dict.fromkeys(run["added"], "new") | dict.fromkeys(run["changed"], "redone"),
+            latest={pair: label for field, label in _LATEST.items() for pair in run[field]},
         )
 
     def _rewritings(self, pair: Pair, page: PairPage, address: str) -> list[_Rewriting]:

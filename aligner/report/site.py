@@ -19,6 +19,12 @@ from aligner.tables.tables import Tables
 INDEX = "index.html"
 
 
+def report_names(tables: Tables) -> list[str]:
+    pages = map(_file_name, tables.aligned.select("pair").collect()["pair"])
+    assets = (f"assets/{asset.name}" for asset in STATIC.iterdir())
+    return [INDEX, *pages, *_works(tables)[1].values(), *assets]
+
+
 def report_files(tables: Tables, run: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     """Each file's path in the report and its text. `run` holds the fields of the run's record."""
     for asset in sorted(STATIC.iterdir()):
@@ -36,13 +42,13 @@ def report_files(tables: Tables, run: Mapping[str, Any]) -> Iterator[tuple[str, 
         if work in work_files:
             waiting[work].append((pair, alignment))
             if len(waiting[work]) == to_come[work]:
-                yield work_files[work], _work_page(work, waiting.pop(work))
+                yield work_files[work], _work_page(work, waiting.pop(work), run)
     yield INDEX, index.render(tables, run, work_pages)
 
 
 def _works(tables: Tables) -> tuple[Counter[str], dict[str, str]]:
     """Each work's number of pairs, and the file of each that has three or more versions."""
-    pairs = tables.pairs.filter(status="ok").select("work", "source_version", "target_version")
+    pairs = tables.aligned.select("work", "source_version", "target_version")
     sizes: Counter[str] = Counter()
     versions: dict[str, set[str]] = defaultdict(set)
     for work, *names in pairs.collect().iter_rows():
@@ -51,12 +57,13 @@ def _works(tables: Tables) -> tuple[Counter[str], dict[str, str]]:
     return sizes, {work: f"works/{_file_name(work)}" for work in sizes if len(versions[work]) > 2}
 
 
-def _work_page(work: str, aligned: list[tuple[Pair, Alignment]]) -> str:
+def _work_page(work: str, aligned: list[tuple[Pair, Alignment]], run: Mapping[str, Any]) -> str:
     pair_pages = {
         f"{pair.source.name} and {pair.target.name}": f"../{quote(_file_name(pair.id))}"
         for pair, _ in sorted(aligned, key=lambda found: found[0].id)
     }
-    return work_page(work, follow_passages(aligned), pair_pages, root="../")
+    outdated = {pair.id: run["failed"][pair.id] for pair, _ in aligned if pair.id in run["failed"]}
+    return work_page(work, follow_passages(aligned), pair_pages, outdated, root="../")
 
 
 def _file_name(name: str) -> str:

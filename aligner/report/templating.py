@@ -1,12 +1,13 @@
 """The templates, and the style and script files that they include."""
 
-import re
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import jinja2
 from markupsafe import Markup
+
+from aligner.core.locations import without_folders
 
 STATIC = Path(__file__).parent / "static"
 
@@ -30,13 +31,8 @@ def _environment() -> jinja2.Environment:
     environment.globals["static"] = lambda name: Markup((STATIC / name).read_text("utf-8"))
     environment.filters["number"] = "{:,}".format
     environment.filters["percent"] = _percent
-    environment.filters["without_folders"] = _without_folders
+    environment.filters["without_folders"] = without_folders
     return environment
-
-
-def _without_folders(message: str) -> str:
-    """Pages get published, and where the files lay is nobody's business."""
-    return re.sub(r"(?:\b\w+://[^/\s]*|(?<![\w<./]))/(?:[^/\s|]+/)+", "", message)
 
 
 def _percent(share: float) -> str:

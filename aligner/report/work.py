@@ -17,7 +17,14 @@ from aligner.tables.synopsis import Synopsis
 _Passage = list[tuple[int, ...]]
 
 
-def work_page(work: str, synopsis: Synopsis, pair_pages: Mapping[str, str], root: str) -> str:
+def work_page(
+    work: str,
+    synopsis: Synopsis,
+    pair_pages: Mapping[str, str],
+    outdated: Mapping[str, str],
+    root: str,
+) -> str:
+    """`outdated` has the errors of the pairs that show their last good result."""
     columns = [
         Column(document, name, f"v{crc32(name.encode()):x}")
         for name, document in synopsis.versions.items()
@@ -35,6 +42,7 @@ def work_page(work: str, synopsis: Synopsis, pair_pages: Mapping[str, str], root
         rows=rows,
         counts=count_kinds(rows),
         pair_pages=pair_pages,
+        outdated=outdated,
     )
 
 

@@ -61,3 +61,5 @@ class CorpusKeywords(PairKeywords, total=False):
     gpus_per_worker: float | None
     wait_minutes: float
     keep_days: float
+    allow_loss: bool
+    accept_f1: bool

@@ -194,3 +194,9 @@ class Retention(Section, frozen=True):
     keep_days: Annotated[
         float, doc("delete replaced runs and unused cache files after this long", least=1)
     ] = 30.0
+    allow_loss: Annotated[
+        bool, doc("go on though a folder is emptied, or most pairs, corrections or gold are gone")
+    ] = False
+    accept_f1: Annotated[bool, doc("compare later runs' F1 with this run's, though it fell")] = (
+        False
+    )

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from aligner.store.output import Store
 from aligner.store.record import Part
-from aligner.tables.schema import CHANGES
+from aligner.tables.schema import CHANGES, conformed
 
 # A link is known by its text, so an insertion above it is no change. `nth` tells repeats apart.
 _IDENTITY = ["pair", "source_text", "target_text", "nth"]
@@ -28,7 +28,7 @@ def changed_links(
             removed = old.join(new, _IDENTITY, "anti").with_columns(status=pl.lit("removed"))
             added = new.join(old, _IDENTITY, "anti").with_columns(status=pl.lit("added"))
             both = pl.concat([removed, added]).sort("pair", "link", "status")
-            yield both.select(CHANGES.names).to_arrow().cast(CHANGES)
+            yield conformed(both.to_arrow(), CHANGES)
 
 
 def _links(store: Store, parts: Sequence[str], pairs: Sequence[str]) -> pl.DataFrame:

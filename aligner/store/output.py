@@ -2,43 +2,56 @@
 
     parts/TABLE/NAME.parquet     rows of some pairs
     parts/NAME.json              their receipt
-    runs/ID/run.json             the record; on a disk also TABLE/NAME.parquet, as hard links
-    current                      on a disk a link to runs/ID; on S3 it holds a copy of run.json
+    runs/ID/run.json             the record, written last; beside it, links to the run's parts
+    current                      shows the run with the highest id
 
 Nothing is changed in place and nothing is locked, so runs may overlap or die at any point.
 """
 
-import logging
-import os
+import hashlib
+import re
 import secrets
-import time
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from functools import cache
 from typing import TYPE_CHECKING
-from urllib.parse import parse_qsl
 
 import msgspec
 
-from aligner.core import files
+from aligner.core import VERSION, files
 from aligner.core.errors import AlignerError, UsageError
-from aligner.core.locations import Location, absolute, is_uri, join
-from aligner.store.record import Part, Run
+from aligner.core.locations import Location, absolute, join
+from aligner.store.record import Part, Run, decode_receipt, encode_receipt
 from aligner.tables.schema import FORMAT_VERSION
 
 if TYPE_CHECKING:
     from aligner.tables.tables import Tables
 
-log = logging.getLogger(__name__)
-
 # Runs and parts alike. Pruning touches no other name.
 NAME_PATTERN = r"\d{8}T\d{6}\.\d{6}-[0-9a-f]{8}"
+_STAMP = "%Y%m%dT%H%M%S.%f"
 
 
-def new_name() -> str:
-    seconds, nanoseconds = divmod(time.time_ns(), 10**9)
-    stamp = time.strftime("%Y%m%dT%H%M%S", time.gmtime(seconds))
-    return f"{stamp}.{nanoseconds // 1000:06}-{secrets.token_hex(4)}"
+class DamagedPartError(AlignerError):
+    def __init__(self, location: str) -> None:
+        super().__init__(location)
+        self.location = location
+
+    def __str__(self) -> str:
+        return f"{self.location} is damaged or missing. The next `aligner run` makes it again."
+
+
+def new_name(after: str | None = None) -> str:
+    """It sorts by time, and behind `after` even if that came from a clock that is fast."""
+    now = datetime.now(UTC)
+    if after:
+        now = max(now, time_of(after) + timedelta(microseconds=1))
+    return f"{now.strftime(_STAMP)}-{secrets.token_hex(4)}"
+
+
+def time_of(name: str) -> datetime:
+    return datetime.fromisoformat(name.partition("-")[0]).replace(tzinfo=UTC)
 
 
 def read_run(location: Location) -> Run:
@@ -51,6 +64,8 @@ def read_run(location: Location) -> Run:
 class Store:
     def __init__(self, location: Location) -> None:
         self.location = absolute(location)
+        self.receipt = cache(self._read_receipt)
+        self._fetched: dict[str, str] = {}
 
     def path(self, *names: str) -> str:
         return join(self.location, *names)
@@ -59,12 +74,22 @@ class Store:
         return self.path("parts", table, f"{part}.parquet")
 
     def current(self) -> Run | None:
-        return self.record("current")
+        """The latest complete run. The pointer lags behind it while that is being published."""
+        shown = self.record("current")
+        with self._reading(self.path("runs")):
+            names = sorted(files.list_folder(self.path("runs")), reverse=True)
+        for name in (name for name in names if re.fullmatch(NAME_PATTERN, name)):
+            if shown and name <= shown.id:
+                break
+            if (run := self.record(f"runs/{name}")) and run.id == name:
+                return run
+        return shown
 
     def record(self, folder: str) -> Run | None:
         location = self.path(folder, "run.json")
         try:
-            fields = msgspec.json.decode(files.read_file(location), type=dict)
+            with self._reading(location):
+                fields = msgspec.json.decode(files.read_file(location), type=dict)
             if fields.get("format", 0) > FORMAT_VERSION:
                 raise UsageError(
                     f"{self.location} was written by a later aligner. Upgrade this one."
@@ -72,101 +97,91 @@ class Store:
             return msgspec.convert(fields, Run)
         except (FileNotFoundError, NotADirectoryError):
             return None
-        except OSError as error:
-            raise UsageError(f"{location} cannot be read ({error}).") from None
         except msgspec.DecodeError as error:
             raise UsageError(
                 f"{location} is damaged ({error}). Delete it and run again; no pair is redone."
             ) from None
 
     def tables(self, parts: Mapping[str, Sequence[str]]) -> "Tables":
+        """Each file is checked when its table is first asked for."""
         from aligner.tables.tables import Tables
 
-        folder, options = self.location, {}
-        if is_uri(folder):
-            folder, _, query = folder.partition("?")
-            options = {"storage_options": _storage_options(dict(parse_qsl(query))) or None}
-        paths = {
-            table: [f"{folder}/parts/{table}/{name}.parquet" for name in names]
-            for table, names in parts.items()
+        places = {
+            self.part_file(table, name): (table, name) for table in parts for name in parts[table]
         }
-        return Tables(paths, options)
 
-    def check_writable(self) -> None:
-        pointer = self.path("current")
-        if os.path.exists(pointer) and not os.path.islink(pointer) and not self.current():
-            raise UsageError(f"{pointer} is not aligner's. Move it away, or choose another --out.")
-        with self._writing(UsageError):
-            probe = self.path("parts", f"{new_name()}.probe")
-            files.write_file(probe, b"", durable=False)
-            files.delete_file(probe)
+        def fetch(location: str) -> str:
+            if location not in self._fetched:
+                self._fetched[location] = files.on_disk(location, self.read_part(*places[location]))
+            return self._fetched[location]
+
+        return Tables(
+            {table: [self.part_file(table, name) for name in parts[table]] for table in parts},
+            lambda locations: list(files.map_at(self.location, fetch, locations)),
+        )
 
     def write_part(self, part: Part, contents: Mapping[str, bytes]) -> Part:
         """Store a Parquet file for each table, under a new name."""
-        sizes = {table: len(data) for table, data in contents.items()}
-        part = msgspec.structs.replace(part, name=new_name(), sizes=sizes)
-        with self._writing():
+        part = msgspec.structs.replace(
+            part,
+            name=new_name(),
+            release=VERSION,
+            sizes={table: len(data) for table, data in contents.items()},
+            digests={table: _digest(data) for table, data in contents.items()},
+        )
+        with self.writing():
             for table, data in contents.items():
                 files.write_file(self.part_file(table, part.name), data)
-            files.write_file(self.path("parts", f"{part.name}.json"), msgspec.json.encode(part))
+            files.write_file(self.path("parts", f"{part.name}.json"), encode_receipt(part))
         return part
 
-    def whole_parts(self, names: Sequence[str] | None = None) -> list[Part]:
-        """Of these parts, or of all, those whose files are there at their full size."""
-        found = files.list_files(self.path("parts"))
-        if names is None:
-            names = sorted((name[:-5] for name in found if name.endswith(".json")), reverse=True)
+    def read_part(self, table: str, name: str) -> bytes:
+        """The file as it was written, or an error that names it."""
+        part, location = self.receipt(name), self.part_file(table, name)
+        if part is None:
+            raise DamagedPartError(self.path("parts", f"{name}.json"))
+        try:
+            with self._reading(location):
+                data = files.read_file(location)
+        except FileNotFoundError:
+            raise DamagedPartError(location) from None
+        if not (_digest(data) == part.digests[table] if part.digests else _parses(data)):
+            raise DamagedPartError(location)
+        return data
 
-        def read(name: str) -> Part | None:
-            try:
-                receipt = files.read_file(self.path("parts", f"{name}.json"))
-                part = msgspec.json.decode(receipt, type=Part)
-                sizes = {table: found[f"{table}/{name}.parquet"].size for table in part.sizes}
-            except (FileNotFoundError, KeyError, msgspec.DecodeError):
-                return None
-            return part if sizes == part.sizes else None
+    def damage(self, part: Part) -> DamagedPartError | None:
+        try:
+            for table in part.sizes:
+                self.read_part(table, part.name)
+        except DamagedPartError as error:
+            return error
+        return None
 
-        with ThreadPoolExecutor(16) as threads:
-            return [part for part in threads.map(read, names) if part]
+    def whole_parts(self) -> list[Part]:
+        """The parts whose writing came to an end, the latest first."""
+        found = files.list_folder(self.path("parts"))
+        names = sorted((name[:-5] for name in found if name.endswith(".json")), reverse=True)
+        return list(filter(None, files.map_at(self.location, self.receipt, names)))
 
-    def publish(self, run: Run) -> None:
-        """Make the run current, unless one that started later has finished in the meantime."""
-        record = msgspec.json.format(msgspec.json.encode(run))
-        with self._writing():
-            found = files.list_files(self.path("parts"))
-            needed = [
-                f"{table}/{name}.parquet" for table in run.tables for name in run.tables[table]
-            ]
-            if not found.keys() >= set(needed):
-                raise AlignerError(f"Files were deleted from {self.location} meanwhile. Run again.")
-            files.write_file(self.path("runs", run.id, "run.json"), record)
-            latest = self.current()
-            if latest and latest.id != run.previous and latest.id > run.id:
-                log.warning("A run that started later has finished first, and stays current.")
-            elif is_uri(self.location):
-                files.write_file(self.path("current", "run.json"), record)
-            else:
-                self._link_current(run, needed)
-
-    def _link_current(self, run: Run, needed: Sequence[str]) -> None:
-        for table in run.tables:
-            os.mkdir(self.path("runs", run.id, table))
-        for name in needed:
-            os.link(self.path("parts", name), self.path("runs", run.id, name))
-        link, pointer = self.path("runs", run.id, "pointer"), self.path("current")
-        os.symlink(f"runs/{run.id}", link)
-        for parent in ("parts", f"runs/{run.id}"):
-            for folder in (*run.tables, "."):
-                files.sync_folder(self.path(parent, folder))
-        files.sync_folder(self.path("runs"))
-        # A copy of an output folder may hold a real folder in place of the link.
-        if os.path.isdir(pointer) and not os.path.islink(pointer):
-            os.rename(pointer, self.path("runs", new_name()))
-        os.replace(link, pointer)
-        files.sync_folder(self.location)
+    def _read_receipt(self, name: str) -> Part | None:
+        location = self.path("parts", f"{name}.json")
+        try:
+            with self._reading(location):
+                return decode_receipt(files.read_file(location))
+        except FileNotFoundError:
+            return None
 
     @contextmanager
-    def _writing(self, kind: type[AlignerError] = AlignerError) -> Iterator[None]:
+    def _reading(self, location: str) -> Iterator[None]:
+        try:
+            yield
+        except (FileNotFoundError, NotADirectoryError):
+            raise
+        except OSError as error:
+            raise UsageError(f"{location} cannot be read ({error}). Check your access.") from None
+
+    @contextmanager
+    def writing(self, kind: type[AlignerError] = AlignerError) -> Iterator[None]:
         try:
             yield
         except OSError as error:
@@ -176,10 +191,17 @@ class Store:
             ) from error
 
 
-def _storage_options(query: Mapping[str, str]) -> dict[str, str]:
-    """pyarrow's URI options in the words of polars."""
-    options = {"aws_region": query["region"]} if "region" in query else {}
-    if endpoint := query.get("endpoint_override"):
-        scheme = "" if is_uri(endpoint) else f"{query.get('scheme', 'https')}://"
-        options["aws_endpoint_url"] = scheme + endpoint
-    return options
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
+
+
+def _parses(data: bytes) -> bool:
+    """All that can be asked of a file of the first release, which kept no digests."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    try:
+        pq.ParquetFile(pa.BufferReader(data)).read().validate(full=True)
+    except (pa.ArrowException, OSError, ValueError):
+        return False
+    return True

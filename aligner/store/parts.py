@@ -1,16 +1,19 @@
 """Make the contents of a part: from outcomes, or from the rows of another that still hold."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 from msgspec.structs import replace
 
-from aligner.core import files
+from aligner.core import VERSION
 from aligner.store.output import Store
 from aligner.store.record import Part
-from aligner.tables.rows import Outcome, to_tables
+from aligner.tables.rows import Outcome, to_table, to_tables
+from aligner.tables.schema import SCHEMAS, conformed, schema_of
+
+_BY_KEY = ("fingerprints", "errors", "outdated", "warnings", "gold_errors")
 
 
 class Draft(NamedTuple):
@@ -31,44 +34,61 @@ def draft_of(part: Part, tables: Mapping[str, pa.Table]) -> Draft:
 
 def draft_pairs(outcomes: Sequence[Outcome], fingerprints: Mapping[str, str]) -> Draft:
     """A pair without a fingerprint is tried again by the next run."""
+    tables = to_tables(outcomes)
+
+    def column(name: str) -> dict[str, Any]:
+        keys, values = (tables["pairs"][one].to_pylist() for one in ("pair", name))
+        return {key: value for key, value in zip(keys, values, strict=True) if value}
+
     part = Part(
         fingerprints={pair.id: fingerprints.get(pair.id, "") for pair, *_ in outcomes},
-        errors={outcome.pair.id: outcome.error for outcome in outcomes if outcome.error},
-        warnings={
-            pair.id: list(alignment.warnings)
-            for pair, alignment, *_ in outcomes
-            if alignment and alignment.warnings
-        },
+        errors=column("error"),
+        warnings=column("warnings"),
+        gold_errors=column("gold_error"),
     )
-    return draft_of(part, to_tables(outcomes))
+    return draft_of(part, tables)
 
 
-def trim(store: Store, part: Part, keep: Collection[str]) -> Draft:
+def read_table(store: Store, part: Part, name: str) -> pa.Table:
+    """With today's columns. A table that the part is too old to have is empty."""
+    if name not in part.sizes:
+        return to_table([], schema_of(name))
+    data = store.read_part(name, part.name)
+    return conformed(pq.ParquetFile(pa.BufferReader(data)).read(), schema_of(name))
+
+
+def trimmed(store: Store, part: Part, keep: Collection[str]) -> tuple[Part, dict[str, pa.Table]]:
     """The part with only these pairs or works."""
     import pyarrow.compute as pc
 
-    tables = {}
-    for name in part.sizes:
-        data = files.read_file(store.part_file(name, part.name))
-        table = pq.ParquetFile(pa.BufferReader(data)).read()
-        tables[name] = table.filter(pc.is_in(table[part.key], pa.array(list(keep))))
-    trimmed = replace(
-        part,
-        fingerprints={key: value for key, value in part.fingerprints.items() if key in keep},
-        errors={key: value for key, value in part.errors.items() if key in keep},
-        warnings={key: value for key, value in part.warnings.items() if key in keep},
-    )
-    return draft_of(trimmed, tables)
+    tables, keys = {}, pa.array(list(keep))
+    for name in SCHEMAS if part.key == "pair" else part.sizes:
+        table = read_table(store, part, name)
+        tables[name] = table.filter(pc.is_in(table[part.key], keys))
+    kept = {
+        field: {key: value for key, value in getattr(part, field).items() if key in keep}
+        for field in _BY_KEY
+    }
+    return replace(part, **kept), tables
 
 
-def reuse(store: Store, candidates: Sequence[Part], wanted: dict[str, str], key: str) -> list[Part]:
+def only(store: Store, part: Part, keep: Collection[str]) -> Part:
+    if len(keep) == len(part.fingerprints):
+        return part
+    return store.write_part(*draft_of(*trimmed(store, part, keep)))
+
+
+def reuse(
+    store: Store, candidates: Sequence[Part], wanted: dict[str, str], key: str, checked: bool = True
+) -> list[Part]:
     """Parts with the rows of wanted fingerprints, and no others. Those found leave `wanted`."""
     reused = []
     for part in candidates:
-        valid = {name for name, made in part.fingerprints.items() if wanted.get(name) == made}
-        if part.key == key and valid:
-            whole = len(valid) == len(part.fingerprints)
-            reused.append(part if whole else store.write_part(*trim(store, part, valid)))
+        # Another release may succeed where this one failed.
+        offered = part.fingerprints if part.release == VERSION else part.succeeded
+        valid = {name for name, made in offered.items() if wanted.get(name) == made}
+        if part.key == key and valid and (checked or not store.damage(part)):
+            reused.append(only(store, part, valid))
             for name in valid:
                 del wanted[name]
     return reused

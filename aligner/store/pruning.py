@@ -1,10 +1,12 @@
 """Delete what no recent run needs."""
 
 import re
-from contextlib import suppress
 
 from aligner.core import files
-from aligner.store.output import NAME_PATTERN, Store
+from aligner.store.output import NAME_PATTERN, Store, time_of
+from aligner.store.publishing import delete_run_folder
+
+_PART_FILE = re.compile(rf"(?:\w+/)?\.?({NAME_PATTERN})\.(?:parquet|json|probe)(?:\.\w+\.tmp)?")
 
 
 def prune_runs(store: Store, cutoff: float) -> None:
@@ -22,13 +24,13 @@ def prune_runs(store: Store, cutoff: float) -> None:
     earlier = [store.record(f"runs/{name}") for name in replaced if name and written[name] < cutoff]
     kept = {run.id: run for run in (*recent, *earlier, store.current()) if run}
 
-    for name, time in written.items():
-        if time < cutoff and name not in kept:
-            filesystem, path = files.open_filesystem(store.path("runs", name))
-            with suppress(FileNotFoundError):
-                filesystem.delete_dir(path)
+    for name in files.list_folder(store.path("runs")).keys() - kept.keys():
+        # A run that died while it published has left folders without a record.
+        ours = re.fullmatch(rf"{NAME_PATTERN}(\.[0-9a-f]{{8}})?", name)
+        if ours and written.get(name, time_of(name).timestamp()) < cutoff:
+            delete_run_folder(store.path("runs", name))
     used = {part for run in kept.values() for part in run.parts}
     for name, entry in files.list_files(store.path("parts")).items():
-        found = re.search(NAME_PATTERN, name)
-        if found and entry.modified < cutoff and found[0] not in used:
+        found = _PART_FILE.fullmatch(name)
+        if found and entry.modified < cutoff and found[1] not in used:
             files.delete_file(store.path("parts", name))

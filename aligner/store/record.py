@@ -1,10 +1,20 @@
 """What the store keeps beside the tables, as JSON. docs/nightly.md describes the fields."""
 
+import re
+import zlib
 from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, Literal
 
 import msgspec
+
+# Of one pair's beads: those found that are right, all found, the gold's that are found, all gold.
+Tally = tuple[int, int, int, int]
+
+# The fields of a run that are of no use to a reader.
+INTERNAL = ("tables", "tallies", "accepted", "attached", "dismissed", "folders", "inputs")
+
+_CHECKSUM = re.compile(rb',"checksum":(\d+)\}')
 
 
 class Part(msgspec.Struct, frozen=True, kw_only=True):
@@ -16,15 +26,41 @@ class Part(msgspec.Struct, frozen=True, kw_only=True):
     # What the rows were made from. Empty for a failure that the next run should try again.
     fingerprints: dict[str, str] = {}
     errors: dict[str, str] = {}
+    # For a failed pair that keeps its last good rows: what those were made from.
+    outdated: dict[str, str] = {}
     warnings: dict[str, list[str]] = {}
-    # Bytes, by table.
+    gold_errors: dict[str, str] = {}
+    release: str = ""
+    # By table.
     sizes: dict[str, int] = {}
+    digests: dict[str, str] = {}
     precisions: list[str] = []
     cache_packs: list[str] = []
 
     @property
     def succeeded(self) -> dict[str, str]:
         return {key: made for key, made in self.fingerprints.items() if key not in self.errors}
+
+    @property
+    def results(self) -> dict[str, str]:
+        """What the links were made from, for each pair that has any."""
+        return self.succeeded | self.outdated
+
+
+def encode_receipt(part: Part) -> bytes:
+    fields = msgspec.json.encode(part).removesuffix(b"}")
+    return b'%b,"checksum":%d}' % (fields, zlib.crc32(fields))
+
+
+def decode_receipt(data: bytes) -> Part | None:
+    """None if it is damaged. Those of the first release have neither checksum nor digests."""
+    try:
+        part = msgspec.json.decode(data, type=Part)
+    except (msgspec.DecodeError, UnicodeError):
+        return None
+    if found := _CHECKSUM.search(data, len(data) - 24):
+        return part if zlib.crc32(data[: found.start()]) == int(found[1]) else None
+    return None if part.digests else part
 
 
 def names_by_table(parts: Iterable[Part]) -> dict[str, list[str]]:
@@ -57,13 +93,33 @@ class Run(msgspec.Struct, frozen=True, kw_only=True):
     changed: list[str]
     removed: list[str]
     failed: dict[str, str]
+    # The failed pairs whose last good result is in the tables.
+    outdated: list[str] = []
     warnings: dict[str, list[str]]
+    # By file: why these corrections or this gold are not applied.
+    detached: dict[str, str] = {}
     links_added: int
     links_removed: int
-    # Strict F1 of the run before and of this one, on the gold pairs that both aligned.
+    # Strict F1 of the last accepted result and of this one, on the gold pairs that both have.
     f1: tuple[float, float] | None
     # The names of the parts, by table.
     tables: dict[str, list[str]]
+
+    # The rest is what the next run must know. It is None in records of the first release.
+    tallies: dict[str, Tally] = {}
+    accepted: dict[str, Tally] | None = None
+    # By pair: its gold and corrections, those that have gone too.
+    attached: dict[str, dict[str, str]] | None = None
+    # Files that fit no pair, with the user's consent.
+    dismissed: list[str] = []
+    # Those below the corpus's that hold texts.
+    folders: list[str] | None = None
+    # Digests of the places of inputs that lie among a report's or an export's files.
+    inputs: list[str] = []
+
+    @property
+    def with_links(self) -> int:
+        return self.pairs - len(self.failed) + len(self.outdated)
 
     @property
     def parts(self) -> list[str]:

@@ -1,9 +1,8 @@
 """What a pair's rows are made from. They are stale when that differs, whatever the dates say."""
 
 import hashlib
-import posixpath
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from typing import NamedTuple, TypeVar
 
 import msgspec
@@ -11,8 +10,9 @@ import msgspec
 from aligner.core import files
 from aligner.core.document import Pair, Version
 from aligner.core.errors import InputError
-from aligner.core.locations import is_uri
-from aligner.tables.schema import FORMAT_VERSION
+from aligner.core.locations import name_of
+from aligner.store.readers import readers_digest
+from aligner.tables.schema import FORMAT_VERSION, SCHEMAS, schema_of
 from aligner.text.bundle import gather
 
 Item = TypeVar("Item")
@@ -24,6 +24,8 @@ class Annotations(NamedTuple):
 
     gold: bytes | None
     corrections: bytes | None
+    # Gold that cannot be read stops no alignment.
+    gold_error: str | None = None
 
 
 class Survey(NamedTuple):
@@ -60,8 +62,11 @@ def survey(pairs: Sequence[Pair], root: str, recipe_digest: str) -> Survey:
 
 
 def read_annotations(pair: Pair) -> Annotations:
-    gold = files.read_bytes(pair.gold) if pair.gold else None
-    return Annotations(gold, files.read_bytes(pair.corrections) if pair.corrections else None)
+    corrections = files.read_bytes(pair.corrections) if pair.corrections else None
+    try:
+        return Annotations(files.read_bytes(pair.gold) if pair.gold else None, corrections)
+    except InputError as error:
+        return Annotations(None, corrections, pair.without_folders(str(error)))
 
 
 def fingerprint(
@@ -70,8 +75,18 @@ def fingerprint(
     """Names count, since the tables hold them. Folders do not, so a corpus can be moved."""
     locations = (*pair.source.files, *pair.target.files, pair.gold or "")
     names = [pair.id, pair.work, pair.source.name, pair.target.name]
-    names += map(posixpath.basename, locations)
-    return digest_of([FORMAT_VERSION, recipe_digest, names, version_digests, annotations])
+    names += map(name_of, locations)
+    return digest_of([_code_digest(), recipe_digest, names, version_digests, annotations])
+
+
+@cache
+def _code_digest() -> str:
+    """A new reader gives other sentences, and a new column or table is filled by aligning again."""
+    return digest_of([FORMAT_VERSION, readers_digest(), *map(columns_of, SCHEMAS)])
+
+
+def columns_of(table: str) -> list[str]:
+    return [table, *(f"{column.name} {column.type}" for column in schema_of(table))]
 
 
 def digest_of(value: object) -> str:
@@ -81,7 +96,7 @@ def digest_of(value: object) -> str:
 def try_each(
     read: Callable[[Item], Result], items: Iterable[Item], root: str
 ) -> Iterator[Result | InputError]:
-    """Each result or error, in order. Threads hide the latency of S3, but slow a disk down."""
+    """Each result or error, in order."""
 
     def attempt(item: Item) -> Result | InputError:
         try:
@@ -89,8 +104,4 @@ def try_each(
         except InputError as error:
             return InputError(str(error))
 
-    if is_uri(root):
-        with ThreadPoolExecutor(32) as threads:
-            yield from threads.map(attempt, items)
-    else:
-        yield from map(attempt, items)
+    return files.map_at(root, attempt, items)

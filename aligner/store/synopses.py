@@ -9,7 +9,7 @@ from aligner.core.document import Pair
 from aligner.store.output import Store
 from aligner.store.parts import Draft, draft_of, reuse
 from aligner.store.record import Part, names_by_table
-from aligner.store.staleness import digest_of
+from aligner.store.staleness import columns_of, digest_of
 from aligner.tables.synopsis import follow_passages
 
 _PART_BYTES = 32 << 20
@@ -19,13 +19,14 @@ def synopsis_parts(
     store: Store, pairs: Sequence[Pair], aligned: Sequence[Part], before: Sequence[Part]
 ) -> list[Part]:
     """Of the parts from `before`, those that still hold; and new ones for the other works."""
-    made = {pair: fingerprint for part in aligned for pair, fingerprint in part.succeeded.items()}
+    made = {pair: fingerprint for part in aligned for pair, fingerprint in part.results.items()}
     works: defaultdict[str, list[Pair]] = defaultdict(list)
     for pair in pairs:
         if pair.id in made:
             works[pair.work].append(pair)
+    columns = columns_of("synopsis")
     wanted = {
-        work: digest_of(sorted(made[pair.id] for pair in own))
+        work: digest_of([columns, sorted(made[pair.id] for pair in own)])
         for work, own in works.items()
         if len({side.name for pair in own for side in (pair.source, pair.target)}) >= 3
     }

@@ -10,25 +10,42 @@ import msgspec
 import pyarrow as pa
 
 from aligner.core.document import Pair
-from aligner.core.errors import AlignerError
+from aligner.corpus.listing import Listing
 from aligner.settings.recipe import Recipe
+from aligner.settings.sections import Retention
+from aligner.store.attachments import Attachments, exported_inputs, follow_attachments
+from aligner.store.baseline import compare_f1
+from aligner.store.last_good import with_last_good
+from aligner.store.losses import check_losses, folders_of
 from aligner.store.output import Store, new_name
 from aligner.store.parts import Draft, draft_of, draft_pairs, reuse
+from aligner.store.previous import Previous
+from aligner.store.publishing import publish
 from aligner.store.record import Part, Run, names_by_table
 from aligner.store.staleness import Survey
 from aligner.store.synopses import synopsis_parts
 from aligner.tables.rows import Outcome
-from aligner.tables.schema import CHANGES, FORMAT_VERSION, SYNOPSIS
+from aligner.tables.schema import FORMAT_VERSION, schema_of
 
 
 class Update:
-    def __init__(self, store: Store, pairs: Sequence[Pair], recipe: Recipe) -> None:
+    def __init__(
+        self,
+        store: Store,
+        pairs: Sequence[Pair],
+        recipe: Recipe,
+        retention: Retention | None = None,
+    ) -> None:
         self.parts: list[Part] = []
-        self._store, self._pairs, self._recipe = store, pairs, recipe
-        self._id, self._started = new_name(), datetime.now(UTC)
+        self.pairs = list(pairs)
+        self._store, self._recipe, self._retention = store, recipe, retention or Retention()
+        self._started = datetime.now(UTC)
         self._seconds: dict[str, float] = {}
-        self._previous = store.current()
-        self._before = store.whole_parts(self._previous.parts) if self._previous else []
+        self._previous = Previous(store)
+        self._id = new_name(after=self._previous.run.id if self._previous.run else None)
+        self._attachments = Attachments({}, {}, [], {})
+        self._folders: list[str] = []
+        self._inputs: list[str] = []
 
     @contextmanager
     def timing(self, stage: str) -> Iterator[None]:
@@ -36,53 +53,62 @@ class Update:
         yield
         self._seconds[stage] = round(time.monotonic() - started, 3)
 
+    def check(self, listing: Listing) -> None:
+        """Hold the corpus against the last run's. This stops a run that would lose much."""
+        listed, allow_loss = {pair.id for pair in self.pairs}, self._retention.allow_loss
+        earlier = self._previous.pairs_in(listing.broken, listing.root)
+        hidden = {pair.id: pair for pair in earlier if pair.id not in listed}
+        self.pairs += hidden.values()
+        listing = listing._replace(pairs=self.pairs).required()
+        self._folders, self._inputs = folders_of(listing), sorted(exported_inputs(listing))
+        if not allow_loss:
+            check_losses(self._previous, listing, self._folders)
+        self._attachments = follow_attachments(self._previous, listing, hidden, allow_loss)
+
     def find_stale(self, survey: Survey) -> list[Pair]:
         """Keep what the last run made, then what any other did, and return the rest."""
-        wanted = dict(survey.fingerprints)
-        self.parts += reuse(self._store, self._before, wanted, "pair")
+        errors = self._attachments.held_back | survey.errors
+        wanted = {key: made for key, made in survey.fingerprints.items() if key not in errors}
+        self.parts += reuse(self._store, self._previous.parts, wanted, "pair")
         if wanted:
-            self.parts += reuse(self._store, self._store.whole_parts(), wanted, "pair")
-        unreadable = [pair for pair in self._pairs if pair.id in survey.errors]
-        if outcomes := [Outcome(pair, error=survey.errors[pair.id]) for pair in unreadable]:
+            others = self._store.whole_parts()
+            self.parts += reuse(self._store, others, wanted, "pair", checked=False)
+        if outcomes := [Outcome(p, error=errors[p.id]) for p in self.pairs if p.id in errors]:
             self.add(draft_pairs(outcomes, {}))
-        return [pair for pair in self._pairs if pair.id in wanted]
+        return [pair for pair in self.pairs if pair.id in wanted]
 
     def add(self, draft: Draft) -> None:
         """From here on these pairs survive the end of this process."""
         self.parts.append(self._store.write_part(*draft))
 
     def publish(self, usage: Mapping[str, float]) -> Run:
-        order = {pair.id: number for number, pair in enumerate(self._pairs)}
-        after = sorted(self.parts, key=lambda part: min(order[key] for key in part.fingerprints))
-        before = [part for part in self._before if part.key == "pair"]
-        old = {key: made for part in before for key, made in part.fingerprints.items()}
-        old_aligned = {key for part in before for key in part.succeeded}
+        store, previous, before = self._store, self._previous, self._previous.pair_parts
+        order = {pair.id: number for number, pair in enumerate(self.pairs)}
+        works = {pair.id: pair.work for pair in self.pairs}
+        self.parts = after = sorted(
+            with_last_good(store, before, self.parts, works),
+            key=lambda part: min(order[key] for key in part.fingerprints),
+        )
+        old = previous.fingerprints
+        old_results = {key: made for part in before for key, made in part.results.items()}
         aligned = {key: made for part in after for key, made in part.succeeded.items()}
-        failed = {key: error for part in after for key, error in part.errors.items()}
-        if old_aligned and not aligned:
-            key, error = next(iter(failed.items()))
-            raise AlignerError(
-                f"Not one pair could be aligned, so the last run's tables stay. {key}: {error}"
-            )
-        changed = [key for key, made in aligned.items() if old.get(key, made) != made]
-        redone = old_aligned.intersection(changed)
+        new = {key for key, made in aligned.items() if old_results.get(key) != made}
 
         with self.timing("compare"):
-            synopses = synopsis_parts(self._store, self._pairs, after, self._before)
-            changes, counts = self._changes(before, after, redone)
-            f1 = self._f1(before, after, old_aligned & aligned.keys()) if redone else None
+            synopses = synopsis_parts(store, self.pairs, after, previous.parts)
+            changes, counts = self._changes(before, after, new & old_results.keys())
+            baseline = compare_f1(store, previous, after, new, self._retention.accept_f1)
         tables = names_by_table([*after, *synopses, *changes])
         # A glob that matches no file is an error in most readers.
-        for name, schema in (("synopsis", SYNOPSIS), ("changes", CHANGES)):
-            if name not in tables:
-                empty = draft_of(Part(), {name: pa.Table.from_batches([], schema)})
-                tables[name] = [self._store.write_part(*empty).name]
+        for name in sorted({"synopsis", "changes"} - tables.keys()):
+            empty = draft_of(Part(), {name: pa.Table.from_batches([], schema_of(name))})
+            tables[name] = [store.write_part(*empty).name]
 
         finished = datetime.now(UTC)
         run = Run(
             format=FORMAT_VERSION,
             id=self._id,
-            previous=self._previous.id if self._previous else None,
+            previous=previous.run.id if previous.run else None,
             started=self._started,
             finished=finished,
             seconds=self._seconds | {"total": round((finished - self._started).total_seconds(), 3)},
@@ -90,19 +116,34 @@ class Update:
             recipe=msgspec.json.decode(msgspec.json.encode(self._recipe)),
             precisions=sorted({precision for part in after for precision in part.precisions}),
             usage=dict(usage),
-            pairs=len(self._pairs),
+            pairs=len(self.pairs),
             added=[key for key in aligned if key not in old],
-            changed=changed,
+            changed=[key for key, made in aligned.items() if old.get(key, made) != made],
             removed=[key for key in old if key not in order],
-            failed=failed,
+            failed={key: error for part in after for key, error in part.errors.items()},
+            outdated=[key for part in after for key in part.outdated],
             warnings={key: texts for part in after for key, texts in part.warnings.items()},
+            detached=self._detached(after),
             links_added=counts["added"],
             links_removed=counts["removed"],
-            f1=f1,
             tables=tables,
+            attached=self._attachments.attached,
+            dismissed=self._attachments.dismissed,
+            folders=self._folders,
+            inputs=self._inputs,
+            **baseline._asdict(),
         )
-        self._store.publish(run)
+        publish(store, run)
         return run
+
+    def _detached(self, after: Sequence[Part]) -> dict[str, str]:
+        attached, detached, *_ = self._attachments
+        faulty = {
+            attached.get(key, {}).get("gold", key): f"{key} is aligned without its gold: {error}"
+            for part in after
+            for key, error in part.gold_errors.items()
+        }
+        return faulty | detached
 
     def _changes(
         self, before: Sequence[Part], after: Sequence[Part], redone: Collection[str]
@@ -116,17 +157,3 @@ class Update:
                     counts.update(table["status"].to_pylist())
                     parts.append(self._store.write_part(*draft_of(Part(), {"changes": table})))
         return parts, counts
-
-    def _f1(
-        self, before: Sequence[Part], after: Sequence[Part], common: Collection[str]
-    ) -> tuple[float, float] | None:
-        """On the same pairs both times: adding a hard pair is no drop."""
-        import polars as pl
-
-        from aligner.evaluation.accuracy import score_tables
-
-        both = [self._store.tables(names_by_table(parts)) for parts in (before, after)]
-        with_gold = (one.pairs.filter(pl.col("gold_links") > 0).collect()["pair"] for one in both)
-        chosen = set(common).intersection(*with_gold)
-        then, now = (score_tables(tables, chosen) if chosen else None for tables in both)
-        return (then.pooled["strict_f1"], now.pooled["strict_f1"]) if then and now else None

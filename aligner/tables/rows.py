@@ -1,6 +1,6 @@
 """Turn the outcomes of many pairs into one Arrow table for each table name."""
 
-import posixpath
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -9,11 +9,12 @@ import pyarrow as pa
 
 from aligner.core.alignment import Alignment, Link
 from aligner.core.document import Document, Pair, Version
+from aligner.core.locations import name_of, without_folders
 from aligner.tables.paragraphs import paragraph_links
 from aligner.tables.schema import SCHEMAS, SIDES
 
-# Values in the order of the schema's columns.
-Row = tuple[Any, ...]
+# Values by column. The schema picks its columns from them, and one that is missing is null.
+Row = dict[str, Any]
 
 
 class Outcome(NamedTuple):
@@ -23,10 +24,17 @@ class Outcome(NamedTuple):
     alignment: Alignment | None = None
     gold: Sequence[Link] | None = None
     error: str | None = None
+    # Why the pair's gold file could not be used.
+    gold_error: str | None = None
+
+    @property
+    def warnings(self) -> list[str]:
+        found = self.alignment.warnings if self.alignment else ()
+        return [self.pair.without_folders(warning) for warning in found]
 
 
 def to_tables(outcomes: Iterable[Outcome]) -> dict[str, pa.Table]:
-    rows: dict[str, list[Row]] = {name: [] for name in SCHEMAS}
+    rows: defaultdict[str, list[Row]] = defaultdict(list)
     for outcome in outcomes:
         rows["pairs"].append(_pair_row(outcome))
         if (alignment := outcome.alignment) is None:
@@ -34,57 +42,66 @@ def to_tables(outcomes: Iterable[Outcome]) -> dict[str, pa.Table]:
         pair = outcome.pair.id
         for side, document in zip(SIDES, (alignment.source, alignment.target), strict=True):
             rows["sentences"] += _sentence_rows(pair, side, document)
-        rows["links"] += _link_rows(pair, alignment)
-        rows["paragraphs"] += (
-            (pair, number, link.source, link.target, link.kind, link.score, link.moved)
-            for number, link in enumerate(paragraph_links(alignment))
-        )
-        rows["gold"] += ((pair, link.source, link.target) for link in outcome.gold or ())
-        rows["unaided"] += (
-            (pair, link.source, link.target, link.score) for link in alignment.unaided
-        )
+        for row in _link_rows(pair, alignment.links):
+            row["source_text"] = alignment.source.passage(row["source"])
+            row["target_text"] = alignment.target.passage(row["target"])
+            rows["links"].append(row)
+        rows["paragraphs"] += _link_rows(pair, paragraph_links(alignment))
+        rows["gold"] += _link_rows(pair, outcome.gold or ())
+        rows["unaided"] += _link_rows(pair, alignment.unaided)
     return {name: to_table(rows[name], schema) for name, schema in SCHEMAS.items()}
 
 
-def to_table(rows: Sequence[Row], schema: pa.Schema) -> pa.Table:
+def to_table(rows: Sequence[Row | tuple[Any, ...]], schema: pa.Schema) -> pa.Table:
     structs = pa.array(rows, pa.struct(schema))
     return pa.Table.from_arrays(structs.flatten(), schema=schema)
 
 
 def _pair_row(outcome: Outcome) -> Row:
-    pair, alignment, gold, error = outcome
-    if alignment is None:
-        sides = (*_side_columns(pair.source, None), *_side_columns(pair.target, None))
-        return pair.id, pair.work, "failed", error, (), None, 0, None, None, *sides
-    return (
-        *(pair.id, pair.work, "ok", None, alignment.warnings, alignment.signature),
-        *(len(alignment.links), None if gold is None else len(gold)),
-        msgspec.json.encode(alignment.corrections).decode() if alignment.corrections else None,
-        *_side_columns(pair.source, alignment.source),
-        *_side_columns(pair.target, alignment.target),
-    )
+    pair, alignment, error = outcome.pair, outcome.alignment, outcome.error
+    row: Row = {
+        "pair": pair.id,
+        "work": pair.work,
+        "status": "ok" if alignment else "failed",
+        "error": error and pair.without_folders(error),
+        "outdated": False,
+        "warnings": outcome.warnings,
+        "links": len(alignment.links) if alignment else 0,
+        "gold_links": None if outcome.gold is None else len(outcome.gold),
+        "gold_error": outcome.gold_error and pair.without_folders(outcome.gold_error),
+    }
+    if alignment:
+        row["signature"] = without_folders(alignment.signature)
+        if alignment.corrections:
+            row["corrections"] = msgspec.json.encode(alignment.corrections).decode()
+    for side in SIDES:
+        columns = _side_columns(getattr(pair, side), getattr(alignment, side, None))
+        row |= {f"{side}_{name}": value for name, value in columns.items()}
+    return row
 
 
 def _side_columns(version: Version, document: Document | None) -> Row:
     # Folders are left out: tables get published, and a corpus gets moved.
-    files = [posixpath.basename(file) for file in version.files]
+    row = {"version": version.name, "files": list(map(name_of, version.files))}
     if document is None:
-        return version.name, files, None, version.language, 0, None
-    tail = document.text[document.sentences[-1].end if document.sentences else 0 :]
-    return version.name, files, document.name, document.language, len(document), tail
+        return row | {"lang": version.language, "sentences": 0}
+    return row | {
+        "name": document.name,
+        "lang": document.language,
+        "sentences": len(document),
+        "tail": document.text[document.sentences[-1].end if document.sentences else 0 :],
+    }
 
 
 def _sentence_rows(pair: str, side: str, document: Document) -> Iterator[Row]:
     end = 0
     for index, (sentence, text) in enumerate(zip(document.sentences, document.texts, strict=True)):
-        yield pair, side, index, text, *sentence, document.text[end : sentence.start]
-        end = sentence.end
-
-
-def _link_rows(pair: str, alignment: Alignment) -> Iterator[Row]:
-    for number, link in enumerate(alignment.links):
-        yield (
-            *(pair, number, link.source, link.target, *alignment.texts(link), link.kind),
-            *(link.score, link.moved, link.corrected, link.change),
-            *(link.source_only, link.target_only),
+        before, end = document.text[end : sentence.start], sentence.end
+        yield dict(
+            sentence._asdict(), pair=pair, side=side, sentence=index, text=text, before=before
         )
+
+
+def _link_rows(pair: str, links: Iterable[Link]) -> Iterator[Row]:
+    for number, link in enumerate(links):
+        yield dict(link._asdict(), pair=pair, link=number, kind=link.kind)

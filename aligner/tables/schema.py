@@ -28,10 +28,12 @@ SCHEMAS = {
         work=_TEXT,
         status=_TEXT,
         error=_TEXT,
+        outdated=_FLAG,
         warnings=pa.list_(_TEXT),
         signature=_TEXT,
         links=_COUNT,
         gold_links=_COUNT,
+        gold_error=_TEXT,
         corrections=_TEXT,
         **_both_sides(
             version=_TEXT,
@@ -98,3 +100,15 @@ CHANGES = _schema(
     kind=_TEXT,
     score=_SCORE,
 )
+
+
+def schema_of(table: str) -> pa.Schema:
+    return (SCHEMAS | {"synopsis": SYNOPSIS, "changes": CHANGES})[table]
+
+
+def conformed(table: pa.Table, schema: pa.Schema) -> pa.Table:
+    """Rows of an earlier release, with null in the columns that they lack."""
+    both = pa.concat_tables(
+        [pa.Table.from_batches([], schema), table], promote_options="permissive"
+    )
+    return both.select(schema.names).cast(schema)

@@ -1,8 +1,8 @@
 """The tables of one run as lazy frames, and the alignments that they hold."""
 
 import difflib
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import msgspec
@@ -11,10 +11,13 @@ import polars as pl
 from aligner.core.alignment import Alignment, Correction, Link
 from aligner.core.document import Document, Pair, Sentence, Version
 from aligner.core.errors import UsageError
-from aligner.tables.schema import CHANGES, SCHEMAS, SIDES, SYNOPSIS
+from aligner.tables.schema import SCHEMAS, SIDES, schema_of
 
 # Rows become Python objects a batch at a time.
 _LINKS_AT_ONCE = 50_000
+
+# Opens the first warning of an alignment whose pair has failed since.
+OUTDATED = "Out of date: this is the last good result, and the latest run failed."
 
 _CORRECTIONS = msgspec.json.Decoder(tuple[Correction, ...])
 
@@ -23,12 +26,17 @@ _CORRECTIONS = msgspec.json.Decoder(tuple[Correction, ...])
 class Tables:
     # Each table's Parquet files. The nth file of every table in SCHEMAS holds the same pairs.
     files: Mapping[str, Sequence[str]]
-    # Further arguments of `polars.scan_parquet`, such as `storage_options`.
-    options: Mapping[str, Any] = field(default_factory=dict)
+    # Checks some of these files, and gives the path of each on this machine.
+    fetch: Callable[[Sequence[str]], list[str]] = list
 
     @property
     def pairs(self) -> pl.LazyFrame:
         return self.scan("pairs")
+
+    @property
+    def aligned(self) -> pl.LazyFrame:
+        """The rows of `pairs` that have links, if only from an earlier run."""
+        return self.pairs.filter((pl.col("status") == "ok") | pl.col("outdated"))
 
     @property
     def sentences(self) -> pl.LazyFrame:
@@ -47,35 +55,47 @@ class Tables:
         return self.scan("synopsis")
 
     def scan(self, name: str) -> pl.LazyFrame:
-        if files := self.files.get(name):
-            return pl.scan_parquet(list(files), glob=False, **self.options)
-        schemas = SCHEMAS | {"synopsis": SYNOPSIS, "changes": CHANGES}
-        return pl.DataFrame(schemas[name].empty_table()).lazy()
+        return self._scan(name, self.fetch(self.files.get(name, ())))
+
+    def _scan(self, name: str, paths: list[str], path_column: str | None = None) -> pl.LazyFrame:
+        """With today's columns, whichever release wrote the files."""
+        empty = pl.DataFrame(schema_of(name).empty_table())
+        if not paths:
+            return empty.lazy()
+        return pl.scan_parquet(
+            paths,
+            glob=False,
+            schema=empty.schema,
+            missing_columns="insert",
+            extra_columns="ignore",
+            include_file_paths=path_column,
+        )
 
     def batches(self, links: int, pairs: Collection[str] | None = None) -> Iterator[Self]:
         """Runs of whole parts with about that many links; with `pairs`, the parts that hold any."""
         if not self.files.get("pairs"):
             return
-        listed = replace(self, options={**self.options, "include_file_paths": "file"}).pairs
+        paths = self.fetch(self.files["pairs"])
+        number = pl.col("file").replace_strict(paths, range(len(paths)), return_dtype=pl.Int64)
+        listed = self._scan("pairs", paths, "file").with_columns(part=number)
         if pairs is not None:
             listed = listed.filter(pl.col("pair").is_in(list(pairs)))
-        sizes = listed.group_by("file", maintain_order=True).agg(pl.col("links").cast(int).sum())
-        number = {file: index for index, file in enumerate(self.files["pairs"])}
+        sizes = listed.group_by("part", maintain_order=True).agg(pl.col("links").cast(int).sum())
         batch = (pl.col("links").cum_sum() - pl.col("links")) // links
-        for files in sizes.group_by(batch, maintain_order=True).agg("file").collect()["file"]:
-            parts = [number[file] for file in files]
-            chosen = {name: [self.files[name][part] for part in parts] for name in SCHEMAS}
+        stored = [name for name in SCHEMAS if name in self.files]
+        for parts in sizes.group_by(batch, maintain_order=True).agg("part").collect()["part"]:
+            chosen = {name: [self.files[name][part] for part in parts] for name in stored}
             yield replace(self, files=chosen)
 
     def alignments(self, pairs: Collection[str] | None = None) -> Iterator[tuple[Pair, Alignment]]:
-        """Each pair that did not fail, or those named, without holding all in memory."""
+        """Each pair that has links, or those named, without holding all in memory."""
         wanted = pl.lit(True) if pairs is None else pl.col("pair").is_in(list(pairs))
         for batch in self.batches(_LINKS_AT_ONCE, pairs):
             in_order = batch.sentences.filter(wanted).sort("side", "sentence")
             sentences = _rows(in_order, "before", "text", *Sentence._fields)
             links = _rows(batch.links.filter(wanted).sort("link"), *Link._fields)
             unaided = _rows(batch.scan("unaided").filter(wanted), "source", "target", "score")
-            for row in batch.pairs.filter(wanted, status="ok").collect().iter_rows(named=True):
+            for row in batch.aligned.filter(wanted).collect().iter_rows(named=True):
                 key, count = row["pair"], row["source_sentences"]
                 both = sentences.get(key, [])
                 alignment = Alignment(
@@ -83,7 +103,7 @@ class Tables:
                     _document(row, "target", both[count:]),
                     tuple(_link(*values) for values in links.get(key, ())),
                     signature=row["signature"],
-                    warnings=tuple(row["warnings"]),
+                    warnings=(*_outdated(row), *row["warnings"]),
                     unaided=tuple(
                         Link(tuple(source), tuple(target), score)
                         for source, target, score in unaided.get(key, ())
@@ -106,6 +126,10 @@ class Tables:
 
 def _rows(table: pl.LazyFrame, *columns: str) -> dict[str, list[Any]]:
     return table.select("pair", *columns).collect().rows_by_key("pair")
+
+
+def _outdated(row: Mapping[str, Any]) -> list[str]:
+    return [f"{OUTDATED} {row['error']}"] if row["outdated"] else []
 
 
 def _version(row: Mapping[str, Any], side: str) -> Version:

@@ -5,6 +5,7 @@ import os
 import pkgutil
 import subprocess
 import sys
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -225,3 +226,30 @@ def test_output_goes_through_a_link_and_into_a_pipe(command, tmp_path):
     with open(os.open("pipe.beads", os.O_RDONLY | os.O_NONBLOCK)) as pipe:
         command("de.txt", "en.txt", "-o", "pipe.beads")
         assert pipe.read() == (tmp_path / "real.beads").read_text() != ""
+
+
+@pytest.mark.parametrize(
+    ("names", "reason"), [(("kleist", "poe"), "give no order"), (("1", "2"), "2.txt is in en")]
+)
+def test_a_folder_of_separate_documents_is_not_joined(command, tmp_path, names, reason):
+    (tmp_path / "originals").mkdir()
+    for name, sample in zip(names, ("maps.de.txt", "maps.en.txt"), strict=True):
+        text = (Path(__file__).parents[2] / "data" / sample).read_bytes()
+        (tmp_path / "originals" / f"{name}.txt").write_bytes(text)
+    assert reason in command("originals/", "en.txt", status=2).err
+
+
+def test_a_folder_of_numbered_files_is_one_text(tmp_path):
+    (tmp_path / "de").mkdir()
+    for name in ("de1.txt", "de2.txt"):
+        (tmp_path / name).rename(tmp_path / "de" / name)
+    assert aligner.align("de/", "en.txt").source.texts == GERMAN
+
+
+@pytest.mark.parametrize("output", ["de.txt", "settings"])
+def test_no_included_file_or_settings_file_is_overwritten(command, tmp_path, output):
+    include = '<include xmlns="http://www.w3.org/2001/XInclude" href="de.txt" parse="text"/>'
+    (tmp_path / "de.xml").write_text(f"<TEI><text><body><p>{include}</p></body></text></TEI>")
+    (tmp_path / "settings").write_text("")
+    refusal = command("de.xml", "en.txt", "--config=settings", "-o", output, status=2)
+    assert "would be lost" in refusal.err

@@ -96,6 +96,7 @@ def test_evaluate_without_gold(tmp_path, capsys, count):
 def test_export_writes_a_file_a_pair_and_names_the_failed(second_night, tmp_path, capsys):
     assert main(["export", second_night, "--format", "beads", "--to", str(tmp_path / "to")]) == 1
     assert sorted(path.name for path in (tmp_path / "to").iterdir()) == [
+        ".aligner-export.json",
         "edited.beads",
         "kept.beads",
         "new.beads",
@@ -108,7 +109,10 @@ def test_a_pair_that_does_not_fit_the_format_stops_no_other(tmp_path):
     publish(tmp_path / "run", Outcome(pair("long"), long), straight(2))
     with pytest.raises(aligner.AlignerError, match="of long does not fit"):
         aligner.write_export(tmp_path / "run", tmp_path / "to", format="xlsx")
-    assert [path.name for path in (tmp_path / "to").iterdir()] == ["kept.xlsx"]
+    assert {path.name for path in (tmp_path / "to").iterdir()} == {
+        ".aligner-export.json",
+        "kept.xlsx",
+    }
 
 
 def test_a_folder_without_a_run_is_a_wrong_call(tmp_path, capsys):

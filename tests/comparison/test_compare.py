@@ -130,3 +130,10 @@ def test_the_opening_of_a_pair():
     opening = example(list("abcd"), list("wxyz"), gold).opening(2)
     assert (opening.source.texts, opening.target.texts) == (["a", "b"], ["w", "x", "y"])
     assert [link[:2] for link in opening.gold] == [((0,), (1,)), ((), (0,)), ((1,), (2,))]
+
+
+def test_a_users_file_in_the_folder_is_refused_before_any_trial(tmp_path, capsys):
+    (tmp_path / "errors.txt").write_text("Errata.")
+    assert main(["compare", str(CORPUS), "--out", str(tmp_path)]) == 2
+    assert "errors.txt is not a comparison's" in capsys.readouterr().err
+    assert (tmp_path / "errors.txt").read_text() == "Errata."

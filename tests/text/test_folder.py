@@ -74,3 +74,33 @@ def test_the_members_of_a_tei_corpus_are_versions(tmp_path):
 def test_an_empty_folder(tmp_path):
     with pytest.raises(UsageError, match="has no pairs"):
         list_pairs(tmp_path)
+
+
+@pytest.mark.parametrize("loose", [["1818"], ["1818", "1823"], []])
+def test_a_folder_of_chapters_beside_other_versions_is_a_version(tmp_path, caplog, loose):
+    chapters = [f"{year}/chapter{number}.txt" for year in ("1831", "1840") for number in (1, 2)]
+    write(tmp_path / "w", dict.fromkeys([*chapters, *(f"{name}.txt" for name in loose)], "A."))
+    base, *others = [*loose, "1831", "1840"]
+    pairs = list_pairs(tmp_path / "w")
+    assert [pair.id for pair in pairs] == [f"w--{base}--{other}" for other in others]
+    assert len(pairs[-1].target.files) == 2 and not caplog.records
+
+
+@pytest.mark.parametrize(
+    ("names", "message"),
+    [
+        (["1818.txt", "1823.txt", "1831/1.txt", "1831/2.txt"], "both texts and folders"),
+        (["Kapitel 1.txt", "Kapitel 2.txt"], "look like parts of one version"),
+        (["v/a.txt", "v/b.txt", "w/ch1.txt", "w/ch2.txt"], "look like parts of one version"),
+    ],
+)
+def test_a_layout_that_could_pair_chapters_is_refused(tmp_path, names, message):
+    write(tmp_path, dict.fromkeys(names, "A."))
+    with pytest.raises(UsageError, match=message):
+        list_pairs(tmp_path)
+
+
+def test_versions_of_a_chapter_are_paired(tmp_path):
+    names = ["ch1/ch1.de.txt", "ch1/ch1.en.txt", "ch2/ch2-v1.txt", "ch2/ch2-v2.txt"]
+    write(tmp_path, dict.fromkeys(names, "A."))
+    assert [pair.work for pair in list_pairs(tmp_path)] == ["ch1", "ch2"]

@@ -2,7 +2,8 @@ import pytest
 
 from aligner.core.document import Pair, Version
 from aligner.core.errors import UsageError
-from aligner.corpus.listing import corpus_root, list_pairs, reading_for
+from aligner.corpus.gold_units import reading_for
+from aligner.corpus.listing import corpus_root, list_pairs
 from aligner.settings.sections import Reading
 from aligner.text.bundle import gather
 from aligner.text.documents import read_document
@@ -146,3 +147,17 @@ def test_corrections_of_no_pair_are_reported(listed, tmp_path, caplog):
     write(tmp_path, {"renamed.corrections.json": "{}"})
     assert listed(CLEAN)[0].corrections is None
     assert "renamed.corrections.json is not applied" in caplog.text
+
+
+def test_a_version_is_its_files_however_the_path_is_spelt(listed, tmp_path):
+    spellings = ["b.txt", "./b.txt", "de/../b.txt", f"{tmp_path}/b.txt"]
+    rows = (f"p{number},w,{path},de/ä.txt\n" for number, path in enumerate(spellings))
+    pairs = listed("id,work,source,target\n" + "".join(rows))
+    assert {pair.source for pair in pairs} == {Version("b.txt", (f"{tmp_path}/b.txt",))}
+
+
+def test_an_absolute_path_gives_a_name_without_folders(listed, tmp_path_factory):
+    far = tmp_path_factory.mktemp("far")
+    write(far, {"de/a.txt": "Eins.", "en/a.txt": "One."})
+    (pair,) = listed(f"id,source,target\np,{far}/de/a.txt,{far}/en/a.txt\n")
+    assert (pair.source.name, pair.target.name) == ("a.txt", "a.txt (2)")

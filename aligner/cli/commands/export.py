@@ -28,6 +28,7 @@ def main(arguments: argparse.Namespace) -> int:
             progress=progress,
         )
     for pair, error in results.run.failed.items():
-        print(f"{pair} failed in the run, and is not exported: {error}", file=sys.stderr)
+        state = "its file is out of date" if pair in results.run.outdated else "is not exported"
+        print(f"{pair} failed in the run, and {state}: {error}", file=sys.stderr)
     print(f"Files written to {arguments.to}: {len(written):,}", file=sys.stderr)
     return 1 if results.run.failed else 0

@@ -18,6 +18,7 @@ def main(arguments: argparse.Namespace) -> int:
     with progress_display("Writing pages") as progress:
         index = write_report(results, arguments.to, progress=progress)
     for pair, error in results.run.failed.items():
-        print(f"{pair} failed in the run, and has no page: {error}", file=sys.stderr)
+        state = "its page is out of date" if pair in results.run.outdated else "has no page"
+        print(f"{pair} failed in the run, and {state}: {error}", file=sys.stderr)
     print(index)
     return 1 if results.run.failed else 0

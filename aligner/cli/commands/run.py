@@ -23,7 +23,7 @@ def configure(parser: argparse.ArgumentParser, max_f1_drop: float = 1) -> None:
         metavar="X",
         type=float,
         default=max_f1_drop,
-        help="exit 1 if strict F1 on the gold pairs falls by more (default: %(default)s)",
+        help="exit 1 if strict F1 is that far below the accepted result (default: %(default)s)",
     )
     add_settings(parser, extra=CORPUS_SECTIONS)
 
@@ -35,20 +35,21 @@ def main(arguments: argparse.Namespace) -> int:
         result = run(arguments.corpus, arguments.out, progress=progress, **settings_of(arguments))
     warnings = [f"{pair}: {text}" for pair, texts in result.warnings.items() for text in texts]
     failures = [f"{pair} failed: {error}" for pair, error in result.failed.items()]
-    for lines in (warnings, failures):
+    detached = [text for text in result.detached.values() if text not in result.failed.values()]
+    for lines in (warnings, detached, failures):
         for line in islice(lines, _MOST_LISTED):
             print(line, file=sys.stderr)
         if len(lines) > _MOST_LISTED:
-            print(f"{len(lines) - _MOST_LISTED} more are in the table `pairs`.", file=sys.stderr)
+            print(f"{len(lines) - _MOST_LISTED} more are in the run's record.", file=sys.stderr)
     print(_summary(result, arguments.out))
     if result.f1 and result.f1[0] - result.f1[1] > arguments.max_f1_drop:
         print(
             f"Strict F1 on the gold pairs fell from {result.f1[0]:.3f} to {result.f1[1]:.3f}, "
-            f"by more than {arguments.max_f1_drop}. The table `changes` has the links.",
+            f"by more than {arguments.max_f1_drop}. If that is right, run again with --accept-f1.",
             file=sys.stderr,
         )
         return 1
-    return 1 if result.failed else 0
+    return 1 if result.failed or result.detached else 0
 
 
 def _summary(run: "Run", out: str) -> str:
@@ -56,6 +57,8 @@ def _summary(run: "Run", out: str) -> str:
     counts |= {"unchanged": run.pairs - sum(counts.values()), "removed": len(run.removed)}
     listed = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
     lines = [f"Pairs: {listed}."]
+    if run.outdated:
+        lines.append(f"Failed pairs that keep their last good result: {len(run.outdated):,}.")
     if run.changed:
         lines.append(
             f"Links of changed pairs: {run.links_added:,} new, {run.links_removed:,} gone."

@@ -1,0 +1,71 @@
+"""The run that an update starts from."""
+
+import logging
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+from aligner.core import files
+from aligner.core.document import Pair, Version
+from aligner.store.output import DamagedPartError, Store
+from aligner.store.parts import read_table
+from aligner.store.record import Part
+from aligner.tables.schema import SIDES
+
+log = logging.getLogger(__name__)
+
+
+class Previous:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self.run = store.current()
+        # Those that are not damaged.
+        self.parts: list[Part] = []
+        # By pair. Empty where its rows are damaged.
+        self.fingerprints: dict[str, str] = {}
+        self._receipts: list[Part] = []
+        names = self.run.parts if self.run else []
+        for part, damage in files.map_at(store.location, self._check, names):
+            if damage:
+                log.warning("%s is damaged or missing. Its rows are made again.", damage.location)
+            elif part:
+                self.parts.append(part)
+            if part and part.key == "pair" and part.fingerprints:
+                self._receipts.append(part)
+                lost = dict.fromkeys(part.fingerprints, "")
+                self.fingerprints |= lost if damage else part.fingerprints
+
+    def _check(self, name: str) -> tuple[Part | None, DamagedPartError | None]:
+        if part := self._store.receipt(name):
+            return part, self._store.damage(part)
+        return None, DamagedPartError(self._store.path("parts", f"{name}.json"))
+
+    @property
+    def pair_parts(self) -> list[Part]:
+        return [part for part in self.parts if part.key == "pair" and part.fingerprints]
+
+    @cached_property
+    def rows(self) -> dict[str, dict[str, Any]]:
+        """The table `pairs`, by pair. Most runs do without it."""
+        rows: dict[str, dict[str, Any]] = {}
+        for part in self._receipts:
+            with suppress(DamagedPartError):
+                table = read_table(self._store, part, "pairs")
+                rows |= {row["pair"]: row for row in table.to_pylist()}
+        return rows
+
+    def pairs_in(self, broken: Mapping[str, str], root: str) -> list[Pair]:
+        """The pairs of works whose versions can no longer be told, as their file is broken.
+
+        Each names a member of that file, and so fails with the file's error.
+        """
+        pairs = []
+        for key, row in self.rows.items() if broken else ():
+            if location := broken.get(row["work"]):
+                member = (f"{location}#member=1",)
+                source, target = (Version(row[f"{side}_version"], member) for side in SIDES)
+                named = row["source_files"] + row["target_files"]
+                if any("#member=" in name for name in named):
+                    pairs.append(Pair(key, row["work"], source, target, root=root))
+        return pairs
