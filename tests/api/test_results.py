@@ -1,6 +1,8 @@
 """`evaluate` and `export` on a stored run."""
 
 import json
+import os
+import sys
 from dataclasses import replace
 
 import pytest
@@ -14,6 +16,7 @@ from aligner.store.output import Store
 from aligner.store.parts import draft_pairs
 from aligner.store.update import Update
 from aligner.tables.rows import Outcome
+from tests.cluster.helpers import finish, start
 from tests.tables.helpers import align, document, numbered, pair, random_alignment
 
 
@@ -120,10 +123,22 @@ def test_a_folder_without_a_run_is_a_wrong_call(tmp_path, capsys):
     assert "holds no complete run" in capsys.readouterr().err
 
 
-def test_evaluate_and_export_on_s3(s3_endpoint):
+def test_evaluate_and_export_on_s3(s3_endpoint, tmp_path, monkeypatch):
     address = s3_endpoint.removeprefix("http://")
     options = f"?scheme=http&endpoint_override={address}&region=us-east-1"
     out = publish(f"s3://edition/out{options}", straight(2, wrong=1))
     assert aligner.evaluate(out).gold.pooled["link_recall"] == 0.5
     [written] = aligner.write_export(out, f"s3://edition/beads{options}", format="beads")
     assert read_bytes(written).endswith(b"[1]:[1]:0.9000\n")
+
+    # A profile signs every request. In another process, since a client keeps its credentials.
+    keys = {name: os.environ[name] for name in ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY")}
+    lines = ["[default]", *(f"{name.lower()} = nobody" for name in keys), "[editor]"]
+    lines += (f"{name.lower()} = {value}" for name, value in keys.items())
+    (tmp_path / ".aws").mkdir()
+    (tmp_path / ".aws/credentials").write_text("\n".join(lines) + "\n")
+    for name in keys:
+        monkeypatch.delenv(name)
+    environment = {"HOME": str(tmp_path), "AWS_PROFILE": "editor"}
+    result = finish(start(sys.executable, "-m", "aligner", "evaluate", out, env=environment))
+    assert result.returncode == 0 and "1 aligned" in result.stdout, result.stderr

@@ -1,7 +1,5 @@
 """Corpus, output and cache on a real S3 server."""
 
-import os
-import sys
 import time
 
 import pytest
@@ -11,14 +9,9 @@ from aligner.api.results import read_results
 from aligner.core import files
 from aligner.core.errors import UsageError
 from aligner.core.locations import join
-from aligner.settings.recipe import Recipe
 from aligner.store.output import Store, read_run
-from aligner.store.parts import draft_pairs
 from aligner.store.pruning import prune_runs
-from aligner.store.update import Update
-from aligner.tables.rows import Outcome
-from tests.cluster.helpers import edit, finish, start, write_corpus
-from tests.tables.helpers import pair, random_alignment
+from tests.cluster.helpers import edit, write_corpus
 
 
 @pytest.mark.ray
@@ -50,24 +43,6 @@ def test_three_nights(s3_endpoint, tmp_path, monkeypatch):
     assert list(files.list_files(join(out, "runs"))) == [f"{third.id}/run.json"]
     assert len(read_results(out).links.collect()) == 15
     assert aligner.evaluate(out).statistics.corpus["links"] == 15
-
-
-def test_a_profile_signs_every_request(s3_endpoint, tmp_path, monkeypatch):
-    """In another process, since a client keeps its credentials. The default user is unknown."""
-    out = f"s3://edition/out?endpoint_override={s3_endpoint[7:]}&scheme=http&region=us-east-1"
-    update = Update(Store(out), [pair("p")], Recipe())
-    update.add(draft_pairs([Outcome(pair("p"), random_alignment(0))], {}))
-    update.publish({})
-    keys = {name: os.environ[name] for name in ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY")}
-    lines = ["[default]", *(f"{name.lower()} = nobody" for name in keys), "[editor]"]
-    lines += (f"{name.lower()} = {value}" for name, value in keys.items())
-    (tmp_path / ".aws").mkdir()
-    (tmp_path / ".aws/credentials").write_text("\n".join(lines) + "\n")
-    for name in keys:
-        monkeypatch.delenv(name)
-    environment = {"HOME": str(tmp_path), "AWS_PROFILE": "editor"}
-    result = finish(start(sys.executable, "-m", "aligner", "evaluate", out, env=environment))
-    assert result.returncode == 0 and "1 aligned" in result.stdout, result.stderr
 
 
 def test_a_key_in_a_uri_is_refused_without_showing_it():

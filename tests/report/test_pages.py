@@ -95,7 +95,7 @@ def test_a_work_has_a_column_a_version():
             (pair("b", "1823", "1831"), align(second, third, ([0], [0]))),
         ]
     )
-    page = html.fromstring(work_page("Night", synopsis, {}, "../"))
+    page = html.fromstring(work_page("Night", synopsis, {}, {}, "../"))
     rows = page.find_class("row")
     assert [[texts(cell, "span") for cell in row.xpath("p")] for row in rows] == [
         [["It was dark."], ["It was very dark."], ["It was very cold."]],
