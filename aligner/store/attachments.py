@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from aligner.core.locations import folder_of, inside, name_of
+from aligner.core.locations import folder_of, inside, name_of, suffix_of
 from aligner.corpus.listing import Listing
 from aligner.corpus.products import has_ledger
 from aligner.export.folder import place_digest
@@ -74,9 +74,11 @@ def _attached_before(previous: Previous) -> dict[str, dict[str, str]]:
 
 def exported_inputs(listing: Listing) -> Iterator[str]:
     """The `place_digest` of each input that a report or an export might take for its own."""
+    # Gold may be an export from before there were ledgers, which the next one would take over.
+    found = {pair.gold for pair in listing.pairs if pair.gold and suffix_of(pair.gold) != ".gold"}
     sides = (side for pair in listing.pairs for side in (pair.source, pair.target))
     folders = {folder for side in sides for folder in side.folders}
-    folders.update(folder_of(pair.gold) for pair in listing.pairs if pair.gold)
     if shared := {folder for folder in folders if has_ledger(folder, listing.tree)}:
-        inputs = {file for pair in listing.pairs for file in pair.inputs}
-        yield from (place_digest(file) for file in inputs if folder_of(file) in shared)
+        inputs = (file for pair in listing.pairs for file in pair.inputs)
+        found.update(file for file in inputs if folder_of(file) in shared)
+    return map(place_digest, found)

@@ -97,7 +97,7 @@ class Store:
             return msgspec.convert(fields, Run)
         except (FileNotFoundError, NotADirectoryError):
             return None
-        except msgspec.DecodeError as error:
+        except (msgspec.DecodeError, UnicodeError) as error:
             raise UsageError(
                 f"{location} is damaged ({error}). Delete it and run again; no pair is redone."
             ) from None

@@ -114,7 +114,7 @@ class Run(msgspec.Struct, frozen=True, kw_only=True):
     dismissed: list[str] = []
     # Those below the corpus's that hold texts.
     folders: list[str] | None = None
-    # Digests of the places of inputs that lie among a report's or an export's files.
+    # Digests of the places of inputs that a report or an export might take for its own.
     inputs: list[str] = []
 
     @property

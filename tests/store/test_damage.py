@@ -58,3 +58,15 @@ def test_a_damaged_part_of_an_earlier_run_is_not_taken_back(corpus, out, redone)
     flip(victim, random.Random(0))
     run(corpus, out)
     assert redone[-1] == ["p0", "p1", "p2"] and len(read_results(out).links.collect()) == 35
+
+
+@pytest.mark.parametrize("links", [True, False])
+def test_a_damaged_record_is_named_and_costs_no_pair(tmp_path, corpus, out, redone, links):
+    out = shutil.copytree(out, tmp_path / "copy", symlinks=links)
+    record = out / "current/run.json"
+    record.write_bytes(record.read_bytes().replace(b"digest", b"dig\xe9st"))
+    with pytest.raises(AlignerError, match=r"run\.json is damaged"):
+        run(corpus, out)
+    record.unlink()
+    assert run(corpus, out).pairs == 7 and len(redone) == 1
+    assert_globs_read(out)
