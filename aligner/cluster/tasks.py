@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import ray
-from ray.exceptions import RayError
+from ray.exceptions import RayError, RayTaskError
 
 from aligner.cluster.actor import Usage
 from aligner.cluster.batches import ReadVersion, texts_of
@@ -108,7 +108,7 @@ def _stay_alive() -> object:
 
 
 def describe(error: BaseException) -> str:
-    cause = getattr(error, "cause", None) or error
+    cause = error.cause if isinstance(error, RayTaskError) else error
     if isinstance(cause, AlignerError):
         return str(cause)
     first_line = str(cause).strip().partition("\n")[0]
