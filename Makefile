@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo check test test-all lint install pins
+.PHONY: demo check test test-all lint install pins wheels
 
 demo: install
 	$(BIN)/aligner run data/corpus.csv --out out/demo
@@ -35,3 +35,6 @@ install: .venv/installed
 # Pins what is installed in .venv, once the tests pass with it.
 pins:
 	$(BIN)/python jobs/pin.py
+
+wheels: install
+	$(BIN)/python jobs/check_wheels.py

@@ -27,6 +27,9 @@ available_node_types:
     resources: {CPU: 0}
     node_config:
       InstanceType: m7i.xlarge
+      # Ray's default image is too old for torch's CUDA 13. This one has Docker and a new driver.
+      ImageId: &image >-
+        resolve:ssm:/aws/service/deeplearning/ami/x86_64/base-oss-nvidia-driver-gpu-ubuntu-24.04/latest/ami-id
       BlockDeviceMappings: &disk
         - DeviceName: /dev/sda1
           Ebs: {VolumeSize: 150}
@@ -37,6 +40,7 @@ available_node_types:
     resources: {CPU: 16, GPU: 1}
     node_config:
       InstanceType: g6.4xlarge
+      ImageId: *image
       BlockDeviceMappings: *disk
       # The role that `ray up` creates. Workers need it for a cache on S3.
       IamInstanceProfile: {Name: ray-autoscaler-v1}

@@ -1,4 +1,5 @@
 # A Ray cluster under KubeRay, and a CronJob that submits the nightly run to it.
+# It needs KubeRay 1.6 or later, for authOptions.secretName, and NVIDIA's driver 580 or later.
 # Replace the image (built from deploy/Dockerfile) and the three URIs. The two secrets are made in
 # docs/cluster.md.
 apiVersion: ray.io/v1
@@ -54,7 +55,7 @@ spec:
   concurrencyPolicy: Forbid
   jobTemplate:
     spec:
-      # A second try would find nothing changed, and so hide a drop in F1.
+      # A failed pair or a fall in F1 needs a person, and would only fail again.
       backoffLimit: 0
       template:
         spec:

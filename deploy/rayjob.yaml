@@ -6,5 +6,6 @@ metadata:
 spec:
   clusterSelector:
     ray.io/cluster: aligner
-  entrypoint: aligner run s3://edition/corpus --out=s3://edition/aligned --cache=s3://edition/cache
-  activeDeadlineSeconds: 82800
+  # On an existing cluster, activeDeadlineSeconds would mark the job as failed and leave it running.
+  entrypoint: >-
+    timeout 23h aligner run s3://edition/corpus --out=s3://edition/aligned --cache=s3://edition/cache

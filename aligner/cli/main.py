@@ -9,9 +9,11 @@ import os
 import pkgutil
 import sys
 from collections.abc import Sequence
+from signal import SIGINT
 from typing import NoReturn
 
 from aligner.cli import commands
+from aligner.cli.signals import Terminated, raising_on_termination
 from aligner.core.errors import AlignerError, UsageError
 
 
@@ -36,12 +38,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8")
     logging.basicConfig(format="aligner: %(message)s")
     try:
-        code = int(arguments.main(arguments))
+        with raising_on_termination():
+            code = int(arguments.main(arguments))
         sys.stdout.flush()
         return code
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as interruption:
         print("aligner: Interrupted. What was finished is kept.", file=sys.stderr)
-        return 130
+        return 128 + (interruption.number if isinstance(interruption, Terminated) else SIGINT)
     except BrokenPipeError:
         # The reader, such as `head`, has had enough. Python would complain again on its way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

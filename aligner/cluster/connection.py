@@ -3,21 +3,27 @@
 import logging
 import os
 import secrets
-import signal
+import sys
 import tempfile
-import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from unittest.mock import patch
 
 import ray
-from ray._private import ray_constants
+from ray._private import ray_constants, utils
 from ray._raylet import AuthenticationTokenLoader  # type: ignore[attr-defined]
 
 from aligner.core.errors import UsageError
 
 # Under `uv run`, Ray would have every worker build an environment of its own.
 ray_constants.RAY_ENABLE_UV_RUN_RUNTIME_ENV = False
+
+# The path of a socket may have 103 bytes on macOS, and Ray's names take up to 70 of them.
+_LONGEST_FOLDER = 32
+_SHORT_FOLDERS = ("/tmp", "/var/tmp")
+# Where `~` leads on POSIX and on Windows.
+HOME_VARIABLES = ("HOME", "USERPROFILE")
 
 
 @contextmanager
@@ -28,18 +34,18 @@ def connected() -> Iterator[bool]:
         return
     address = os.environ.get("RAY_ADDRESS")
     with ExitStack() as stack:
-        # `ray.init` replaces this handler for good.
-        if threading.current_thread() is threading.main_thread():
-            stack.callback(signal.signal, signal.SIGTERM, signal.getsignal(signal.SIGTERM))
+        # Ray's own handlers for SIGTERM print a stack dump, and outlast the connection.
+        stack.enter_context(patch.object(utils, "set_sigterm_handler", lambda handler: None))
+        stack.enter_context(patch.object(ray_constants, "RAY_DISABLE_FAILURE_SIGNAL_HANDLER", True))
         if address and address != "local":
             stack.callback(ray.shutdown)
             _join(address)
             yield False
         else:
-            home = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
+            home = stack.enter_context(_scratch_folder())
             stack.enter_context(_loopback_only())
             stack.callback(ray.shutdown, wait_for_processes=True)
-            _start(Path(home))
+            _start(home)
             yield True
 
 
@@ -55,12 +61,31 @@ def _join(address: str) -> None:
         raise UsageError(f"The Ray cluster at {address} cannot be joined: {error}") from None
 
 
+@contextmanager
+def _scratch_folder() -> Iterator[Path]:
+    """In TMPDIR, where there is room, and reached by a link if that is too long for sockets."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        if sys.platform == "win32" or len(os.fsencode(folder)) <= _LONGEST_FOLDER:
+            yield Path(folder)
+            return
+        short = next((one for one in _SHORT_FOLDERS if os.access(one, os.W_OK)), None)
+        if short is None:
+            raise UsageError(
+                f"{tempfile.gettempdir()} is too long a path for Ray's sockets, and /tmp cannot "
+                "be written. Set TMPDIR to a folder of at most 20 characters."
+            )
+        with tempfile.TemporaryDirectory(dir=short) as links:
+            Path(links, "r").symlink_to(folder)
+            yield Path(links, "r")
+
+
 def _start(home: Path) -> None:
     # A head node asks cloud metadata addresses where it runs, unless its home has this file.
     (home / "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
     user_caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    homes = dict.fromkeys(HOME_VARIABLES, str(home))
     # By default Ray's workers would give way to every other program on this machine.
-    with _environment(HOME=str(home), XDG_CACHE_HOME=user_caches, RAY_worker_niceness="0"):
+    with _environment(**homes, XDG_CACHE_HOME=user_caches, RAY_worker_niceness="0"):
         ray.init(
             "local",
             include_dashboard=False,

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from aligner.cluster.actor import ModelActor
 from aligner.cluster.allocation import Allocation, allocate
 from aligner.cluster.batches import batch_of, cut_batches
-from aligner.cluster.connection import connected
+from aligner.cluster.connection import HOME_VARIABLES, connected
 from aligner.cluster.nodes import possible_nodes
 from aligner.cluster.pool import Pool
 from aligner.cluster.scheduler import Scheduler
@@ -21,6 +21,7 @@ from aligner.cluster.stages import Stages
 from aligner.cluster.waiting import run_loop
 from aligner.core.document import Pair, Version
 from aligner.core.encoder import Encoder
+from aligner.core.errors import UsageError
 from aligner.pipeline.resolve import encoders_of, models_of
 from aligner.scorers import hub
 from aligner.scorers.registry import is_remote, scorer_of
@@ -70,6 +71,8 @@ def align_on_ray(
 
 def _plan(job: Job, models: Sequence[Model], work: int, private: bool) -> Allocation:
     device, workers = job.runtime.device, job.workers
+    if device == "cpu" and workers.gpus_per_worker:
+        raise UsageError("--gpus-per-worker has no effect with --device cpu. Leave out one.")
     local = sum(not is_remote(model) for model in models)
     wants_gpu = device == "cuda" or (device == "auto" and workers.gpus_per_worker is not None)
     cost = 1 if encoders_of(job.recipe) else _PAIR_SCORER_COST
@@ -81,7 +84,7 @@ def _start_actors(model: Model, job: Job, allocation: Allocation, private: bool)
     remote: Any = ray.remote(ModelActor)
     runtime = job.runtime
     # A private cluster has a home folder of its own, but credentials for S3 lie in the user's.
-    environment = {"HOME": os.path.expanduser("~")} if private else {}
+    environment = dict.fromkeys(HOME_VARIABLES, os.path.expanduser("~")) if private else {}
     if is_remote(model):
         # As an argument the key stays in memory; Ray would log a runtime environment.
         environment |= {
@@ -93,8 +96,9 @@ def _start_actors(model: Model, job: Job, allocation: Allocation, private: bool)
         return [remote.options(num_cpus=0, label_selector=here).remote(model, runtime, environment)]
     threads = str(allocation.actor_threads)
     environment |= {"OMP_NUM_THREADS": threads, "RAYON_NUM_THREADS": threads}
-    # Ray shows an actor its own GPU alone, but one that asked for none sees them all.
-    runtime = runtime if allocation.actor_gpus else replace(runtime, device="cpu")
+    # Ray shows an actor its own GPU alone, but one that asked for none sees them all. And with
+    # `auto`, one that finds no CUDA would crawl along on its one thread.
+    runtime = replace(runtime, device="cuda" if allocation.actor_gpus else "cpu")
     remote = remote.options(
         num_cpus=allocation.actor_cpus, num_gpus=allocation.actor_gpus, max_restarts=-1
     )

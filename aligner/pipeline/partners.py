@@ -11,14 +11,7 @@ from aligner.settings.sections import OWN_ENCODER, Model, Window
 
 def with_partners(recipe: Recipe) -> Recipe:
     """Pin them all. The recipe's decoder must have been chosen."""
-    decoder, combination = recipe.decoding.decoder, recipe.combination
-    if decoder == "fitted" and combination.ensemble:
-        raise UsageError("The fitted decoder takes no ensemble. Use --decoder follow.")
-    if decoder == "fitted" and recipe.window != Window():
-        raise UsageError(
-            "The fitted decoder has no window, threshold or span to set. Leave those settings "
-            "out, or use --decoder follow or --decoder window."
-        )
+    combination = recipe.combination
     first = _prompted(recipe.model, recipe)
     ensemble = tuple(_prompted(named(name, recipe.model), recipe) for name in combination.ensemble)
     partners = Partners(

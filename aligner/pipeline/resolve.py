@@ -5,25 +5,31 @@ from msgspec.structs import replace
 from aligner.core.errors import UsageError
 from aligner.core.locations import absolute
 from aligner.pipeline.partners import partner_models, with_partners
+from aligner.pipeline.unused import refuse_unused
 from aligner.pipeline.weights import Weights, weights_on_offer
 from aligner.scorers import hub, registry
 from aligner.settings.recipe import Recipe
-from aligner.settings.sections import Decoding, Model, Window
+from aligner.settings.sections import Decoding, Model
 
 
-def resolve(recipe: Recipe) -> Recipe:
+def resolve(recipe: Recipe, *, strict: bool = True) -> Recipe:
+    """Unless `strict`, settings that only other recipes read may stand in this one."""
+    resolved = with_partners(_with_decoder(recipe))
+    if strict:
+        refuse_unused(recipe, resolved)
+    return resolved
+
+
+def _with_decoder(recipe: Recipe) -> Recipe:
     model, decoder, own = (
         registry.pinned(recipe.model),
         recipe.decoding.decoder,
         recipe.decoding.weights,
     )
-    windowed = recipe.window != Window() or recipe.combination.ensemble
     wants_tokens = registry.scorer_of(model).fittable and model.layers is not None
     if decoder == "auto" and (own or wants_tokens):
         decoder = "fitted"
-    weights = None
-    if decoder == "fitted" or (decoder == "auto" and not windowed):
-        weights = _weights_for(model, own)
+    weights = _weights_for(model, own) if decoder in ("auto", "fitted") else None
     if weights:
         recipe = replace(
             recipe,
@@ -46,7 +52,7 @@ def resolve(recipe: Recipe) -> Recipe:
     else:
         chosen = Decoding(decoder="follow" if decoder == "auto" else decoder)
         recipe = replace(recipe, model=model, decoding=chosen)
-    return with_partners(recipe)
+    return recipe
 
 
 def _weights_for(model: Model, own: str | None) -> Weights | None:

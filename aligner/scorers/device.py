@@ -1,5 +1,7 @@
 """Choose the device, and the fastest number type that it computes natively."""
 
+import platform
+
 import torch
 
 from aligner.core.errors import UsageError
@@ -31,8 +33,15 @@ def _device(name: str) -> torch.device:
         return torch.empty(0, device=name).device
     except (RuntimeError, AssertionError) as error:
         raise UsageError(
-            f"The device {name} cannot be used ({error}). Try --device auto."
+            f"torch {torch.__version__} cannot use the device {name} on {platform.node()} "
+            f"({str(error).strip()}). Install a torch and a driver that match, or use --device cpu."
         ) from None
+
+
+def synonyms(name: str) -> set[str]:
+    """The names that mean this device here."""
+    automatic = _device("auto").type
+    return {"auto", automatic} if name in ("auto", automatic) else {name}
 
 
 def token_budget(device: torch.device) -> int:

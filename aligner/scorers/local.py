@@ -16,6 +16,7 @@ from aligner.scorers import registry
 from aligner.scorers.bert.projection import projections_digest
 from aligner.scorers.cache.packs import Cache, cache_location
 from aligner.scorers.own_encoder import OwnEncoder
+from aligner.scorers.precision import note_precision, recall_precision
 from aligner.scorers.protocols import Query
 from aligner.settings.sections import OWN_ENCODER, Model, Runtime
 
@@ -25,8 +26,8 @@ Item = TypeVar("Item", str, Query)
 
 # Raise it when a model comes to give other numbers for the same text.
 CACHE_VERSION = 1
-# Most precise first. An entry serves a request for its own type or a later one.
-PRECISIONS = ("exact", "float32", "float16", "bfloat16", "int8")
+# The precision of a model whose number type is not ours to choose.
+EXACT = "exact"
 # Results reach the cache in steps of this many, so that an interruption loses little.
 TEXTS_A_STEP, QUERIES_A_STEP = 2048, 256
 
@@ -53,9 +54,10 @@ class LocalScorers:
     def load(self, model: Model) -> Any:
         if model not in self._loaded:
             own = self._encoder if model.scorer == OWN_ENCODER else None
-            self._loaded[model] = (
-                registry.load(model, self.runtime) if own is None else OwnEncoder(own)
-            )
+            loaded = registry.load(model, self.runtime) if own is None else OwnEncoder(own)
+            self._loaded[model], self.precisions[model] = loaded, loaded.precision
+            if self.runtime.precision == "auto" and loaded.precision != EXACT:
+                note_precision(model, self.runtime, loaded.precision)
         return self._loaded[model]
 
     def encode(self, model: Model, texts: Sequence[str]) -> Encodings:
@@ -80,20 +82,25 @@ class LocalScorers:
         answers = self._answer(model, queries, compute, QUERIES_A_STEP)
         return [np.frombuffer(answer, "<f4") for answer in answers]
 
-    def cached(self, model: Model, items: Sequence[Item]) -> dict[Item, bytes]:
-        """What the cache holds of these. It loads no model."""
-        asked = PRECISIONS[-1] if self.runtime.precision == "auto" else self.runtime.precision
-        missing = {item: _key(item) for item in items}
-        found: dict[Item, bytes] = {}
-        for precision in PRECISIONS[: PRECISIONS.index(asked) + 1]:
-            if not missing:
-                break
-            values = self._cache(model, precision).get(list(missing.values()))
-            for item, value in zip(list(missing), values, strict=True):
-                if value is not None:
-                    found[item] = value
-                    self.precisions[model] = precision
-                    del missing[item]
+    def _precision(self, model: Model) -> str:
+        """That of the model once loaded, foreseen where that spares loading it."""
+        if model not in self.precisions:
+            foreseen: str | None = self.runtime.precision
+            if model.scorer == OWN_ENCODER or registry.is_remote(model):
+                foreseen = EXACT
+            elif foreseen == "auto":
+                foreseen = recall_precision(model, self.runtime)
+            self.precisions[model] = foreseen or self.load(model).precision
+        return self.precisions[model]
+
+    def _cached(self, model: Model, items: Sequence[Item]) -> dict[Item, bytes]:
+        precision = self._precision(model)
+        values = self._cache(model, precision).get([_key(item) for item in items])
+        if None in values and self.load(model).precision != precision:
+            return self._cached(model, items)
+        found = {
+            item: value for item, value in zip(items, values, strict=True) if value is not None
+        }
         self._counts.update(cached=len(found))
         return found
 
@@ -106,14 +113,14 @@ class LocalScorers:
     ) -> list[bytes]:
         # Nothing tells an encoder without a revision from the next one.
         keeps = model.scorer != OWN_ENCODER or model.revision is not None
-        found = self.cached(model, items) if keeps else {}
-        missing = [item for item in dict.fromkeys(items) if item not in found]
+        distinct = list(dict.fromkeys(items))
+        found = self._cached(model, distinct) if keeps and distinct else {}
+        missing = [item for item in distinct if item not in found]
         done = 0
         for computed in self._in_steps(model, missing, compute, step):
-            precision = self.load(model).precision
-            self.precisions[model] = precision
             if keeps:
-                self._cache(model, precision).put({_key(item): computed[item] for item in computed})
+                cache = self._cache(model, self.precisions[model])
+                cache.put({_key(item): computed[item] for item in computed})
             found.update(computed)
             done += len(computed)
             self.progress(done, len(missing))

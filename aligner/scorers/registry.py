@@ -126,6 +126,11 @@ def load(model: Model, runtime: Runtime) -> Any:
     return getattr(import_module(f"{__package__}.{module}"), name)(model, runtime)
 
 
+def is_folder(model: Model) -> bool:
+    """Whether a pinned model lies in a local folder."""
+    return not is_remote(model) and os.path.isabs(model.model or "")
+
+
 def is_cosine(model: Model) -> bool:
     return scorer_of(model).kind is Kind.SENTENCE_VECTORS
 

@@ -177,20 +177,21 @@ class Cluster:
     def _start(self, *command):
         log = self.home / f"node{len(self.nodes)}.log"
         with log.open("w") as file:
-            env = self.env | {"PYTHONUNBUFFERED": "1"}
+            # As under systemd or cron, the PATH does not lead to this Python.
+            env = self.env | {"PYTHONUNBUFFERED": "1", "PATH": os.defpath}
             node = start(*command, env=env, stdout=file, stderr=file)
         self.nodes.append(node)
         wait_until(lambda: "Ray runtime started" in log.read_text() or node.poll() is not None)
         assert node.poll() is None, log.read_text()
 
     def driver_env(self, **spy):
-        """With `spy`, the workers first run spy.py with these variables."""
-        env = self.env | {"RAY_ADDRESS": self.address}
-        if spy:
-            variables = {name: str(value) for name, value in spy.items()}
-            hook = {"worker_process_setup_hook": "spy.install", "env_vars": variables}
-            env["RAY_JOB_CONFIG_JSON_ENV_VAR"] = json.dumps({"runtime_env": hook, "metadata": {}})
-        return env
+        """The workers first run declared_gpus.py, or with `spy` spy.py with these variables."""
+        hook = {
+            "worker_process_setup_hook": "spy.install" if spy else "declared_gpus.install",
+            "env_vars": {name: str(value) for name, value in spy.items()},
+        }
+        job = json.dumps({"runtime_env": hook, "metadata": {}})
+        return self.env | {"RAY_ADDRESS": self.address, "RAY_JOB_CONFIG_JSON_ENV_VAR": job}
 
     def start_run(self, corpus, out, *options, env=None, **spy):
         command = (BIN / "aligner", "run", corpus, "--out", out, *options)

@@ -8,9 +8,12 @@ import ray
 from aligner.cluster import tasks
 from aligner.scorers import registry
 from aligner.scorers.local import LocalScorers
+from tests.cluster import declared_gpus
 
 
 def install():
+    declared_gpus.install()
+
     def note(event, **fields):
         if path := os.environ.get("SPY_LOG"):
             with open(path, "a") as file:

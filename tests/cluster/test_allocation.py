@@ -92,6 +92,7 @@ def test_cluster_yaml():
     assert config["available_node_types"]["gpu"]["min_workers"] == 0
     assert "--dashboard-host=127.0.0.1" in config["head_start_ray_commands"][-1]
     assert all(f":{ray.__version__}-" in config["docker"][f"{n}_image"] for n in ("head", "worker"))
+    assert all(kind["node_config"]["ImageId"] for kind in config["available_node_types"].values())
     assert all((ROOT / source).exists() for source in config["file_mounts"].values())
 
 
@@ -101,5 +102,7 @@ def test_the_kubernetes_files_call_real_commands():
     assert cron["spec"]["concurrencyPolicy"] == "Forbid"
     (container,) = cron["spec"]["jobTemplate"]["spec"]["template"]["spec"]["containers"]
     job = yaml.safe_load((ROOT / "deploy/rayjob.yaml").read_text())
-    for command in (container["command"], job["spec"]["entrypoint"].split()):
+    timeout, _, *entrypoint = job["spec"]["entrypoint"].split()
+    assert timeout == "timeout" and "activeDeadlineSeconds" not in job["spec"]
+    for command in (container["command"], entrypoint):
         assert build_parser().parse_args(command[1:]).out.startswith("s3://")

@@ -29,14 +29,14 @@ pytestmark = pytest.mark.ray
 
 def nightly(cluster, corpus, out, *options):
     command = BIN / "aligner", "nightly", corpus, "--out", out, "--address", cluster.dashboard
-    return start(*command, *options, env=cluster.env)
+    return start(*command, "--device=cpu", *options, env=cluster.env)
 
 
 def test_ray_job_submit(cluster, tmp_path):
     def submit(out):
         command = BIN / "ray", "job", "submit", "--address", cluster.dashboard, "--working-dir", "."
-        entry = "python", "-m", "jobs.run_corpus", "data/corpus.csv", "--out", out
-        return finish(start(*command, "--", *entry, env=cluster.env, cwd=ROOT))
+        entry = sys.executable, "-m", "jobs.run_corpus", "data/corpus.csv", "--out", out
+        return finish(start(*command, "--", *entry, "--device=cpu", env=cluster.env, cwd=ROOT))
 
     result = submit(tmp_path / "out")
     assert result.returncode == 0, result.stdout
@@ -78,6 +78,27 @@ def test_nightly_fails_for_a_stopped_job(cluster, tmp_path):
     result = finish(waiting)
     assert result.returncode == 1 and "STOPPED" in result.stderr
     wait_until(lambda: not cluster.actors())
+
+
+def test_a_terminated_nightly_stops_its_job(cluster, tmp_path):
+    waiting = nightly(cluster, write_corpus(tmp_path, 1000), tmp_path / "out")
+    wait_until(cluster.actors)
+    waiting.terminate()
+    result = finish(waiting)
+    assert result.returncode == 143 and "Traceback" not in result.stderr
+    wait_until(lambda: not cluster.actors(), 20)
+    assert not (tmp_path / "out/current").exists()
+
+
+def test_an_actor_whose_gpu_does_not_work_stops_the_run(cluster, tmp_path):
+    import torch
+
+    if torch.cuda.is_available():
+        pytest.skip("needs a machine without CUDA")
+    plain = {"RAY_JOB_CONFIG_JSON_ENV_VAR": json.dumps({"runtime_env": {}, "metadata": {}})}
+    result = cluster.run(write_corpus(tmp_path, 1), tmp_path / "out", env=plain)
+    assert result.returncode == 2 and "cannot use the device cuda" in result.stderr
+    assert "Traceback" not in result.stderr and not (tmp_path / "out/current").exists()
 
 
 def test_requests_that_cannot_be_met_end_with_a_message(cluster, tmp_path):

@@ -101,15 +101,28 @@ def test_two_nights_in_a_notebook(tmp_path):
     assert corrected.select("source_text", "kind").rows() == [(sentence, "1:0")]
 
 
-def test_ctrl_c_leaves_no_process_and_no_half_written_file(tmp_path):
-    out = tmp_path / "out"
+@pytest.mark.parametrize(
+    ("send", "number"),
+    [
+        (os.killpg, signal.SIGINT),
+        (os.kill, signal.SIGTERM),
+        pytest.param(os.killpg, signal.SIGTERM, marks=pytest.mark.long),
+    ],
+    ids=["ctrl-c", "kill", "slurm"],
+)
+def test_a_signal_leaves_no_process_and_no_half_written_file(tmp_path, send, number):
+    """With a TMPDIR too long for Ray's sockets."""
+    out, scratch = tmp_path / "out", tmp_path / ("scratch" * 15)
+    scratch.mkdir()
     arguments = command(write_corpus(tmp_path, 1000), out, "--cache", tmp_path / "cache")
-    driver = start(*arguments, process_group=0)
+    driver = start(*arguments, process_group=0, env={"TMPDIR": str(scratch)})
     wait_until(Store(out).whole_parts)
     children = descendants(driver)
-    os.killpg(driver.pid, signal.SIGINT)
+    send(driver.pid, number)
     result = finish(driver)
-    assert result.returncode == 130 and "Traceback" not in result.stderr
+    assert result.returncode == 128 + number
+    assert "Traceback" not in result.stderr and "SIGTERM" not in result.stderr
+    assert not list(scratch.glob("*/session_*"))
     assert len(children) > 3
     wait_until(lambda: not any(map(alive, children)), 10)
     assert not list(out.rglob("*.tmp")) and not (out / "current").exists()

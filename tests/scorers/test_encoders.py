@@ -1,5 +1,6 @@
 """Our forward pass is held to sentence-transformers, and the cache to its promises."""
 
+import math
 import os
 import random
 import subprocess
@@ -13,7 +14,9 @@ from sentence_transformers import SentenceTransformer
 from aligner.scorers import hub, registry
 from aligner.scorers.bert.encoder import BertEncoder
 from aligner.scorers.bert.tokenising import Tokeniser
+from aligner.scorers.cache.pruning import prune_cache
 from aligner.scorers.local import LocalScorers
+from aligner.scorers.precision import note_precision, recall_precision
 from aligner.scorers.sentence_encoder import LibraryEncoder
 from aligner.settings.sections import Model, Runtime
 
@@ -104,9 +107,52 @@ def test_only_a_changed_sentence_is_encoded_again(tmp_path):
 
     assert encoded(["Es regnet.", "Ende.", "Ende."]) == 2
     assert encoded(["Es schneit.", "Ende."]) == 1
-    assert encoded(["Ende."], precision="auto") == 0
+    assert encoded(["Ende."], precision="bfloat16") == 0
     assert encoded(["Ende."], precision="float32") == 1
     assert encoded(["Ende."], layers=2) == 1
+
+
+@pytest.mark.parametrize("precision", ["auto", "int8"])
+def test_vectors_do_not_depend_on_the_types_that_others_cached(tmp_path, precision):
+    def vectors(cache, precision):
+        runtime = Runtime(cache=str(tmp_path / cache), device="cpu", precision=precision)
+        return LocalScorers(runtime).encode(pinned(layers=1), TEXTS).vectors
+
+    for other in ("float32", "float16"):
+        vectors("shared", other)
+    assert (vectors("shared", precision) == vectors("own", precision)).all()
+
+
+def test_a_wrong_note_of_the_machines_type_is_mended(tmp_path):
+    model, runtime = pinned(layers=1), Runtime(cache=str(tmp_path), device="cpu")
+    note_precision(model, runtime, "float16")
+    LocalScorers(Runtime(cache=str(tmp_path), precision="float16")).encode(model, TEXTS[:1])
+    scorers = LocalScorers(runtime)
+    scorers.encode(model, TEXTS[:2])
+    assert scorers.usage["encoded"] == 2
+    assert recall_precision(model, runtime) == scorers.precisions[model] != "float16"
+
+
+def test_what_is_cached_needs_no_torch(tmp_path):
+    """Also where an actor, which is told its device by name, filled the cache."""
+    model = pinned(layers=1)
+    device = "cuda" if torch.cuda.is_available() else "cpu"
+    LocalScorers(Runtime(cache=str(tmp_path), device=device)).encode(model, ["Ende."])
+    program = f"""
+import sys
+from aligner.scorers.local import LocalScorers, Model, Runtime
+LocalScorers(Runtime(cache={str(tmp_path)!r})).encode({model!r}, ["Ende."])
+assert "torch" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)
+
+
+@pytest.mark.parametrize("layers", [None, 1])
+def test_unused_vectors_are_pruned(tmp_path, layers):
+    LocalScorers(Runtime(cache=str(tmp_path))).encode(pinned(layers=layers), ["Ende."])
+    assert list(tmp_path.glob("packs/*/*"))
+    prune_cache(str(tmp_path), "/an/output", [], cutoff=math.inf)
+    assert not list(tmp_path.glob("packs/*/*"))
 
 
 def test_the_cache_takes_under_300_bytes_a_token(tmp_path):

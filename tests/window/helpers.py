@@ -36,9 +36,9 @@ def sentences(numbers):
     return [" ".join(f"{letter}{number:04}" for letter in "abcdef") for number in numbers]
 
 
-def recipe(**settings):
+def recipe(strict=True, **settings):
     usual = {} if "preset" in settings else {"decoder": "follow"}
-    return resolve(Recipe.from_settings(usual | settings))
+    return resolve(Recipe.from_settings(usual | settings), strict=strict)
 
 
 def align(source, target, scorers=None, **settings):

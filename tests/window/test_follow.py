@@ -115,7 +115,7 @@ def test_every_sentence_is_in_one_link_and_pins_are_kept(seed):
         "shortlist": [None, 2],
         "ensemble": [[], ["labse"]],
     }
-    chosen = recipe(**{name: rng.choice(values) for name, values in options.items()})
+    chosen = recipe(strict=False, **{name: rng.choice(values) for name, values in options.items()})
     links = align_in_windows(source, target, chosen, Words(), pinned)
     for side, numbers in enumerate(sides):
         assert sorted(index for link in links for index in link[side]) == list(range(len(numbers)))

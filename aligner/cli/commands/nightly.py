@@ -27,20 +27,28 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    from aligner.api.run import refuse_relative
     from aligner.cluster.submit import run_job
+
+    run_job(arguments.address, job_command(arguments), arguments.max_hours, _show)
+    return 0
+
+
+def job_command(arguments: argparse.Namespace) -> list[str]:
+    """The settings file is read and checked here, so the cluster need not see it."""
+    from aligner.api.run import refuse_relative
     from aligner.core.locations import absolute
     from aligner.settings.loading import flat_settings, load_settings
 
-    # The settings file is read and checked here, so the cluster need not see it.
     settings = flat_settings(settings_of(arguments))
     scorer_of(load_settings(settings).recipe.model)
     refuse_relative(arguments.out, settings.get("cache"))
+    for name in ("weights", "model"):
+        # The job has another working folder.
+        if os.path.exists(settings.get(name) or ""):
+            settings[name] = absolute(settings[name])
     command = ["run", absolute(arguments.corpus), f"--out={arguments.out}"]
     command.append(f"--max-f1-drop={arguments.max_f1_drop}")
-    command += (_flag(name, value) for name, value in settings.items() if value is not None)
-    run_job(arguments.address, command, arguments.max_hours, _show)
-    return 0
+    return command + [_flag(name, value) for name, value in settings.items() if value is not None]
 
 
 def _flag(name: str, value: object) -> str:

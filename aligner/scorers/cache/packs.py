@@ -135,7 +135,9 @@ def merge_indexes(folder: str, deleted_packs: Sequence[int] = ()) -> None:
         gone = np.isin(merged["pack"], np.array(deleted_packs, np.uint64))
         kept = _write_index(folder, merged[~gone])
         for name in sizes.keys() - {kept}:
-            files.delete_file(join(folder, name))
+            # Windows keeps a file that another process has mapped. A later merge removes it.
+            with suppress(PermissionError):
+                files.delete_file(join(folder, name))
 
 
 def _list_indexes(folder: str) -> dict[str, int]:

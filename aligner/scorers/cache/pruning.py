@@ -1,6 +1,7 @@
 """Delete old packs from a cache that several outputs may share.
 
 Each output leases the packs behind its current result, and renews the lease with every run.
+Scores are never deleted: they take a few bytes each, and an LLM's were paid for.
 """
 
 import hashlib
@@ -8,6 +9,9 @@ import re
 import time
 from collections import defaultdict
 from collections.abc import Collection
+from contextlib import suppress
+
+import numpy as np
 
 from aligner.core import files
 from aligner.core.locations import join
@@ -31,11 +35,21 @@ def prune_cache(cache: str, output: str, used_packs: Collection[str], cutoff: fl
     for name in packs:
         if found := _PACK.fullmatch(name):
             numbers = deleted[found[1]]
-            if name in old:
-                files.delete_file(join(cache, "packs", name))
+            pack = join(cache, "packs", name)
+            if name in old and not (found[2] and _holds_scores(pack)):
+                files.delete_file(pack)
                 numbers += [int(found[2], 16)] if found[2] else []
     for folder, numbers in deleted.items():
         merge_indexes(join(cache, "indexes", folder), numbers)
+
+
+def _holds_scores(pack: str) -> bool:
+    """By content, since a folder's name is a digest: vectors are not all float32 from 0 to 1."""
+    with suppress(FileNotFoundError):
+        (start,) = files.read_ranges(pack, [(0, 4096)])
+        numbers = np.frombuffer(start, "<f4", len(start) // 4)
+        return bool(len(numbers) and ((numbers >= 0) & (numbers <= 1)).all())
+    return False
 
 
 def _leased(cache: str) -> set[str]:

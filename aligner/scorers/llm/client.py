@@ -1,4 +1,4 @@
-"""Ask an LLM behind a Responses API which candidates correspond to a sentence."""
+"""Ask an LLM behind an OpenAI-compatible API which candidates correspond to a sentence."""
 
 import hashlib
 import json
@@ -15,9 +15,9 @@ from tenacity import Retrying, stop_after_attempt
 from aligner.core.encodings import Array
 from aligner.core.errors import ScorerError, UsageError
 from aligner.scorers.cache.packs import Cache, cache_location
-from aligner.scorers.llm import faults
+from aligner.scorers.llm import dialects, faults
 from aligner.scorers.llm.prompt import read_answer, request
-from aligner.scorers.llm.reply import InvalidReply, read_reply
+from aligner.scorers.llm.reply import InvalidReply, Reply
 from aligner.scorers.llm.spending import Spending, worst_case
 from aligner.scorers.protocols import Query
 from aligner.scorers.registry import OPENAI
@@ -38,6 +38,7 @@ class Llm:
         self.client = openai.OpenAI(
             base_url=model.llm_base_url, api_key=key_for(model.llm_base_url), max_retries=0
         )
+        self.dialect = dialects.first_dialect(model.llm_base_url)
         # The caller caches whole batches; this keeps what was paid for in one that fails.
         self.rescued = Cache(cache_location(runtime), f"llm-{model.llm_base_url}")
 
@@ -92,16 +93,29 @@ class Llm:
             if failed.is_set():
                 raise _Abandoned
             try:
-                raw = self.client.responses.with_raw_response.create(**arguments, timeout=120)
+                reply = self._send(arguments)
             except openai.APITimeoutError:
                 # The server may finish it, and bill it.
                 self.spending.charge(*worst_case(arguments))
                 raise
-            reply = read_reply(raw.content)
-            used = reply.usage
-            tokens = (used.input_tokens, used.output_tokens) if used else worst_case(arguments)
-            self.spending.charge(*tokens)
+            self.spending.charge(*reply.tokens() or worst_case(arguments))
         return read_answer(reply.text(), self.model, query)
+
+    def _send(self, arguments: dict[str, Any]) -> Reply:
+        dialect = self.dialect
+        try:
+            body = dialect.send(self.client, arguments)
+        except openai.APIStatusError as error:
+            if dialect is dialects.RESPONSES or not dialects.wants_responses(error):
+                raise
+            dialect = dialects.RESPONSES
+            try:
+                body = dialect.send(self.client, arguments)
+            except openai.NotFoundError:
+                # It has no responses either, and its first error says more, as of a wrong model.
+                raise error from None
+            self.dialect = dialect
+        return dialect.reply.read(body)
 
 
 def key_for(address: str | None) -> str:

@@ -1,5 +1,6 @@
 """Which failures of an LLM call are worth another try, after how long, and what the others mean."""
 
+import re
 import time
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
@@ -14,6 +15,8 @@ from aligner.settings.sections import Model
 ATTEMPTS, ATTEMPTS_IF_INVALID = 6, 3
 LONGEST_WAIT = 300
 BACKOFF = wait_random_exponential(multiplier=0.5, max=30)
+# Every server has its own code for this, and llama.cpp two statuses.
+_OVERFLOW = re.compile(r"context[ _](length|size|window)", re.IGNORECASE)
 
 
 def should_retry(state: RetryCallState) -> bool:
@@ -46,10 +49,13 @@ def explain(error: openai.APIError, model: Model) -> ScorerError:
     said = f"{server} said: {error.message[:300]}."
     if _is_billing(error):
         return FatalScorerError(f"{said} Check the account's credit and spending limits.")
+    if status == 413 or error.code == "invalid_prompt" or _OVERFLOW.search(str(error.body)):
+        return ScorerError(
+            f"{said} Give the server a longer context, lower --shortlist or --llm-concurrency, "
+            "or align this pair with another scorer."
+        )
     if status in (408, 409, 429) or status >= 500:
         return FatalScorerError(f"{said} The replies so far are cached: run again later.")
-    if status == 413 or error.code in ("context_length_exceeded", "invalid_prompt"):
-        return ScorerError(f"{said} Lower --shortlist, or align this pair with another scorer.")
     return FatalScorerError(
         f"{said} Check --model and --llm-base-url; a model that does not reason needs "
         "--llm-effort omit."
