@@ -13,8 +13,9 @@ check: lint
 	HF_HUB_OFFLINE=1 HF_HUB_CACHE=.venv/no-models $(BIN)/pytest -q -n auto --maxprocesses 4 \
 		-m "not (model or ray or browser or network or long)"
 
+# A file's tests share their cluster. Threads that wait must not spin while the other worker runs.
 test: install
-	$(BIN)/pytest -m "not long"
+	OMP_WAIT_POLICY=PASSIVE $(BIN)/pytest -n 2 --dist loadfile -m "not long"
 
 test-all: install
 	$(BIN)/pytest

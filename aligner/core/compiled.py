@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import os
 import sys
 from collections.abc import Callable
 from functools import cache
@@ -11,6 +10,8 @@ from typing import Any, TypeVar
 
 from numba import njit
 from numba.core import caching, config
+
+from aligner.core.installation import derived_folder
 
 log = logging.getLogger(__name__)
 
@@ -43,10 +44,7 @@ def _cache_folder(sources: Path) -> str:
     content = b"".join(
         path.read_bytes() for path in [Path(__file__), *sorted(sources.glob("*.py"))]
     )
-    caches = Path(sys.prefix, ".cache")
-    if not os.access(sys.prefix, os.W_OK):
-        caches = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser()
-    folder = Path(caches, "aligner-kernels", hashlib.sha256(content).hexdigest()[:16])
+    folder = derived_folder("aligner-kernels", hashlib.sha256(content).hexdigest()[:16])
     if not folder.exists() and sys.stderr.isatty():
         log.warning("Compiling for this processor, once.")
     return str(folder)

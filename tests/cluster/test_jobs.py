@@ -139,7 +139,9 @@ def test_each_version_is_read_and_encoded_once(cluster, tmp_path):
     assert read_results(tmp_path / "out").synopsis.collect()["version"].n_unique() == 4
 
 
-@pytest.mark.parametrize("settings", [{"scorer": "reranker"}, {"max_span": 2}])
+@pytest.mark.parametrize(
+    "settings", [pytest.param({"scorer": "reranker"}, marks=pytest.mark.long), {"max_span": 2}]
+)
 def test_decoders_reach_the_actors(cluster, tmp_path, settings):
     """For scores of pairs, and for joined sentences that nobody encoded ahead."""
     corpus, settings = write_corpus(tmp_path, 1), {"preset": "paper", **settings}
@@ -174,6 +176,7 @@ def test_the_llm_has_one_actor_whose_key_reaches_no_file(cluster, tmp_path):
     assert not any(key.encode() in path.read_bytes() for path in written)
 
 
+@pytest.mark.long
 def test_workers_start_from_zero(tmp_path):
     """With Ray's autoscaler, whose test provider starts two of the three asked for."""
     head = node_provider.FAKE_HEAD_NODE_ID
