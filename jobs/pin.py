@@ -27,16 +27,24 @@ def closure(requirements: Iterable[str]) -> set[str]:
     return {name for name, _ in seen}
 
 
-def write(file: str, names: set[str]) -> None:
-    pins = [f"{name}=={metadata.version(name).partition('+')[0]}\n" for name in sorted(names)]
+def write(file: str, names: set[str], declared: Iterable[str]) -> None:
+    markers = {
+        canonicalize_name(one.name): f"; {one.marker}"
+        for one in map(Requirement, declared)
+        if one.marker
+    }
+    pins = [
+        f"{name}=={metadata.version(name).partition('+')[0]}{markers.get(name, '')}\n"
+        for name in map(canonicalize_name, sorted(names))
+    ]
     (ROOT / file).write_text("".join(["# Written by `make pins`.\n", *pins]))
 
 
 def main() -> None:
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text())
-    needed = closure(project["project"]["dependencies"])
-    write("requirements.txt", needed)
-    write("requirements-dev.txt", closure(project["dependency-groups"]["dev"]) - needed)
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
+    needed, dev = project["project"]["dependencies"], project["dependency-groups"]["dev"]
+    write("requirements.txt", closure(needed), needed)
+    write("requirements-dev.txt", closure(dev) - closure(needed), dev)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 python -m jobs.simulate_cluster [--gpus 32] [--megabytes 1500]
 
 Ray, the files, the driver and the store are real. The GPUs are only declared, and actors, readers
-and decoders wait in place of working, for as long as these assumed rates say.
+and decoders wait in place of working, for as long as these assumed rates say. It needs Linux.
 """
 
 import argparse

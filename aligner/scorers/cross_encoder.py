@@ -114,5 +114,5 @@ def _has_head(config: Any, folder: str) -> bool:
     saved = Path(folder, "config_sentence_transformers.json")
     kinds = ("ForSequenceClassification", "ForCausalLM")
     return any(name.endswith(kinds) for name in config.architectures or ()) or (
-        saved.is_file() and '"CrossEncoder"' in saved.read_text()
+        saved.is_file() and '"CrossEncoder"' in saved.read_text("utf-8")
     )
