@@ -29,14 +29,14 @@ pytestmark = pytest.mark.ray
 
 def nightly(cluster, corpus, out, *options):
     command = BIN / "aligner", "nightly", corpus, "--out", out, "--address", cluster.dashboard
-    return start(*command, *options, env=cluster.env)
+    return start(*command, "--device=cpu", *options, env=cluster.env)
 
 
 def test_ray_job_submit(cluster, tmp_path):
     def submit(out):
         command = BIN / "ray", "job", "submit", "--address", cluster.dashboard, "--working-dir", "."
-        entry = "python", "-m", "jobs.run_corpus", "data/corpus.csv", "--out", out
-        return finish(start(*command, "--", *entry, env=cluster.env, cwd=ROOT))
+        entry = sys.executable, "-m", "jobs.run_corpus", "data/corpus.csv", "--out", out
+        return finish(start(*command, "--", *entry, "--device=cpu", env=cluster.env, cwd=ROOT))
 
     result = submit(tmp_path / "out")
     assert result.returncode == 0, result.stdout
@@ -80,6 +80,27 @@ def test_nightly_fails_for_a_stopped_job(cluster, tmp_path):
     wait_until(lambda: not cluster.actors())
 
 
+def test_a_terminated_nightly_stops_its_job(cluster, tmp_path):
+    waiting = nightly(cluster, write_corpus(tmp_path, 1000), tmp_path / "out")
+    wait_until(cluster.actors)
+    waiting.terminate()
+    result = finish(waiting)
+    assert result.returncode == 143 and "Traceback" not in result.stderr
+    wait_until(lambda: not cluster.actors(), 20)
+    assert not (tmp_path / "out/current").exists()
+
+
+def test_an_actor_whose_gpu_does_not_work_stops_the_run(cluster, tmp_path):
+    import torch
+
+    if torch.cuda.is_available():
+        pytest.skip("needs a machine without CUDA")
+    plain = {"RAY_JOB_CONFIG_JSON_ENV_VAR": json.dumps({"runtime_env": {}, "metadata": {}})}
+    result = cluster.run(write_corpus(tmp_path, 1), tmp_path / "out", env=plain)
+    assert result.returncode == 2 and "cannot use the device cuda" in result.stderr
+    assert "Traceback" not in result.stderr and not (tmp_path / "out/current").exists()
+
+
 def test_requests_that_cannot_be_met_end_with_a_message(cluster, tmp_path):
     corpus = write_corpus(tmp_path, 1)
     result = cluster.run(corpus, tmp_path / "out", "--workers=3")
@@ -118,7 +139,9 @@ def test_each_version_is_read_and_encoded_once(cluster, tmp_path):
     assert read_results(tmp_path / "out").synopsis.collect()["version"].n_unique() == 4
 
 
-@pytest.mark.parametrize("settings", [{"scorer": "reranker"}, {"max_span": 2}])
+@pytest.mark.parametrize(
+    "settings", [pytest.param({"scorer": "reranker"}, marks=pytest.mark.long), {"max_span": 2}]
+)
 def test_decoders_reach_the_actors(cluster, tmp_path, settings):
     """For scores of pairs, and for joined sentences that nobody encoded ahead."""
     corpus, settings = write_corpus(tmp_path, 1), {"preset": "paper", **settings}
@@ -153,6 +176,7 @@ def test_the_llm_has_one_actor_whose_key_reaches_no_file(cluster, tmp_path):
     assert not any(key.encode() in path.read_bytes() for path in written)
 
 
+@pytest.mark.long
 def test_workers_start_from_zero(tmp_path):
     """With Ray's autoscaler, whose test provider starts two of the three asked for."""
     head = node_provider.FAKE_HEAD_NODE_ID
