@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo check test test-all lint install pins
+.PHONY: demo check test test-all lint install pins wheels
 
 demo: install
 	$(BIN)/aligner run data/corpus.csv --out out/demo
@@ -13,8 +13,9 @@ check: lint
 	HF_HUB_OFFLINE=1 HF_HUB_CACHE=.venv/no-models $(BIN)/pytest -q -n auto --maxprocesses 4 \
 		-m "not (model or ray or browser or network or long)"
 
+# A file's tests share their cluster. Threads that wait must not spin while the other worker runs.
 test: install
-	$(BIN)/pytest -m "not long"
+	OMP_WAIT_POLICY=PASSIVE $(BIN)/pytest -n 2 --dist loadfile -m "not long"
 
 test-all: install
 	$(BIN)/pytest
@@ -35,3 +36,6 @@ install: .venv/installed
 # Pins what is installed in .venv, once the tests pass with it.
 pins:
 	$(BIN)/python jobs/pin.py
+
+wheels: install
+	$(BIN)/python jobs/check_wheels.py

@@ -1,16 +1,10 @@
 """Language codes, as people write them and as detected offline."""
 
-import re
 from functools import cache
 
-import pycld2
-
-_SAMPLE = 4_000
-# CLD2 refuses control characters and noncharacters; the highest planes tell it nothing.
-_NOT_TEXT = re.compile(
-    r"[\0-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff"
-    r"\U0001fffe-\U0001ffff\U0002fffe-\U0010ffff]"
-)
+_SAMPLES, _SAMPLE = 8, 500
+# The probability that a guess needs. In a long text, doubt means a language that the model lacks.
+_LEAST, _LEAST_IF_LONG, _LONG = 0.7, 0.9, 1_000
 
 
 @cache
@@ -36,7 +30,11 @@ def primary_language(code: str | None) -> str | None:
 
 def detect_language(text: str) -> str | None:
     """From samples across the text, since a book may open in another language. None if unsure."""
-    step = max(len(text) // 8, _SAMPLE)
+    from aligner.text.language_model import identifier
+
+    step = max(len(text) // _SAMPLES, _SAMPLE)
     sample = " ".join(text[start : start + _SAMPLE] for start in range(0, len(text), step))
-    guesses = pycld2.detect(_NOT_TEXT.sub(" ", sample), isPlainText=True)[2]
-    return primary_language(language_code(guesses[0][1]))
+    language, probability = identifier().classify(sample)
+    sure = probability >= (_LEAST_IF_LONG if len(sample) > _LONG else _LEAST)
+    # zxx is the tag for what is no language.
+    return primary_language(language_code(language)) if sure and language != "zxx" else None
