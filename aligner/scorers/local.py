@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 from aligner.core.encoder import Encoder
 from aligner.core.encodings import Array, Encodings
@@ -63,6 +64,9 @@ class LocalScorers:
     def encode(self, model: Model, texts: Sequence[str]) -> Encodings:
         return Encodings.from_records(self.records(model, texts))
 
+    def reread(self, model: Model, texts: Sequence[str]) -> Encodings:
+        return Encodings.from_records(self.reread_records(model, texts))
+
     def records(self, model: Model, texts: Sequence[str]) -> list[bytes]:
         """As `encode`, in the form that is cheap to cut, join and send."""
 
@@ -72,6 +76,16 @@ class LocalScorers:
             return encodings.to_records()
 
         return self._answer(model, texts, compute, TEXTS_A_STEP)
+
+    def reread_records(self, model: Model, texts: Sequence[str]) -> list[bytes]:
+        """They count apart, since these texts were counted when they were first encoded."""
+        before, progress = self._counts.copy(), self.progress
+        self.progress = lambda done, total: None
+        try:
+            return self.records(replace(model, layers=None), texts)
+        finally:
+            reread = self._counts["encoded"] - before["encoded"]
+            self._counts, self.progress = before + Counter(reread=reread), progress
 
     def score(self, model: Model, queries: Sequence[Query]) -> list[Array]:
         def compute(missing: Sequence[Query]) -> list[bytes]:
@@ -158,7 +172,7 @@ class LocalScorers:
             identity = hashlib.sha256(msgspec.json.encode([CACHE_VERSION, model])).hexdigest()[:16]
             namespace = f"{model.scorer}-{identity}-{precision}"
             if model.layers and registry.is_cosine(model):
-                namespace += projections_digest()
+                namespace += projections_digest(model.layers)
             self.caches[model, precision] = Cache(cache_location(self.runtime), namespace)
         return self.caches[model, precision]
 

@@ -3,6 +3,7 @@
 import logging
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -20,11 +21,13 @@ from aligner.decoders.fitted.lattice import Lattice, screen_beads
 from aligner.decoders.fitted.network import Network, Networks
 from aligner.decoders.fitted.pair_features import relatedness_features
 from aligner.decoders.fitted.priors import Structure
+from aligner.decoders.fitted.second_look import Reread
 from aligner.decoders.fitted.side import prepare
 from aligner.decoders.fitted.view import Pairing, pair_up
+from aligner.pipeline.fitted import rereading
 from aligner.scorers.protocols import Scorers
 from aligner.settings.sections import Model
-from aligner.training.augmentation.noise import add_noise
+from aligner.training.augmentation.noise import add_noise, reread_with_noise
 from aligner.training.data import Gold
 from aligner.training.labels import LabelledLattice, label_beads
 from aligner.training.networks import train_classifier, train_crf
@@ -40,6 +43,7 @@ _WRONG_SHARE = 0.02
 class EncodedExample(NamedTuple):
     pairing: Pairing
     links: list[Link]
+    reread: Reread | None
 
 
 def encode_gold(gold: Sequence[Gold], model: Model, scorers: Scorers) -> list[EncodedExample]:
@@ -55,14 +59,19 @@ def encode_gold(gold: Sequence[Gold], model: Model, scorers: Scorers) -> list[En
     for item in gold:
         texts = [[text for text, _ in lines] for lines in item.example]
         encoded = [scorers.encode(model, side) for side in texts]
+        noise = [np.zeros(len(side)) for side in texts]
         # In a short pair nothing else would show that a noisy sentence has a counterpart.
         if item.kind == "revised" and min(map(len, texts)) > 3 and rng.random() < _NOISY_SHARE:
             side = rng.integers(2)
             donor = donors[item.set][rng.integers(len(donors[item.set]))].example[side]
-            add_noise(encoded[side], scorers.encode(model, [text for text, _ in donor]), rng)
+            noise[side] = add_noise(
+                encoded[side], scorers.encode(model, [text for text, _ in donor]), rng
+            )
         source, target = map(prepare, texts, encoded)
         pairing = pair_up(source, target, texts, np.zeros((0, 2), np.int64))
-        examples.append(EncodedExample(pairing, item.example.links()))
+        reread = rereading(model, scorers, texts)
+        noisy = reread and partial(reread_with_noise, reread, noise)
+        examples.append(EncodedExample(pairing, item.example.links(), noisy))
     return examples
 
 
@@ -74,7 +83,7 @@ def fit_networks(examples: Sequence[EncodedExample], members: int = MEMBERS) -> 
 
 def fit_screen(examples: Sequence[EncodedExample]) -> Network:
     rng, samples = np.random.default_rng(0), []
-    for pairing, links in examples:
+    for pairing, links, _ in examples:
         source = pairing.views[0]
         beads = list_beads(source, 0, len(source.matches.others))
         right, unknown = label_beads(beads, links, [view.lengths for view in pairing.views])
@@ -100,13 +109,13 @@ def fit_on_lattices(
     log.info("Training on %d examples with %d candidate beads.", len(lattices), beads)
     first = train_crf(lattices, (members + 2) // 3)
     lattices = [
-        labelled._replace(lattice=labelled.lattice.in_context(labelled.lattice.read(first)))
-        for labelled in lattices
+        LabelledLattice(lattice.in_context(lattice.read(first), pairing.views, reread), *labels)
+        for (pairing, _, reread), (lattice, *labels) in zip(examples, lattices, strict=True)
     ]
     second = train_crf(lattices, members)
     gaps: list[tuple[Array, bool]] = []
     pairs: list[tuple[Array, bool]] = []
-    for (pairing, gold), (lattice, *_) in zip(examples, lattices, strict=True):
+    for (pairing, gold, _), (lattice, *_) in zip(examples, lattices, strict=True):
         probabilities = np.mean(lattice.read(second), axis=0)
         related = any(link.matched for link in gold)
         pairs.append((relatedness_features(pairing, probabilities)[0], related))
@@ -126,4 +135,4 @@ def _fit_rows(rows: Sequence[tuple[Array, bool]], name: str) -> Network:
 def decode_example(networks: Networks, example: EncodedExample) -> Decoded:
     views = example.pairing.views
     source, target = (Structure(*np.zeros((2, len(view.lengths)))) for view in views)
-    return decode(example.pairing, (source, target), networks)
+    return decode(example.pairing, (source, target), networks, example.reread)

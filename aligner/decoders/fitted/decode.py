@@ -14,6 +14,7 @@ from aligner.decoders.fitted.lattice import Lattice, screen_beads
 from aligner.decoders.fitted.network import Networks
 from aligner.decoders.fitted.pair_features import relatedness_features
 from aligner.decoders.fitted.priors import Structure, structure_prior
+from aligner.decoders.fitted.second_look import Reread
 from aligner.decoders.fitted.view import Pairing
 
 # Log odds that no chain passes up.
@@ -30,6 +31,7 @@ def decode(
     pairing: Pairing,
     structures: tuple[Structure, Structure],
     networks: Networks,
+    reread: Reread | None,
     pinned: Sequence[Link] = (),
 ) -> Decoded:
     """Pinned links are returned as they are, and guide their neighbours as certain beads do."""
@@ -44,8 +46,8 @@ def decode(
     prior[free:] = _CERTAIN
 
     lattice = Lattice.of(pairing, beads)
-    read = lattice.in_context(lattice.read(networks.first, prior)).read(networks.second, prior)
-    probabilities = np.mean(read, axis=0)
+    lattice = lattice.in_context(lattice.read(networks.first, prior), pairing.views, reread)
+    probabilities = np.mean(lattice.read(networks.second, prior), axis=0)
     links = [
         link
         for link in choose(beads[:free], probabilities[:free], *lattice.sizes(0))

@@ -140,6 +140,9 @@ CONTEXT = _group(
     "preferred_by_other_side",
 )
 
+# From the whole encoder's sentence vectors, where a first pass was in doubt.
+SECOND_LOOK = _group("reread", "deep_cosine", "deep_under_level", "deep_weakest", "deep_lead")
+
 # Of a matched link and an unmatched sentence that might complete it.
 GAP = _group(
     "cosine",
@@ -182,7 +185,7 @@ _OF_A_BEAD = names(COVERAGE, WORD_LINKS, SENTENCES, SURFACE, LEXICON, PAIR, SUMS
 INPUTS = {
     "screen": _both_sides(names(SUMS, PATH)),
     "first": _both_sides(_OF_A_BEAD),
-    "second": _both_sides(_OF_A_BEAD + names(CONTEXT)),
+    "second": _both_sides(_OF_A_BEAD + names(CONTEXT, SECOND_LOOK)),
     "gaps": names(GAP),
     "related": names(RELATEDNESS),
 }

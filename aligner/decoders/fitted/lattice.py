@@ -1,5 +1,6 @@
 """A pair's plausible beads with their features, as decoding and fitting both need them."""
 
+from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -11,7 +12,8 @@ from aligner.decoders.fitted.candidates import list_beads
 from aligner.decoders.fitted.context import context
 from aligner.decoders.fitted.features import bead_features, screen_features
 from aligner.decoders.fitted.network import Network
-from aligner.decoders.fitted.view import Pairing
+from aligner.decoders.fitted.second_look import Reread, second_look
+from aligner.decoders.fitted.view import Pairing, View
 
 # The screen's log odds below which a bead is dropped.
 _HOPELESS = -8
@@ -59,12 +61,13 @@ class Lattice(NamedTuple):
             found.append(posteriors(self.beads[side], scores, *self.sizes(side)))
         return found
 
-    def in_context(self, read: list[Array]) -> Self:
+    def in_context(self, read: list[Array], views: Sequence[View], reread: Reread | None) -> Self:
+        looks = second_look(views, self.beads[0], np.mean(read, axis=0), reread)
+
         def extended(side: int) -> Array:
             known = self.features[side]
             lengths = self.lengths[side], self.lengths[1 - side]
-            return np.hstack(
-                [known, context(self.beads[side], known, *lengths, read[side], read[1 - side])]
-            )
+            habits = context(self.beads[side], known, *lengths, read[side], read[1 - side])
+            return np.hstack([known, habits, looks[side]])
 
         return self._replace(features=(extended(0), extended(1)))

@@ -16,7 +16,7 @@ from aligner.decoders.search import nearest
 
 # The pair learns its own lexicon unless this share of the shorter text has anchors in a row,
 # and also if one token, the unknown one, makes up this share of a text.
-_WELL_ANCHORED, _UNREADABLE = 0.45, 0.25
+_WELL_ANCHORED, _UNREADABLE = 0.2, 0.25
 # Anchors are in a row if they lie this near each other in both texts.
 _IN_A_ROW = 3
 

@@ -18,7 +18,7 @@ class Bert:
     def __init__(
         self, folder: Path, depth: int | None, device: torch.device, precision: str
     ) -> None:
-        config = json.loads((folder / "config.json").read_text())
+        config = json.loads((folder / "config.json").read_text("utf-8"))
         self.device = device
         self.dtype: torch.dtype = getattr(torch, "float32" if precision == "int8" else precision)
         self.heads: int = config["num_attention_heads"]

@@ -35,7 +35,7 @@ def rotation(width: int) -> Array:
 
 
 @cache
-def projections_digest() -> str:
+def projections_digest(layers: int) -> str:
     """Part of the cache key, so that vectors of an earlier release are never mixed in."""
-    content = b"".join(path.read_bytes() for path in sorted(FOLDER.glob("*.npy")))
+    content = b"".join(path.read_bytes() for path in sorted(FOLDER.glob(f"*-{layers}.npy")))
     return hashlib.sha256(content).hexdigest()

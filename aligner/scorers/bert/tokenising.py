@@ -1,7 +1,7 @@
 """Text to tokens, quickly from the first call on."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import lru_cache
 from pathlib import Path
 
 import msgspec
@@ -22,11 +22,7 @@ class Tokeniser:
         """Each begins and ends with the model's special token."""
         short = not self._used and sum(map(len, texts)) < _SHORT
         self._used = True
-        return ((short and self._only_for(texts)) or self._whole).encode_batch(texts)
-
-    @cached_property
-    def _whole(self) -> Tokenizer:
-        return _tokenizer(self._file.read_bytes())
+        return ((short and self._only_for(texts)) or _whole(self._file)).encode_batch(texts)
 
     def _only_for(self, texts: Sequence[str]) -> Tokenizer | None:
         unparsed = msgspec.json.Decoder(dict[str, msgspec.Raw])
@@ -52,6 +48,12 @@ class Tokeniser:
             for start in range(end)
         }
         return with_pieces(special | pieces | {bare.model.unk_token})
+
+
+# One model is loaded twice: with the layers for tokens, and with all.
+@lru_cache(maxsize=1)
+def _whole(file: Path) -> Tokenizer:
+    return _tokenizer(file.read_bytes())
 
 
 def _tokenizer(description: bytes) -> Tokenizer:
