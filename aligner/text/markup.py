@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from html.entities import html5
 from typing import Any
+from urllib.parse import quote, unquote
 
 from lxml import etree
 
@@ -17,26 +18,41 @@ Element = Any
 XML = "{http://www.w3.org/XML/1998/namespace}"
 XML_ID, XML_LANG = f"{XML}id", f"{XML}lang"
 
-_ENTITY = re.compile(rb"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(\w+;)", re.DOTALL)
-_DECLARED = re.compile(rb"<!ENTITY\s+(\w+)\s+[\"']")
+_ENTITY = re.compile(rb"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(\w[\w.-]*;)", re.DOTALL)
+_DECLARED = re.compile(rb"<!ENTITY\s+([\w.-]+)\s+[\"']")
+_OUTSIDE = "outside-entity"
+_DECLARE = "Declare its text in the file itself; external entities are never read."
 _TOO_DEEP = etree.XPath("boolean(" + "/".join("*" * MAX_DEPTH) + ")")
+
+
+class _NothingOutside(etree.Resolver):  # type: ignore[misc]
+    """Answers every request for a DTD or an entity, so that libxml2 never opens one itself."""
+
+    def resolve(self, url: str, public_id: str, context: object) -> object:
+        # An instruction is well-formed in a DTD, and leaves a trace where text was expected.
+        return self.resolve_string(f"<?{_OUTSIDE} {quote(url or '')}?>", context)
 
 
 def parse_xml(data: bytes, name: str) -> Element:
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    # "internal" would refuse every parameter entity, and still open the DTD.
     parser = etree.XMLParser(
         encoding="utf-8" if wide else None,
-        resolve_entities="internal",
+        resolve_entities=True,
         no_network=True,
         remove_comments=True,
-        remove_pis=True,
         collect_ids=False,
     )
+    parser.resolvers.add(_NothingOutside())
     try:
         narrow = data.decode("utf-16").encode() if wide else data
         root = etree.fromstring(_spell_out_entities(narrow), parser)
     except (etree.XMLSyntaxError, UnicodeDecodeError) as error:
         raise _explain(error, name) from None
+    for trace in root.iter(etree.PI):
+        if trace.target == _OUTSIDE and not lies_in(trace, "teiHeader"):
+            raise InputError(f"{name} takes text from the entity {unquote(trace.text)}. {_DECLARE}")
+    etree.strip_tags(root, etree.PI)
     check_depth(root, name)
     return root
 
@@ -64,13 +80,22 @@ def descendants(element: Element, *names: str) -> Iterator[Element]:
     return element.iter(*(f"{{*}}{name}" for name in names))
 
 
+def lies_in(element: Element, *names: str) -> bool:
+    return any(local_name(ancestor) in names for ancestor in element.iterancestors())
+
+
 def _spell_out_entities(data: bytes) -> bytes:
     """Standard entities, which the file would take from a DTD that is never fetched."""
     own = {name + b";" for name in _DECLARED.findall(data)}
+    header = range(data.find(b"<teiHeader"), data.find(b"</teiHeader>"))
 
     def spell_out(match: re.Match[bytes]) -> bytes:
-        characters = match[1] and match[1] not in own and html5.get(match[1].decode())
-        return b"".join(b"&#%d;" % ord(c) for c in characters) if characters else match[0]
+        if not match[1] or match[1] in own:
+            return match[0]
+        if characters := html5.get(match[1].decode()):
+            return b"".join(b"&#%d;" % ord(character) for character in characters)
+        # TEI P4 headers take their boilerplate from the DTD.
+        return b"" if match.start() in header else match[0]
 
     return _ENTITY.sub(spell_out, data)
 
@@ -79,8 +104,6 @@ def _explain(error: Exception, name: str) -> InputError:
     cause = getattr(error, "msg", str(error))
     if "Excessive depth" in cause:
         return too_deep(name)
-    if "not defined" in cause and "Entity" in cause:
-        remedy = "Declare its text in the file itself; external entities are never read."
-    else:
-        remedy = "Correct the file there."
+    undeclared = "not defined" in cause and "Entity" in cause
+    remedy = _DECLARE if undeclared else "Correct the file there."
     return InputError(f"{name} cannot be read as XML: {cause}. {remedy}")

@@ -8,7 +8,15 @@ from aligner.core.errors import InputError
 from aligner.settings.sections import Reading
 from aligner.text.blocks import LINE_BREAK, NO_BREAK, PAGE_BREAK, Block, Content
 from aligner.text.flow import Flow
-from aligner.text.markup import XML_ID, XML_LANG, Element, children, descendants, local_name
+from aligner.text.markup import (
+    XML_ID,
+    XML_LANG,
+    Element,
+    children,
+    descendants,
+    lies_in,
+    local_name,
+)
 from aligner.text.splitting.word_lists import words
 from aligner.text.tei.apparatus import Apparatus
 from aligner.text.tei.tokens import Spacer, has_spaces
@@ -50,10 +58,6 @@ def _usage(language: Element) -> int:
 
 def _is_heading(element: Element) -> bool:
     return local_name(element) in _HEADINGS or bool(re.match(r"h\d\b", element.get("rend", "")))
-
-
-def _lies_in(element: Element, *names: str) -> bool:
-    return any(local_name(ancestor) in names for ancestor in element.iterancestors())
 
 
 def _id(element: Element) -> str | None:
@@ -139,10 +143,10 @@ class _Walk:
         self._spacer.end_block()
 
     def _block_or_inline(self, element: Element) -> None:
-        (self._inline if _lies_in(element, *_RUNNING_TEXT) else self._block)(element)
+        (self._inline if lies_in(element, *_RUNNING_TEXT) else self._block)(element)
 
     def _matter(self, element: Element) -> None:
-        embedded = _lies_in(element, "floatingText")
+        embedded = lies_in(element, "floatingText")
         if embedded or self._reading.matter == "all":
             self._block(element)
 
