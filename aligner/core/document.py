@@ -1,5 +1,7 @@
 """A text and its sentences, and the pairs of versions that a corpus lists."""
 
+import unicodedata
+from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,6 +26,10 @@ class Document:
     text: str
     sentences: tuple[Sentence, ...]
     language: str | None = None
+    # What the user must be told, such as that a damaged file was read all the same.
+    warnings: tuple[str, ...] = ()
+    # Where each page begins in the text, and its label. Notes return to earlier pages.
+    pages: tuple[tuple[int, str], ...] = ()
 
     def __len__(self) -> int:
         return len(self.sentences)
@@ -34,8 +40,26 @@ class Document:
         return [self.text[sentence.start : sentence.end] for sentence in self.sentences]
 
     def passage(self, indices: Iterable[int]) -> str:
-        """These sentences, joined by a space."""
-        return " ".join(self.texts[index] for index in indices)
+        """These sentences, joined as their script joins sentences."""
+        texts = [text for index in indices if (text := self.texts[index])]
+        return "".join([*(text + self.space_after(text) for text in texts[:-1]), *texts[-1:]])
+
+    @staticmethod
+    def space_after(sentence: str) -> str:
+        """None after Chinese or Japanese punctuation, which brings its own."""
+        bare = sentence.rstrip("”’\"')…—.!?")
+        last = bare[-1:] or " "
+        wide = unicodedata.east_asian_width(last) in ("W", "F", "H")
+        punctuated = unicodedata.category(last).startswith("P")
+        ideograph = bare != sentence and unicodedata.name(last, "").startswith(
+            ("CJK", "HIRA", "KATA")
+        )
+        return "" if wide and (punctuated or ideograph) else " "
+
+    def page(self, index: int) -> str | None:
+        """The label of the page on which this sentence starts, if the file has pages."""
+        after = bisect_right(self.pages, self.sentences[index].start, key=lambda page: page[0])
+        return self.pages[after - 1][1] if after else None
 
 
 @dataclass(frozen=True)

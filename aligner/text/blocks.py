@@ -1,6 +1,7 @@
 """What every format is read into: paragraphs of clean text, not yet split into sentences."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -13,6 +14,8 @@ class Passage(NamedTuple):
     # The file itself says that this is one sentence.
     given: bool = False
     line: int | None = None
+    # The pages that it lies on: where in the text each begins, and its label.
+    pages: tuple[tuple[int, str], ...] = ()
 
 
 class Block(NamedTuple):
@@ -24,22 +27,33 @@ class Block(NamedTuple):
 class Content(NamedTuple):
     blocks: list[Block]
     language: str | None = None
+    # Each goes on from the file's name: "has a bare &".
+    warnings: tuple[str, ...] = ()
 
 
 # Unicode's noncharacters stand for breaks until `tidy` has seen what lies on both sides.
 LINE_BREAK, PAGE_BREAK, NO_BREAK = "\ufdd0", "\ufdd1", "\ufdd2"
+# The edge of something that is no part of a word, but may touch brackets and punctuation.
+WORD_BREAK = "\ufdd3"
+# A break that the author made, and which may end a line of verse.
+FORCED_BREAK = "\ufdd4"
+BREAKS = LINE_BREAK + PAGE_BREAK + NO_BREAK + WORD_BREAK + FORCED_BREAK
 
 _OTHER_SPACE = "\t\n\r\v\f\x1c-\x1f\x85\u2028\u2029"
 _INVISIBLE = " \x1a\xa0\xad\u1680\u202f\u205f\u2060\u3000\ufeff" + "".join(
     map(chr, range(0x2000, 0x200C))
 )
+BLANK = _INVISIBLE + _OTHER_SPACE.replace("-", "\x1d\x1e") + BREAKS
 _SPACE = re.compile(f"[ {_OTHER_SPACE}]+")
 _ODD_SPACE = re.compile(f"[{_OTHER_SPACE}]")
-_BREAKS = re.compile("[\ufdd0-\ufdd2][ \ufdd0-\ufdd2]*")
+_BREAKS = re.compile(f"[{BREAKS}][ {BREAKS}]*")
 _WRAPPED_UNSPACED = re.compile(f"\n(?<=[{UNSPACED}]\n)[ \t]*(?=[{UNSPACED}])")
-_BETWEEN_UNSPACED = re.compile(f"[{UNSPACED}][{UNSPACED}“‘]|[”’][{UNSPACED}]")
+# Tibetan is wrapped after the dot that ends a syllable.
+_BETWEEN_UNSPACED = re.compile(f"[{UNSPACED}][{UNSPACED}“‘]|[”’][{UNSPACED}]|་[ཀ-ྼ]")
+_CLINGS = re.compile(r"[^.][,.](?!\w| ?\.)")
 _HYPHENS = ("-", "‐", "¬", "⸗", "\u00ad")
 _SUSPENDED = re.compile(r"(?:und|oder|bzw|sowie)\b|u\.")
+_SUSPENDED_COMPOUND = re.compile(r"(?:and|or) \w+-")
 _WORD = re.compile(r"\w*")
 # Characters enough for a word.
 _REACH = 40
@@ -67,12 +81,22 @@ def tidy(text: str, is_compound: IsCompound = lambda word: False) -> str:
     return squeeze("".join([*pieces, text[position:]]).replace("\u00ad", ""))
 
 
+def is_divided(text: str) -> bool:
+    """Whether it ends in the first half of a word."""
+    return text.endswith(_HYPHENS) and _is_in_word(text[-2:-1])
+
+
 def _close_break(before: str, marks: str, after: str, is_compound: IsCompound) -> str:
     """The text before a break, ending as the text after it requires."""
     kept = before.rstrip(" ")
     last, first = kept[-1:], after[:1]
-    if kept.endswith(_HYPHENS) and _is_in_word(kept[-2:-1]) and first.isalnum():
+    if kept == before and not marks.strip(WORD_BREAK):
+        apart = last not in "([“„‘«»—" and (first.isalnum() or first in "([")
+        return f"{kept} " if apart and not _BETWEEN_UNSPACED.match(last + first) else kept
+    if is_divided(kept) and first.isalnum():
         return _close_hyphen(kept[:-1], last.replace("¬", "-"), after, is_compound)
+    if _CLINGS.match(last + after):
+        return kept
     touching = kept == before and not marks.strip(PAGE_BREAK)
     inside_word = touching and _is_in_word(last) and not last.isdigit() and first.isalpha()
     after_dash = kept.endswith(("—", "--")) and kept.rstrip("—-")[-1:].strip() and first.isalpha()
@@ -82,7 +106,7 @@ def _close_break(before: str, marks: str, after: str, is_compound: IsCompound) -
 
 
 def _close_hyphen(stem: str, hyphen: str, after: str, is_compound: IsCompound) -> str:
-    if _SUSPENDED.match(after):
+    if hyphen != "\u00ad" and (_SUSPENDED.match(after) or _SUSPENDED_COMPOUND.match(after)):
         return f"{stem}{hyphen} "
     last_word = _first_word(stem[-_REACH:][::-1])[::-1]
     visible = after[0].isupper() or after[0].isdigit() or stem[-1].isdigit()
@@ -90,7 +114,7 @@ def _close_hyphen(stem: str, hyphen: str, after: str, is_compound: IsCompound) -
 
 
 def _is_in_word(character: str) -> bool:
-    return character.isalnum() or "\u0300" <= character <= "\u036f"
+    return bool(character) and (character.isalnum() or unicodedata.category(character)[0] == "M")
 
 
 def _first_word(text: str) -> str:

@@ -1,11 +1,13 @@
 """A version's files to one document."""
 
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from aligner.core.alignment import Span
 from aligner.core.document import Document, Sentence
 from aligner.core.errors import InputError
+from aligner.core.locations import bare
 from aligner.settings.sections import Reading
 from aligner.text.blocks import Block, Passage, squeeze
 from aligner.text.bundle import Bundle, members_of
@@ -19,6 +21,7 @@ from aligner.text.splitting.sentences import Splitter
 def read_document(bundle: Bundle, reading: Reading) -> Document:
     body: list[Block] = []
     notes: list[Block] = []
+    warnings: list[str] = []
     language = language_code(bundle.language)
     for file in bundle.files:
         last_line = body[-1].passages[-1].line if body else None
@@ -28,10 +31,12 @@ def read_document(bundle: Bundle, reading: Reading) -> Document:
         body += [block for block in content.blocks if not block.note]
         notes += [block for block in content.blocks if block.note]
         language = language or language_code(content.language)
+        warnings += [f"{os.path.basename(bare(file.location))} {w}" for w in content.warnings]
     blocks = {"after": body + notes, "omit": body, "only": notes}[reading.notes]
     if not blocks:
         raise InputError(f"{bundle.name} has no text when notes is {reading.notes!r}. Change that.")
-    return _assemble(blocks, bundle.name, language, reading)
+    document = _assemble(blocks, bundle.name, language, reading)
+    return replace(document, warnings=tuple(dict.fromkeys(warnings)))
 
 
 def read_documents(bundle: Bundle, reading: Reading) -> list[Document]:
@@ -42,27 +47,23 @@ def read_documents(bundle: Bundle, reading: Reading) -> list[Document]:
 
 
 def from_sentences(
-    sentences: Sequence[str], name: str = "text", language: str | None = None
+    sentences: Sequence[str | None], name: str = "text", language: str | None = None
 ) -> Document:
-    """Sentence `i` of the document is `sentences[i]`, so none may be blank."""
-    passages = tuple(Passage(squeeze(sentence), given=True) for sentence in sentences)
-    if not passages:
+    """Sentence `i` of the document is `sentences[i]`, so a blank or None is an empty one."""
+    passages = tuple(Passage(squeeze(sentence or ""), given=True) for sentence in sentences)
+    if not any(passage.text for passage in passages):
         raise InputError(f"{name} has no text. Give at least one sentence.")
-    for index, passage in enumerate(passages):
-        if not passage.text:
-            raise InputError(f"Sentence {index} of {name} is blank. Remove it from the list.")
     return _assemble([Block(passages)], name, language_code(language), Reading(split="lines"))
 
 
 def _assemble(blocks: list[Block], name: str, language: str | None, reading: Reading) -> Document:
-    separator = "\n" if reading.split == "lines" else " "
-    text = "\n\n".join(separator.join(part.text for part in block.passages) for block in blocks)
+    text, starts = _lay_out(blocks, a_line_each=reading.split == "lines")
     language = language or detect_language(text)
-    splitter = Splitter(primary_language(language), reading.abbreviations)
-    sentences = []
-    offset = 0
+    splitter = Splitter(primary_language(language), reading.abbreviations, text)
+    sentences: list[Sentence] = []
+    pages: list[tuple[int, str]] = []
     for paragraph, block in enumerate(blocks):
-        for passage in block.passages:
+        for passage, offset in zip(block.passages, starts[paragraph], strict=True):
             whole = passage.given or block.heading or reading.split == "lines"
             spans = [(0, len(passage.text))] if whole else splitter.split(passage.text)
             _check_lengths(passage.text, spans, name)
@@ -76,9 +77,28 @@ def _assemble(blocks: list[Block], name: str, language: str | None, reading: Rea
                 )
                 for start, end in spans
             ]
-            offset += len(passage.text) + 1
-        offset += 1
-    return Document(name, text, tuple(sentences), language)
+            for start, label in passage.pages:
+                if not pages or pages[-1][1] != label:
+                    pages.append((offset + start, label))
+    return Document(name, text, tuple(sentences), language, pages=tuple(pages))
+
+
+def _lay_out(blocks: list[Block], *, a_line_each: bool) -> tuple[str, list[list[int]]]:
+    """The whole text, and where each passage of each block starts in it."""
+    pieces: list[str] = []
+    starts: list[list[int]] = []
+    offset = 0
+    for block in blocks:
+        starts.append([])
+        for number, passage in enumerate(block.passages, 1):
+            if number == len(block.passages):
+                gap = "\n\n"
+            else:
+                gap = "\n" if a_line_each else Document.space_after(passage.text)
+            starts[-1].append(offset)
+            pieces += passage.text, gap
+            offset += len(passage.text) + len(gap)
+    return "".join(pieces[:-1]), starts
 
 
 def _check_lengths(text: str, spans: Iterable[Span], name: str) -> None:

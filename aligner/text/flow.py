@@ -4,34 +4,54 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from aligner.text.blocks import Block, Passage, tidy
+from aligner.text.blocks import BLANK, NO_BREAK, PAGE_BREAK, Block, Passage, tidy
+from aligner.text.seams import Seam, mend
+from aligner.text.verse import lines_of
 
 _CLOSING = re.compile(r"^[^\w\s]*")
 _OPENING = "«»„“‚‘‹›\"'(["
 
 
 class Flow:
-    def __init__(self, *, note: bool = False, xml_id: str | None = None) -> None:
-        self._note = note
-        self._blocks: list[Block] = []
+    def __init__(
+        self, *, note: bool = False, xml_id: str | None = None, running_verse: bool = False
+    ) -> None:
+        self.heading = False
+        # The markup says that this is verse.
+        self.verse = False
+        self._note, self._running_verse = note, running_verse
+        self._blocks: list[tuple[Seam, Block]] = []
         self._passages: list[Passage] = []
         self._pieces: list[str] = []
-        self._heading = False
         self._xml_id = xml_id
         self._in_sentence = False
+        self._initial = ""
+        self._initial_is_picture = False
+        # What lies before the block that is being collected, and what has followed its text.
+        self._seam, self._next_seam = Seam.WALL, Seam.WALL
 
     def write(self, text: str | None) -> None:
+        if text and self._initial and text.strip(BLANK):
+            initial, self._initial = self._initial, ""
+            repeated = self._initial_is_picture and text.lstrip().startswith(initial)
+            text = text if repeated else initial + (text if text[0] == " " else text.lstrip())
         if text:
             self._pieces.append(text)
 
+    def initial(self, letters: str, *, picture: bool = False) -> None:
+        """A drop capital that stands apart from its word, which may repeat a picture's letter."""
+        self._initial, self._initial_is_picture = self._initial + letters, picture
+
     @contextmanager
-    def block(self, *, heading: bool = False, xml_id: str | None = None) -> Iterator[None]:
-        outer = self._heading, self._xml_id
-        self.end_block()
-        self._heading, self._xml_id = heading or self._heading, xml_id or self._xml_id
+    def block(
+        self, *, heading: bool = False, xml_id: str | None = None, seam: Seam = Seam.WALL
+    ) -> Iterator[None]:
+        outer = self.heading, self._xml_id
+        self.end_block(seam)
+        self.heading, self._xml_id = heading or self.heading, xml_id or self._xml_id
         yield
-        self.end_block()
-        self._heading, self._xml_id = outer
+        self.end_block(seam)
+        self.heading, self._xml_id = outer
 
     @contextmanager
     def sentence(self, xml_id: str | None) -> Iterator[None]:
@@ -44,22 +64,42 @@ class Flow:
         self._in_sentence = False
         self._add(Passage(self._take(), xml_id or self._xml_id, given=True))
 
-    def end_passage(self) -> None:
-        """No sentence runs past this point, unless the file says so."""
+    def end_block(self, seam: Seam = Seam.WALL) -> None:
         if self._in_sentence:
             self.write(" ")
-        else:
+            return
+        raw = self._take()
+        body = raw.rstrip(BLANK)
+        self._note_breaks(raw[: len(raw) - len(raw.lstrip(BLANK))])
+        whole = self.heading or self._running_verse or self._passages
+        lines = [raw] if whole else lines_of(raw, marked=self.verse)
+        for line in lines:
+            self._pieces = [line]
+            if len(lines) > 1:
+                self._next_seam = seam = Seam.WALL
             self._end_loose_text(before_sentence=False)
+            if self._passages:
+                block = Block(tuple(self._passages), self.heading, self._note)
+                self._blocks.append((self._seam, block))
+                self._passages = []
+        if body:
+            self._note_breaks(raw[len(body) :].replace("\u00ad", NO_BREAK))
+        self.part(Seam.WALL if self.verse else seam)
 
-    def end_block(self) -> None:
-        self.end_passage()
-        if self._passages and not self._in_sentence:
-            self._blocks.append(Block(tuple(self._passages), self._heading, self._note))
-            self._passages = []
+    def part(self, seam: Seam) -> None:
+        """Put this seam before the next block."""
+        self._next_seam = max(self._next_seam, seam)
 
     def finish(self) -> list[Block]:
+        initial, self._initial = self._initial, ""
+        self.write(initial)
         self.end_block()
-        return self._blocks
+        return mend(self._blocks)
+
+    def _note_breaks(self, blank: str) -> None:
+        for mark, seam in ((PAGE_BREAK, Seam.PAGE), (NO_BREAK, Seam.NONE)):
+            if mark in blank:
+                self.part(seam)
 
     def _end_loose_text(self, *, before_sentence: bool) -> None:
         """Quotation marks and other punctuation beside a given sentence become part of it."""
@@ -83,4 +123,7 @@ class Flow:
 
     def _add(self, passage: Passage) -> None:
         if text := tidy(passage.text):
+            if not self._passages:
+                self._seam = self._next_seam
+            self._next_seam = Seam.PARAGRAPH
             self._passages.append(passage._replace(text=text))

@@ -20,9 +20,25 @@ XML_ID, XML_LANG = f"{XML}id", f"{XML}lang"
 
 _ENTITY = re.compile(rb"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(\w[\w.-]*;)", re.DOTALL)
 _DECLARED = re.compile(rb"<!ENTITY\s+([\w.-]+)\s+[\"']")
+_SLIP = re.compile(
+    rb"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?[\w.:\x80-\xff-]+;)|<(?=[\s\d=])|[\1-\10\13\14\16-\37]",
+    re.DOTALL,
+)
+_MENDED = {b"&": b"&amp;", b"<": b"&lt;"}
 _OUTSIDE = "outside-entity"
 _DECLARE = "Declare its text in the file itself; external entities are never read."
 _TOO_DEEP = etree.XPath("boolean(" + "/".join("*" * MAX_DEPTH) + ")")
+
+
+class NotXMLError(InputError):
+    """Keeps the parser's own words, for a reader that can go on without XML."""
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+    @property
+    def cause(self) -> str:
+        return str(self.args[1])
 
 
 class _NothingOutside(etree.Resolver):  # type: ignore[misc]
@@ -34,7 +50,30 @@ class _NothingOutside(etree.Resolver):  # type: ignore[misc]
 
 
 def parse_xml(data: bytes, name: str) -> Element:
+    return parse_mending(data, name)[0]
+
+
+def parse_mending(data: bytes, name: str) -> tuple[Element, tuple[str, ...]]:
+    """With a warning if it had slips that leave no doubt about the text, such as a bare &."""
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        narrow = _spell_out_entities(data.decode("utf-16").encode() if wide else data)
+        try:
+            return _parse(narrow, name, wide), ()
+        except etree.XMLSyntaxError as error:
+            mended = _SLIP.sub(lambda slip: _MENDED.get(slip[0], slip[1] or b" "), narrow).lstrip()
+            if mended == narrow:
+                raise
+            return _parse(mended, name, wide), (ill_formed(error.msg),)
+    except (etree.XMLSyntaxError, UnicodeDecodeError) as error:
+        raise _explain(error, name) from None
+
+
+def ill_formed(cause: str) -> str:
+    return f"is not well-formed XML ({cause}), and was read all the same. Correct the file there."
+
+
+def _parse(data: bytes, name: str, wide: bool) -> Element:
     # "internal" would refuse every parameter entity, and still open the DTD.
     parser = etree.XMLParser(
         encoding="utf-8" if wide else None,
@@ -44,11 +83,7 @@ def parse_xml(data: bytes, name: str) -> Element:
         collect_ids=False,
     )
     parser.resolvers.add(_NothingOutside())
-    try:
-        narrow = data.decode("utf-16").encode() if wide else data
-        root = etree.fromstring(_spell_out_entities(narrow), parser)
-    except (etree.XMLSyntaxError, UnicodeDecodeError) as error:
-        raise _explain(error, name) from None
+    root = etree.fromstring(data, parser)
     for trace in root.iter(etree.PI):
         if trace.target == _OUTSIDE and not lies_in(trace, "teiHeader"):
             raise InputError(f"{name} takes text from the entity {unquote(trace.text)}. {_DECLARE}")
@@ -80,6 +115,10 @@ def descendants(element: Element, *names: str) -> Iterator[Element]:
     return element.iter(*(f"{{*}}{name}" for name in names))
 
 
+def text_of(element: Element) -> str:
+    return "".join(element.itertext())
+
+
 def lies_in(element: Element, *names: str) -> bool:
     return any(local_name(ancestor) in names for ancestor in element.iterancestors())
 
@@ -106,4 +145,4 @@ def _explain(error: Exception, name: str) -> InputError:
         return too_deep(name)
     undeclared = "not defined" in cause and "Entity" in cause
     remedy = _DECLARE if undeclared else "Correct the file there."
-    return InputError(f"{name} cannot be read as XML: {cause}. {remedy}")
+    return NotXMLError(f"{name} cannot be read as XML: {cause}. {remedy}", cause)

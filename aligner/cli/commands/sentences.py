@@ -1,6 +1,7 @@
 """Show what the aligner reads in a file, one sentence a line."""
 
 import argparse
+import sys
 
 from aligner.cli.options import add_settings, settings_of
 from aligner.settings.sections import Reading
@@ -24,6 +25,8 @@ def main(arguments: argparse.Namespace) -> int:
     reading = load_settings(settings_of(arguments)).recipe.reading
     lines: list[str] = []
     for document in read_documents(gather(version_at(arguments.file, arguments.lang)), reading):
+        for warning in document.warnings:
+            print(f"aligner: {warning}", file=sys.stderr)
         paragraph = None
         for sentence, text in zip(document.sentences, document.texts, strict=True):
             if arguments.paragraphs and lines and sentence.paragraph != paragraph:

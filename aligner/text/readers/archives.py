@@ -1,86 +1,58 @@
-"""DOCX and EPUB, which are ZIP archives."""
+"""ZIP archives, which DOCX and EPUB files are."""
 
 import io
 import posixpath
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from urllib.parse import unquote
-from xml.parsers.expat import ExpatError
 
 from aligner.core.errors import InputError
-from aligner.text.blocks import Content
 from aligner.text.limits import MAX_UNPACKED_BYTES
-from aligner.text.markup import descendants, parse_xml, too_deep
-from aligner.text.readers.html import parse_html, read_html
+from aligner.text.markup import Element, parse_mending, too_deep
 
-_WORD_STYLES = """
-p[style-name='Title'] => h1:fresh
-p[style-name='Subtitle'] => h2:fresh
-"""
 _MEDIA = (".png", ".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".bmp", ".emf", ".wmf", ".mp3", ".mp4")
-_DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    ExpatError,
-    OSError,
-    EOFError,
-    LookupError,
-    ValueError,
-    TypeError,
-    AttributeError,
-    RuntimeError,
-)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, EOFError, LookupError, ValueError, RuntimeError)
 
 
-def read_docx(data: bytes, name: str) -> Content:
-    """With tracked changes accepted."""
-    import mammoth
+class Archive:
+    def __init__(self, zipped: zipfile.ZipFile, name: str) -> None:
+        self.name = name
+        self.warnings: list[str] = []
+        self._zipped = zipped
+        # Files made on Windows or a Mac often spell a link unlike the member that it means.
+        self._members = {_loosely(member): member for member in zipped.namelist()}
+        self._members |= {member: member for member in zipped.namelist()}
 
-    with _opened(data, name, "a Word document"):
-        html = mammoth.convert_to_html(
-            io.BytesIO(data),
-            style_map=_WORD_STYLES,
-            include_embedded_style_map=False,
-            convert_image=lambda image: [],
-        ).value
-    root = parse_html(html, name)
-    for element in root.iter("a", "li"):
-        if element.get("href", "").startswith(("#footnote-", "#endnote-")):
-            element.set("role", "doc-noteref")
-        elif element.get("id", "").startswith(("footnote-", "endnote-")):
-            element.set("role", "doc-footnote")
-    return read_html(root)
+    def __contains__(self, path: str) -> bool:
+        return _loosely(path) in self._members
 
+    def read(self, path: str) -> bytes:
+        return self._zipped.read(self._members.get(path) or self._members.get(_loosely(path), path))
 
-def read_epub(data: bytes, name: str) -> Content:
-    with _opened(data, name, "an EPUB") as archive:
-        container = parse_xml(archive.read("META-INF/container.xml"), name)
-        package_path = container.xpath("//@full-path")[0]
-        package = parse_xml(archive.read(package_path), f"{package_path} in {name}")
-        items = {item.get("id"): item for item in descendants(package, "item")}
-        locked = _encrypted(archive, name)
-        blocks = []
-        for reference in dict.fromkeys(r.get("idref") for r in descendants(package, "itemref")):
-            href = unquote(items[reference].attrib["href"])
-            path = posixpath.normpath(posixpath.join(posixpath.dirname(package_path), href))
-            if path in locked:
-                raise InputError(f"{name} is copy-protected. Use a copy without DRM.")
-            if "html" in items[reference].get("media-type", "html"):
-                blocks += read_html(parse_xml(archive.read(path), f"{path} in {name}")).blocks
-    return Content(blocks, next((tag.text for tag in descendants(package, "language")), None))
+    def xml(self, path: str) -> Element:
+        root, warnings = parse_mending(self.read(path), f"{path} in {self.name}")
+        self.warn(path, *warnings)
+        return root
+
+    def warn(self, path: str, *warnings: str) -> None:
+        self.warnings += [f"has a part {posixpath.basename(path)} that {w}" for w in warnings]
 
 
-def _encrypted(archive: zipfile.ZipFile, name: str) -> set[str]:
-    if "META-INF/encryption.xml" not in archive.namelist():
-        return set()
-    listing = parse_xml(archive.read("META-INF/encryption.xml"), name)
-    return {unquote(entry.get("URI", "")) for entry in descendants(listing, "CipherReference")}
+def linked(origin: str, link: str) -> str:
+    """The path that a link in the member `origin` means."""
+    path = posixpath.join(posixpath.dirname(origin), unquote(link.partition("#")[0]))
+    return posixpath.normpath(path).lstrip("/")
+
+
+def _loosely(path: str) -> str:
+    return unicodedata.normalize("NFC", unquote(path)).replace("\\", "/").lower()
 
 
 @contextmanager
-def _opened(data: bytes, name: str, kind: str) -> Iterator[zipfile.ZipFile]:
+def opened(data: bytes, name: str, kind: str) -> Iterator[Archive]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(map(_cost, archive.infolist())) > MAX_UNPACKED_BYTES:
@@ -88,7 +60,7 @@ def _opened(data: bytes, name: str, kind: str) -> Iterator[zipfile.ZipFile]:
                     f"{name} unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 20} MiB. "
                     "Divide it into several files."
                 )
-            yield archive
+            yield Archive(archive, name)
     except RecursionError:
         raise too_deep(name) from None
     except _DAMAGE as error:

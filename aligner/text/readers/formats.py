@@ -1,6 +1,8 @@
 """Chooses the reader for a file. Each imports its libraries only when it is needed."""
 
+import re
 from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -11,10 +13,16 @@ from aligner.text.blocks import Content
 from aligner.text.bundle import XML_SUFFIXES, File
 from aligner.text.readers.plain import read_lines, read_running
 
+if TYPE_CHECKING:
+    from aligner.text.markup import Element
+
 _SAVE_AS_DOCX = "Open it in a word processor and save it as DOCX."
-_EXTRACT = "Extract its text first, for example with pdftotext or OCR, and check the result."
-_UNSUPPORTED = {".pdf": _EXTRACT, ".djvu": _EXTRACT} | dict.fromkeys(
+_EXTRACT = "Export it as a PDF with a text layer, or as plain text."
+_UNSUPPORTED = {".djvu": _EXTRACT} | dict.fromkeys(
     (".doc", ".odt", ".rtf", ".pages"), _SAVE_AS_DOCX
+)
+_TABLES = {".parquet": "Parquet", ".json": "JSON"} | dict.fromkeys(
+    (".jsonl", ".ndjson"), "JSON Lines"
 )
 _SIGNATURES = {
     b"%PDF-": ".pdf",
@@ -22,8 +30,13 @@ _SIGNATURES = {
     b"\xd0\xcf\x11\xe0": ".doc",
     b"<?xml": ".xml",
     b"<TEI": ".xml",
+    b"<!DOCTYPE TEI": ".xml",
     b"<!DOCTYPE html": ".html",
+    b"PAR1\x15": ".parquet",
 }
+_SUBTITLES = re.compile(r"\s*(?:WEBVTT\b|\d+\s+[\d:,.]{8,} *--> *\d)")
+_JSON_LINE = re.compile(r'\s*\{\s*"[^"\n]*"\s*:.*\}[ \t]*(?:\n|$)')
+_TEI_ELEMENTS = ("TEI", "teiCorpus", "text", "p", "s", "l", "ab", "sourceDoc", "surface", "zone")
 _MARKDOWN = {".md", ".markdown"}
 _SELECTABLE = ("member", "witness", "layer", "spelling", "verse", "matter")
 
@@ -33,12 +46,25 @@ def read_content(file: File, reading: Reading, first_line: int = 0) -> Content:
     if suffix in _UNSUPPORTED:
         kind = suffix[1:].upper()
         raise InputError(f"{file.location}: {kind} cannot be read. {_UNSUPPORTED[suffix]}")
+    if suffix in _TABLES:
+        raise _not_one_text(file, suffix)
     if file.selection and suffix not in XML_SUFFIXES:
         raise InputError(f"{file.location} is not TEI, so it takes no #selector. Remove that.")
     if suffix in _READERS and not (reading.split == "lines" and suffix in _MARKDOWN):
         return _READERS[suffix](file, reading) if file.data.strip() else Content([])
     text = decode_text(file.data, file.location)
-    return Content(read_lines(text, first_line) if reading.split == "lines" else read_running(text))
+    if _JSON_LINE.match(text):
+        raise _not_one_text(file, ".jsonl")
+    if reading.split == "lines":
+        return Content(read_lines(text, first_line))
+    return _read_subtitles(file, reading) if _SUBTITLES.match(text) else Content(read_running(text))
+
+
+def _not_one_text(file: File, suffix: str) -> InputError:
+    return InputError(
+        f"{file.location} holds records ({_TABLES[suffix]}), not one text. "
+        "Save the text of a record as a file of its own, or pass it from Python."
+    )
 
 
 def _true_suffix(file: File) -> str:
@@ -51,14 +77,20 @@ def _true_suffix(file: File) -> str:
 
 def _read_xml(file: File, reading: Reading) -> Content:
     from aligner.text import markup
-    from aligner.text.readers import html
+
+    root, warnings = markup.parse_mending(file.data, file.location)
+    if markup.local_name(root) == "html":
+        return _read_xhtml(file, reading)
+    content = _read_tei(root, file, reading)
+    return content._replace(warnings=warnings + content.warnings)
+
+
+def _read_tei(root: "Element", file: File, reading: Reading) -> Content:
+    from aligner.text.markup import descendants
     from aligner.text.tei import includes, members
     from aligner.text.tei.reader import read_tei
 
-    root = markup.parse_xml(file.data, file.location)
-    if markup.local_name(root) == "html":
-        return html.read_html(root)
-    if next(markup.descendants(root, "TEI", "teiCorpus", "text", "p", "s"), None) is None:
+    if next(descendants(root, *_TEI_ELEMENTS), None) is None:
         raise InputError(
             f"{file.location} is XML, but neither TEI nor XHTML. Convert it to one of them."
         )
@@ -85,29 +117,55 @@ def select(reading: Reading, selection: Mapping[str, str], name: str) -> Reading
 def _read_html(file: File, reading: Reading) -> Content:
     from aligner.text.readers.html import parse_html, read_html
 
-    return read_html(parse_html(decode_text(file.data, file.location), file.location))
+    return read_html(parse_html(decode_text(file.data, file.location), file.location), reading)
+
+
+def _read_xhtml(file: File, reading: Reading) -> Content:
+    from aligner.text.markup import local_name
+    from aligner.text.readers.html import parse_xhtml, read_html
+
+    root, warnings = parse_xhtml(file.data, file.location)
+    content = (
+        read_html(root, reading) if local_name(root) != "TEI" else _read_tei(root, file, reading)
+    )
+    return content._replace(warnings=warnings + content.warnings)
 
 
 def _read_markdown(file: File, reading: Reading) -> Content:
     from aligner.text.readers.markdown import read_markdown
 
-    return read_markdown(decode_text(file.data, file.location), file.location)
+    return read_markdown(decode_text(file.data, file.location), file.location, reading)
 
 
 def _read_docx(file: File, reading: Reading) -> Content:
-    from aligner.text.readers.archives import read_docx
+    from aligner.text.readers.docx import read_docx
 
-    return read_docx(file.data, file.location)
+    return read_docx(file.data, file.location, reading)
 
 
 def _read_epub(file: File, reading: Reading) -> Content:
-    from aligner.text.readers.archives import read_epub
+    from aligner.text.readers.epub import read_epub
 
-    return read_epub(file.data, file.location)
+    return read_epub(file.data, file.location, reading)
+
+
+def _read_pdf(file: File, reading: Reading) -> Content:
+    from aligner.text.pdf.reader import read_pdf
+
+    return read_pdf(file.data, file.location)
+
+
+def _read_subtitles(file: File, reading: Reading) -> Content:
+    from aligner.text.readers.subtitles import read_subtitles
+
+    return read_subtitles(decode_text(file.data, file.location), file.location, reading)
 
 
 _READERS: dict[str, Callable[[File, Reading], Content]] = {
-    **dict.fromkeys([*XML_SUFFIXES, ".xhtml"], _read_xml),
+    **dict.fromkeys(XML_SUFFIXES, _read_xml),
+    **dict.fromkeys([".srt", ".vtt"], _read_subtitles),
+    ".xhtml": _read_xhtml,
+    ".pdf": _read_pdf,
     **dict.fromkeys([".html", ".htm"], _read_html),
     **dict.fromkeys(_MARKDOWN, _read_markdown),
     ".docx": _read_docx,

@@ -1,26 +1,66 @@
-"""HTML and XHTML. Markdown, DOCX and EPUB are read through it."""
+"""HTML and XHTML. Markdown and EPUB are read through it."""
 
 import re
+from collections.abc import Callable, Iterable
+from html import escape
 
 from lxml import etree
+from lxml.html.defs import empty_tags
 
-from aligner.text.blocks import LINE_BREAK, Content
+from aligner.core.files import decode_text
+from aligner.settings.sections import Reading
+from aligner.text.blocks import FORCED_BREAK, LINE_BREAK, PAGE_BREAK, WORD_BREAK, Block, Content
 from aligner.text.flow import Flow
-from aligner.text.markup import XML_LANG, Element, check_depth, local_name, too_deep
+from aligner.text.markup import (
+    XML_LANG,
+    Element,
+    NotXMLError,
+    check_depth,
+    descendants,
+    ill_formed,
+    local_name,
+    parse_mending,
+    text_of,
+    too_deep,
+)
+from aligner.text.readers.css import hidden_selectors
 from aligner.text.readers.plain import read_running
+from aligner.text.seams import Seam
 from aligner.text.splitting.word_lists import words
+from aligner.text.visibility import hides, is_label, is_letter, stands_for_text
 
-_HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6", "hgroup"}
-_BLOCKS = _HEADINGS | words("""
-    p div section article aside header footer main nav blockquote ul ol li dl dt dd table tr td
-    th caption figure figcaption address hr details summary center form fieldset
+# With those of DTBook, which EPUB 2 allows, and SVG's `text`.
+_HEADINGS = words("h1 h2 h3 h4 h5 h6 hgroup hd doctitle")
+# A sentence may run on from one of these into the next.
+_PROSE = words("p div section article main blockquote")
+_BLOCKS = (
+    _HEADINGS
+    | _PROSE
+    | words("""
+    aside header footer ul ol li dl dt dd table tr td th caption figure figcaption address hr
+    details summary center form fieldset legend menu dialog search line sidebar docauthor
 """)
-_DROPPED = words("head script style template noscript svg rt rp del select")
-_NOTES = words("footnote footnotes endnote endnotes rearnote rearnotes")
-_MARKS = words("""
-    noteref backlink pagebreak pagenum fnanchor footnote-ref footnote-back footnote-backref
+)
+_DROPPED = words("""
+    head script style template noscript rt rtc rp del select datalist nav audio video iframe
+    annotation annotation-xml mphantom title desc metadata defs pagenum linenum noteref
 """)
+_UNSEEN = words("sr-only visually-hidden visuallyhidden screen-reader-text page-list landmarks")
+_BACKLINKS = words("backlink footnote-back footnote-backref mw-cite-backlink mw-editsection")
+_NOTES = words("""
+    footnote footnotes endnote endnotes rearnote rearnotes sidenote marginnote marginalia
+""")
+_PAGES = re.compile(r"(?:x-ebookmaker-|ws-)?page[-_]?(?:break|num|number|no)")
+_MARKS = re.compile(
+    r"noteref|fnanchor|fnref|footnote-?(?:ref|anchor)|reference|lnum|ln|vnum"
+    r"|(?:line|verse)[-_]?(?:num|number|no|nr)"
+)
+_NUMBER = re.compile(r"\d|\b[ivxlc]+\b")
+_VERSE = words("poem poetry verse stanza linegroup lg")
+_INITIALS = re.compile(r"drop-?caps?|initial|lettrine")
 _KIND_ATTRIBUTES = ("class", "role", "epub:type", "{http://www.idpf.org/2007/ops}type")
+_SELF_CLOSED = re.compile(r"<([\w:]+)((?:\s[^<>]*)?)/>")
+_CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 
 
 def parse_html(text: str, name: str) -> Element:
@@ -39,43 +79,200 @@ def parse_html(text: str, name: str) -> Element:
     return root
 
 
-def read_html(root: Element) -> Content:
-    flow, notes = Flow(), Flow(note=True)
-    _visit(root, flow, notes)
-    blocks = flow.finish() + notes.finish()
-    return Content(blocks, root.get("lang") or root.get(XML_LANG))
+def parse_xhtml(data: bytes, name: str) -> tuple[Element, tuple[str, ...]]:
+    """With a warning if it is no XML, and had to be read as browsers read HTML."""
+    try:
+        return parse_mending(data, name)
+    except NotXMLError as error:
+        # To HTML, an empty `<title/>` or `<script/>` holds all the rest of the page.
+        text = _SELF_CLOSED.sub(
+            lambda tag: tag[0] if tag[1] in empty_tags else f"<{tag[1]}{tag[2]}></{tag[1]}>",
+            _CDATA.sub(lambda section: escape(section[1]), decode_text(data, name)),
+        )
+        return parse_html(text, name), (ill_formed(error.cause),)
 
 
-def _visit(element: Element, flow: Flow, notes: Flow) -> None:
-    name, kinds = local_name(element), _kinds(element)
-    # Some pages write a page break as a whole division, or give a paragraph that class.
-    is_mark = kinds & _MARKS and name not in _BLOCKS
-    if name in _DROPPED or is_mark or element.get("hidden") is not None:
-        return
-    if name == "br":
-        doubled = element.getnext() is not None and local_name(element.getnext()) == "br"
+def read_html(root: Element, reading: Reading) -> Content:
+    page = Page(reading)
+    page.read(root)
+    return Content(page.finish(), root.get("lang") or root.get(XML_LANG))
+
+
+class Page:
+    """One walk, which may go on through several files."""
+
+    def __init__(self, reading: Reading) -> None:
+        self._flow = Flow(running_verse=reading.verse == "running")
+        self._body, self._notes = self._flow, Flow(note=True, running_verse=True)
+        self._hidden: frozenset[str] = frozenset()
+        self._rules: dict[str, Callable[[Element], None]] = {
+            "br": self._break,
+            "img": self._picture,
+            "pre": self._preformatted,
+            "switch": self._switch,
+            "mfrac": self._fraction,
+            "math": self._formula,
+            **dict.fromkeys(("text", "button", "textarea"), self._apart),
+        }
+
+    def read(self, root: Element, stylesheets: Iterable[str] = ()) -> None:
+        self._hidden = hidden_selectors((*stylesheets, *map(text_of, descendants(root, "style"))))
+        with self._flow.block(seam=Seam.PARAGRAPH):
+            self._visit(root)
+
+    def finish(self) -> list[Block]:
+        return self._body.finish() + self._notes.finish()
+
+    def _visit(self, element: Element) -> None:
+        name, kinds = _name(element), _kinds(element)
+        if self._is_unseen(element, name, kinds):
+            return
+        if kinds and self._is_mark(element, name, kinds):
+            return
+        if (
+            name in _BLOCKS
+            and any(map(_INITIALS.fullmatch, kinds))
+            and is_letter(text_of(element).strip())
+        ):
+            self._flow.initial(text_of(element).strip())
+        elif name in _BLOCKS or kinds & _NOTES:
+            self._block(element, name, kinds)
+        else:
+            self._rules.get(name, self._inline)(element)
+
+    def _is_unseen(self, element: Element, name: str, kinds: set[str]) -> bool:
+        if name in _DROPPED or kinds & _UNSEEN or kinds & _BACKLINKS or _is_contents(element):
+            return True
+        # Notes are often hidden until they pop up.
+        if kinds & _NOTES:
+            return False
+        if element.get("hidden") not in (None, "until-found") or hides(element.get("style", "")):
+            return True
+        return bool(self._hidden) and not self._hidden.isdisjoint(_selectors(element, name))
+
+    def _is_mark(self, element: Element, name: str, kinds: set[str]) -> bool:
+        """A number of a page, line or note. Some pages give a whole division such a class."""
+        is_page = any(map(_PAGES.fullmatch, kinds))
+        is_call = name in ("a", "sup") and kinds & _NOTES
+        if not (is_page or is_call or any(map(_MARKS.fullmatch, kinds))):
+            return False
+        text = text_of(element)
+        if not is_label(text) or (name in _BLOCKS and text.strip() and not _NUMBER.search(text)):
+            return False
+        if is_page:
+            self._flow.write(PAGE_BREAK)
+        return True
+
+    def _inline(self, element: Element) -> None:
+        self._flow.write(element.text)
+        for child in element:
+            self._visit(child)
+            self._flow.write(child.tail)
+
+    def _block(self, element: Element, name: str, kinds: set[str]) -> None:
+        outer = self._flow
+        flow = self._flow = self._notes if kinds & _NOTES else outer
+        # A `div` that holds text itself is as often a line of verse as a paragraph.
+        is_line = name == "div" and (element.text or "").strip()
+        seam = Seam.PARAGRAPH if name in _PROSE and not (is_line or kinds & _NOTES) else Seam.WALL
+        was_verse = flow.verse
+        with flow.block(heading=name in _HEADINGS, xml_id=element.get("id"), seam=seam):
+            flow.verse = was_verse or bool(kinds & _VERSE)
+            self._inline(element)
+        self._flow, flow.verse = outer, was_verse
+
+    def _apart(self, element: Element) -> None:
+        self._flow.write(WORD_BREAK)
+        self._inline(element)
+        self._flow.write(WORD_BREAK)
+
+    def _break(self, element: Element) -> None:
+        doubled = element.getnext() is not None and _name(element.getnext()) == "br"
         if doubled and not (element.tail or "").strip():
-            flow.end_block()
-        flow.write(LINE_BREAK)
-    elif name == "pre":
-        for block in read_running("".join(element.itertext())):
-            with flow.block(heading=block.heading):
-                flow.write(block.passages[0].text)
-    elif name in _BLOCKS or kinds & _NOTES:
-        stream = notes if kinds & _NOTES else flow
-        with stream.block(heading=name in _HEADINGS, xml_id=element.get("id")):
-            _visit_children(element, stream, notes)
-    else:
-        _visit_children(element, flow, notes)
+            self._flow.end_block()
+        self._flow.write(FORCED_BREAK)
+        self._inline(element)
+
+    def _picture(self, element: Element) -> None:
+        description, parent = element.get("alt", "").strip(), element.getparent()
+        if not description or parent is None:
+            return
+        holder = element
+        for ancestor in element.iterancestors():
+            parent = ancestor
+            if _has_neighbours(holder) or _name(parent) in _BLOCKS or parent.getparent() is None:
+                break
+            holder = parent
+        in_line = _has_neighbours(holder)
+        if is_letter(description) and (
+            not in_line or any(map(_INITIALS.fullmatch, _kinds(element)))
+        ):
+            self._flow.initial(description, picture=True)
+        elif stands_for_text(description, in_line=in_line) or (
+            _name(parent) in _HEADINGS and not text_of(parent).strip()
+        ):
+            self._flow.write(description)
+
+    def _preformatted(self, element: Element) -> None:
+        for block in read_running(self._plain_text(element)):
+            with self._flow.block(heading=block.heading):
+                self._flow.write(block.passages[0].text)
+
+    def _plain_text(self, element: Element) -> str:
+        pieces = ["\n" if _name(element) == "br" else element.text or ""]
+        for child in element:
+            name, kinds = _name(child), _kinds(child)
+            if not (self._is_unseen(child, name, kinds) or self._is_mark(child, name, kinds)):
+                pieces.append(self._plain_text(child))
+            pieces.append(child.tail or "")
+        return "".join(pieces)
+
+    def _switch(self, element: Element) -> None:
+        """Each branch says the same. EPUB's default and SVG's last are those that all can show."""
+        self._flow.write((element.text or "").strip())
+        for branch in [child for child in element if text_of(child).strip()][-1:] or element[-1:]:
+            self._visit(branch)
+
+    def _formula(self, element: Element) -> None:
+        for part in element.iter():
+            part.text = part.text if _name(part) == "mtext" else (part.text or "").strip()
+            if part is not element:
+                part.tail = (part.tail or "").strip()
+        edge = LINE_BREAK if element.get("display") == "block" else ""
+        self._flow.write(edge if text_of(element) else element.get("alttext"))
+        self._inline(element)
+        self._flow.write(edge)
+
+    def _fraction(self, element: Element) -> None:
+        for part in element[:-1]:
+            part.tail = "/"
+        self._inline(element)
 
 
-def _visit_children(element: Element, flow: Flow, notes: Flow) -> None:
-    flow.write(element.text)
-    for child in element:
-        _visit(child, flow, notes)
-        flow.write(child.tail)
+def _name(element: Element) -> str:
+    """The HTML parser leaves a prefix on the name."""
+    return local_name(element).rpartition(":")[2].lower()
 
 
 def _kinds(element: Element) -> set[str]:
-    values = " ".join(element.get(attribute, "") for attribute in _KIND_ATTRIBUTES)
-    return {kind.removeprefix("doc-") for kind in values.split()}
+    if not element.attrib:
+        return set()
+    values = " ".join(element.get(attribute, "") for attribute in _KIND_ATTRIBUTES).lower()
+    return {kind.removeprefix("doc-").rpartition(":")[2] for kind in values.split()}
+
+
+def _is_contents(element: Element) -> bool:
+    return element.get("role") in ("navigation", "doc-toc", "doc-pagelist")
+
+
+def _selectors(element: Element, name: str) -> list[str]:
+    own = [f"#{element.get('id')}", *(f".{kind}" for kind in element.get("class", "").split())]
+    return [*own, *(name + selector for selector in own)]
+
+
+def _has_neighbours(element: Element) -> bool:
+    """Whether text stands directly before or after it."""
+    before, after = element.getprevious(), element.getnext()
+    texts = [element.getparent().text if before is None else before.tail, element.tail]
+    texts += [e.text for e in (before, after) if e is not None and _name(e) not in _BLOCKS]
+    return any((text or "").strip() for text in texts)

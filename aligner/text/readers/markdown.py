@@ -10,6 +10,7 @@ from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
+from aligner.settings.sections import Reading
 from aligner.text.blocks import Content
 from aligner.text.limits import MAX_DEPTH
 from aligner.text.readers.html import parse_html, read_html
@@ -17,7 +18,7 @@ from aligner.text.readers.html import parse_html, read_html
 _TAG = re.compile(r"</?(\w+)[^<>]*>")
 
 
-def read_markdown(text: str, name: str) -> Content:
+def read_markdown(text: str, name: str, reading: Reading) -> Content:
     # markdown-it drops what lies deeper than maxNesting, so our own limit must be met first.
     markdown = MarkdownIt("commonmark", {"maxNesting": MAX_DEPTH + 10})
     markdown.enable(["table", "strikethrough"]).use(front_matter_plugin)
@@ -29,7 +30,7 @@ def read_markdown(text: str, name: str) -> Content:
     tokens = markdown.parse(text, environment)
     _keep_visible(tokens)
     html = markdown.renderer.render(tokens, markdown.options, environment)
-    return read_html(parse_html(html, name))
+    return read_html(parse_html(html, name), reading)
 
 
 def _keep_visible(tokens: Sequence[Token]) -> None:

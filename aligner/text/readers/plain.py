@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from aligner.text.blocks import LINE_BREAK, Block, IsCompound, Passage, squeeze, tidy
-from aligner.text.scripts import UNSPACED
+from aligner.text.blocks import LINE_BREAK, Block, Passage, squeeze, tidy
+from aligner.text.hyphens import compound_test
+from aligner.text.scripts import IDEOGRAPHIC
+from aligner.text.seams import Seam, dangles, is_closed, mend
 from aligner.text.splitting.word_lists import CONNECTIVES, LEADING
 
-_CLOSED = re.compile(r"[.!?:…。！？：؟।։።][\W_]*$")
 _INNER_STOP = re.compile(r"(?:[^\W\d]{4}|\b[a-z]{2,3})\. |[!?] |[。！？]")
 _DIVISION = re.compile(r"(?:(?i:chapter|kapitel|chapitre|book|buch|part|teil) )?[IVXLC\d]+\.")
-_NEXT_WORD = re.compile(f"[{UNSPACED}]|\\S{{0,15}}")
-_UNFINISHED = ",;-¬⸗\u00ad，、"
+_NEXT_WORD = re.compile(f"[{IDEOGRAPHIC}]|\\S{{0,15}}")
+_UNFINISHED = ",;-¬⸗\u00ad，、،་"
 _LONGEST_HEADING = 80
 _NARROWEST_WRAP = 20
 
@@ -26,7 +27,7 @@ def read_lines(text: str, first_line: int = 0) -> list[Block]:
         if filled
     ]
     return [
-        Block(lines, len(paragraphs) > 1 and len(lines) == 1 and _is_title(lines[0].text))
+        Block(lines, len(paragraphs) > 1 and len(lines) == 1 and is_title(lines[0].text))
         for lines in paragraphs
     ]
 
@@ -35,18 +36,24 @@ def read_running(text: str) -> list[Block]:
     lines = [line.rstrip() for line in text.split("\n")]
     runs = [list(run) for filled, run in groupby(lines, bool) if filled]
     width = _wrap_width(runs)
-    is_compound = _compound_test(text, runs)
+    is_compound = compound_test([line for line in lines if line])
     blocks = []
+    # Where each line is a paragraph or a verse, only a blank line can have cut a sentence.
     for run in runs:
         texts = [tidy(LINE_BREAK.join(part), is_compound) for part in _paragraphs(run, width)]
-        titles = [False, *map(_is_title, texts), False]
+        titles = [False, *map(is_title, texts), False]
         # Short lines in a row are verse or a list.
         blocks += [
-            Block((Passage(text),), titles[index + 1] and not (titles[index] or titles[index + 2]))
+            (
+                Seam.WALL if index else Seam.PAGE if "\f" in run[0] else Seam.PARAGRAPH,
+                Block(
+                    (Passage(text),), titles[index + 1] and not (titles[index] or titles[index + 2])
+                ),
+            )
             for index, text in enumerate(texts)
             if text
         ]
-    return blocks
+    return mend(blocks, is_compound)
 
 
 def _wrap_width(runs: list[list[str]]) -> int | None:
@@ -56,14 +63,14 @@ def _wrap_width(runs: list[list[str]]) -> int | None:
         return None
     inner, every = [len(line) for line, _ in breaks], [len(line) for run in runs for line in run]
     width = max(sorted(lengths)[len(lengths) * 9 // 10] for lengths in (inner, every))
-    wrapped = sum(_is_full(*pair, width) and not _is_closed(pair[0]) for pair in breaks)
+    wrapped = sum(_is_full(*pair, width) and not is_closed(pair[0]) for pair in breaks)
     return width if width >= _NARROWEST_WRAP and wrapped >= 0.3 * len(breaks) else None
 
 
 def _paragraphs(run: list[str], width: int | None) -> Iterator[list[str]]:
     lines = run[:1]
     for line, following in pairwise(run):
-        starts_afresh = len(lines) == 1 or _is_closed(lines[-2])
+        starts_afresh = len(lines) == 1 or is_closed(lines[-2])
         if not _runs_on(line, following, width, starts_afresh=starts_afresh):
             yield lines
             lines = []
@@ -73,12 +80,12 @@ def _paragraphs(run: list[str], width: int | None) -> Iterator[list[str]]:
 
 def _runs_on(line: str, following: str, width: int | None, *, starts_afresh: bool) -> bool:
     full = width is not None and _is_full(line, following, width)
-    if following.lstrip()[0].islower() and not (_is_closed(line) and line.islower()):
+    if following.lstrip()[0].islower() and not (is_closed(line) and line.islower()):
         return True
     last_word = line.rpartition(" ")[2]
     if last_word in CONNECTIVES or (last_word[-1] == "." and last_word[:-1] in LEADING):
         return True
-    if _is_closed(line):
+    if is_closed(line):
         return full and _indent(following) <= _indent(line)
     # A short line that goes on from an unfinished one is no heading.
     ragged = width is not None and not starts_afresh
@@ -89,26 +96,16 @@ def _is_full(line: str, following: str, width: int) -> bool:
     return len(line) + len(_NEXT_WORD.findall(following.lstrip(), 0, 15)[0]) >= 0.8 * width
 
 
-def _is_closed(line: str) -> bool:
-    return bool(_CLOSED.search(line[-6:]))
-
-
 def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
-def _is_title(text: str) -> bool:
+def is_title(text: str) -> bool:
     if not 0 < len(text) <= 2 * _LONGEST_HEADING or not text[0].isalnum() or text[0].islower():
+        return False
+    if dangles(text):
         return False
     in_capitals = text.isupper() and 2 * sum(map(str.isupper, text)) > len(text)
     unpunctuated = text[-1].isalnum() and not _INNER_STOP.search(text)
     short = len(text) <= _LONGEST_HEADING
     return in_capitals or (unpunctuated and short) or bool(_DIVISION.fullmatch(text))
-
-
-def _compound_test(text: str, runs: list[list[str]]) -> IsCompound:
-    """A hyphen at a line's end is the word's own, unless the file divides words as print does."""
-    divided = sum(line[-1] in "-¬⸗" and line[-2:-1].isalpha() for run in runs for line in run)
-    if divided < 0.02 * sum(map(len, runs)) and "¬" not in text:
-        return lambda word: True
-    return set(re.findall(r"\b\w+-\w+", text)).__contains__

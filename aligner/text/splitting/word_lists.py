@@ -23,6 +23,59 @@ TRAILING = words("""
     Alph Ch Chas Edw Friedr Geo Heinr Is Isid Joh Jos Ph Th Thos Wilh Wm
 """)
 
+# Further abbreviations that point at what follows, for one language each.
+LEADING_IN = {
+    language: words(listing)
+    for languages, listing in {
+        "en": "Gov Sen Rep Sgt Lt Maj Adm Mt Ft Pres Supp Cir Cf Sec Sect Eq Eqs Ex",
+        "fr": "Mmes Mlles Me Pr Ste ch chap fig coll trad",
+        "es ca gl": "Sres Srta Dra Dña Lic Ing Sto Sta Av Avda cap núm ej cfr Cfr Excmo Ilmo Fr",
+        "pt": "Srs Srta Dra Profa Eng Exmo Exma Sto Sta Av cap ex cfr",
+        "it": "sig Sigg dott Dott prof avv Avv ing Ing on On mons Mons cfr Cfr cap es",
+        "nl af": "dhr Dhr mevr Mevr mw Mw dr drs ir mr prof bijv bv blz zgn nl o.a m.n ds",
+        "sv da no nb nn": "t.ex bl.a s.k dvs jfr jf Jf Jfr hr f.eks kl kap prof dr hhv pga ifm",
+        "fi": "esim Esim ks Ks vrt Vrt mm ns prof tri",
+        "pl": "np tzw tj tzn por Por zob Zob prof dr inż mgr ks św ul gen płk hr red godz m.in",
+        "cs sk": "např napr tzv tj srov Srov sv prof doc ing Ing MUDr JUDr PhDr ul nám str mj",
+        "hr sr bs sl": "npr tzv tj sv prof dr gosp gđa str usp prim",
+        "hu": "pl Pl ún dr id ifj özv ld vö Vö kb ill prof",
+        "tr az": "bkz Bkz krş Krş örn Örn Doç Yrd Av Sn Hz Alb Gen Op Uzm Öğr Gör çev Çev haz Haz",
+        "ro": "dl Dl dna Dna dr prof ing str Sf ex",
+        "ru uk bg be": "им св кн напр рис табл гл ред изд пер доц ген вул див Див",
+        "el grc": "κ κα βλ Βλ πρβλ Πρβλ π.χ σελ κεφ δηλ αρ καθ Αγ",
+        "la": "Cn Sex Ti Tib Ser Sp Ap App Mam a.d",
+        "hi mr ne": "श्री पं स्व कु प्रा",
+    }.items()
+    for language in languages.split()
+}
+TRAILING_IN = {
+    "en": words("Corp Bros Ave Dept Univ Assn App Stat Reg Ct"),
+    "la": words("Kal kal Non Id cos coss pl tr pr cet Ian Mart Quint Sext"),
+    "tr": words("vb vd yy"),
+}
+
+# Authors and books as they are cited, which a number follows.
+CITED = words("""
+    Gen Ex Exod Lev Num Deut Dtn Josh Judg Sam Kgs Chr Ps Prov Eccl Isa Jes Jer Ezek Dan Matt Mt Mk
+    Lk Luk Jn Joh Apg Rom Röm Cor Kor Gal Eph Phil Col Kol Thess Tim Heb Hebr Pet Offb Il Od Aen
+""")
+
+# A single capital after one of these is a label, not an initial.
+LETTERED = words("""
+    appendix annex exhibit schedule table figure plate part section type group class vitamin plan
+    witness manuscript anhang anlage tafel tabelle teil typ gruppe handschrift annexe anexo
+    apéndice appendice allegato bijlage bilaga ek tablo приложение
+""")
+
+# These languages write an ordinal as a number and a full stop.
+DOTTED_ORDINALS = words("de da no nb nn is fo fi et lv hu cs sk pl sl hr sr bs tr az eu lb")
+
+# Their most usual first words, before which a number is no ordinal.
+AFTER_CARDINAL = words("""
+    Han Hun Det De Vi Jeg Men Og Så Hän Se Ne Mutta Sitten On Ona Oni Ale Pak Potom Poté Potem Ten
+    Az Ez Ő Aztán Majd Bu Şu Ama Sonra Ancak Biz Onlar Ali Zatim Onda Tad Viņš Siis Ta Hann Það
+""")
+
 # Ordinary words that sentencex lists as abbreviations.
 ORDINARY = words("I me Me no No may May ill miss art Art fed ore OK mich mag Bart mar re via te")
 
@@ -47,8 +100,10 @@ COUNTED = words("""
     Januar Februar März April Mai Juni Juli August September Oktober October November Dezember
 """)
 
-# A German number after one of these is no ordinal.
-LABELS = words("Seite Band Kapitel Capitel Nummer Zeile Vers Paragraph Figur Tafel Heft §")
+# A number after one of these is no ordinal.
+LABELS = words("Seite Band Kapitel Capitel Nummer Zeile Vers Paragraph Figur Tafel Heft §") | words(
+    "side sivu sivulla strana straně stronie sayfa nummer numero číslo"
+)
 
 # No heading or sentence ends in one of these, so a line that does was wrapped.
 CONNECTIVES = words("""

@@ -10,6 +10,8 @@ from aligner.core.errors import InputError
 from aligner.text.markup import XML_ID, XML_LANG, Element, descendants, local_name, parse_xml
 from aligner.text.tei.includes import expand_includes
 
+_DECLARATIONS = ("langUsage", "listWit", "charDecl", "variantEncoding", "listTranspose")
+
 
 def find_members(root: Element) -> dict[str, Element]:
     """Each text by its xml:id, or else by its number. An ordinary file has one."""
@@ -48,6 +50,6 @@ def _standalone(text: Element) -> bytes:
         if XML_LANG in ancestor.attrib and XML_LANG not in root.attrib:
             root.set(XML_LANG, ancestor.get(XML_LANG))
         if local_name(ancestor[0]) == "teiHeader":
-            header.extend(map(deepcopy, descendants(ancestor[0], "langUsage", "listWit")))
+            header.extend(map(deepcopy, descendants(ancestor[0], *_DECLARATIONS)))
     root.append(deepcopy(text))
     return bytes(etree.tostring(root, encoding="utf-8"))

@@ -1,40 +1,64 @@
 """TEI P5: from the elements of one text to what a reader sees."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from copy import copy
 
-from aligner.core.errors import InputError
 from aligner.settings.sections import Reading
-from aligner.text.blocks import LINE_BREAK, NO_BREAK, PAGE_BREAK, Block, Content
+from aligner.text.blocks import LINE_BREAK, NO_BREAK, PAGE_BREAK, WORD_BREAK, Block, Content
 from aligner.text.flow import Flow
 from aligner.text.markup import (
-    XML_ID,
     XML_LANG,
     Element,
+    check_depth,
     children,
     descendants,
     lies_in,
     local_name,
+    text_of,
 )
+from aligner.text.seams import Seam
 from aligner.text.splitting.word_lists import words
 from aligner.text.tei.apparatus import Apparatus
+from aligner.text.tei.glyphs import spell_glyphs
+from aligner.text.tei.layers import choose_layer
+from aligner.text.tei.moves import is_marginal, join_fragments, place_additions
+from aligner.text.tei.spans import UNREAD, find_ends, id_of, index_ids, raise_markers
 from aligner.text.tei.tokens import Spacer, has_spaces
+from aligner.text.visibility import hides
 
 _HEADINGS = ("head", "speaker", "titlePart")
-_BLOCKS = """p ab item cell lg div div1 div2 div3 div4 div5 div6 div7 text body front back list
-    table row sp u opener closer salute signed dateline byline trailer argument epigraph
-    postscript addrLine docImprint docEdition castItem listBibl zone surface"""
+# A sentence may run on from one of these into the next.
+_PROSE = words("p ab div div0 div1 div2 div3 div4 div5 div6 div7 zone quote cit")
+_BLOCKS = """p ab div div0 div1 div2 div3 div4 div5 div6 div7 item cell lg text body front back
+    list table row sp u opener closer salute signed dateline byline trailer argument epigraph
+    postscript addrLine docImprint docEdition castItem listBibl witness entry entryFree"""
 _DROPPED = """metamark figDesc teiHeader facsimile standOff index interp interpGrp spanGrp linkGrp
-    binaryObject witDetail certainty fs meta"""
-_RUNNING_TEXT = words("p ab l s head item cell note u byline dateline docImprint")
+    binaryObject witDetail wit certainty precision respons fs meta rt graphic listTranspose"""
+_RUNNING_TEXT = words("p ab l s head item cell note u byline dateline docImprint line")
 _SPELLINGS = {"edited": ("corr", "reg", "expan"), "diplomatic": ("sic", "orig", "abbr")}
+# Types of zone that hold what `fw` does.
+_FORME_WORK = re.compile(
+    r"pagination|library|foliation|numbering|(?:page|folio)[\W_]?n|catch|running|quire|stamp|fw$"
+    r"|header|footer|signature-mark",
+    re.IGNORECASE,
+)
+_LINE_NUMBER = re.compile(r"(?:line|verse)[\W_]?(?:n$|no$|num)|lnum", re.IGNORECASE)
 
 
 def read_tei(root: Element, reading: Reading, name: str) -> Content:
-    walk = _Walk(root, reading, name)
+    """The tree is first cut down to one witness and one layer, in the order of reading."""
+    ids, ends = index_ids(root), find_ends(root)
+    raise_markers(ends)
+    warnings = Apparatus(root, ids, reading.witness, name).apply()
+    warnings += choose_layer(root, reading, ids, ends)
+    warnings += spell_glyphs(root, ids, reading.spelling)
+    place_additions(root, ids)
+    join_fragments(root)
+    check_depth(root, name)
+    walk = _Walk(root, reading, ends)
     walk.visit(root)
-    return Content(walk.finish(), _language(root))
+    return Content(walk.finish(), _language(root), tuple(warnings))
 
 
 def _language(root: Element) -> str | None:
@@ -60,63 +84,88 @@ def _is_heading(element: Element) -> bool:
     return local_name(element) in _HEADINGS or bool(re.match(r"h\d\b", element.get("rend", "")))
 
 
-def _id(element: Element) -> str | None:
-    return element.get(XML_ID) or element.get("id")
+def _seam_around(element: Element) -> Seam:
+    if element.get("type") == "textpart":
+        return Seam.PAGE
+    return Seam.PARAGRAPH if local_name(element) in _PROSE else Seam.WALL
+
+
+def _is_hidden(element: Element) -> bool:
+    rend, kind = element.get("rend", ""), element.get("type", "")
+    if kind and _LINE_NUMBER.match(kind) and text_of(element).strip(" \n.()[]").isdigit():
+        return True
+    return "hidden" in rend.split() or hides(f"{rend};{element.get('style', '')}")
+
+
+def _is_gloss(element: Element) -> bool:
+    """A gloss in running text is the author's own; one above the line or beside it is not."""
+    if "gloss" in element.get("type", ""):
+        return local_name(element) != "label"
+    if local_name(element) == "gloss":
+        return (
+            "place" in element.attrib
+            or "linear" in element.get("rend", "")
+            or lies_in(element, "w", "add")
+        )
+    return local_name(element) == "label" and is_marginal(element)
+
+
+def _gives_text(element: Element) -> bool:
+    silent = local_name(element) in (UNREAD, "note", *_DROPPED.split())
+    texts = [element.text, *(child.tail for child in element)]
+    return not silent and (any((t or "").strip() for t in texts) or any(map(_gives_text, element)))
 
 
 class _Walk:
-    def __init__(self, root: Element, reading: Reading, name: str) -> None:
-        self._reading, self._name = reading, name
+    def __init__(self, root: Element, reading: Reading, ends: Mapping[Element, Element]) -> None:
+        self._reading, self._ends = reading, ends
         self._flow = Flow()
         self._notes: list[Flow] = []
         self._continued_notes: dict[str, Flow] = {}
-        self._apparatus = Apparatus(root, reading.witness, name)
         self._spacer = Spacer(has_spaces=has_spaces(root))
         self._in_token = False
-        # The ends of the spans, deleted or not yet added, that the walk is inside.
-        self._muted_until: set[str] = set()
+        # Where the blocks end that a `milestone` has opened.
+        self._block_ends: set[Element] = set()
         self._rules = self._make_rules(reading)
 
     def _make_rules(self, reading: Reading) -> dict[str, Callable[[Element], None]]:
         """An element with no rule is inline."""
-        absent = "del" if reading.layer == "final" else "add"
         unwritten = "am" if reading.spelling == "edited" else "ex"
         rules: dict[str, Callable[[Element], None]] = {
             " ".join([_BLOCKS, *_HEADINGS]): self._block,
             "stage bibl label quote cit desc docAuthor docDate": self._block_or_inline,
+            "gloss add seg": self._gloss_or_inline,
             "front back": self._matter,
             "l line": self._line,
             "s": self._sentence,
             "w pc": self._token,
-            "lb pb cb gb fw milestone space": self._break,
-            "gap": self._gap,
+            "lb pb cb gb fw space": self._break,
+            "milestone": self._milestone,
+            "surface": self._surface,
+            "zone": self._zone,
+            "gap ellipsis": self._gap,
             "figure": self._figure,
             "choice": self._choice,
-            "app": self._entry,
-            "subst": self._elements_only,
-            "restore": self._restore,
+            "app rdgGrp subst mod ruby": self._without_indentation,
+            "listApp": self._notes_alone,
             "note": self._note,
-            f"{absent}Span": self._mute,
             "sourceDoc": self._transcription,
-            " ".join([_DROPPED, absent, unwritten, *reading.drop]): self._skip,
+            " ".join([_DROPPED, UNREAD, unwritten, *reading.drop]): self._skip,
         }
         return {name: rule for names, rule in rules.items() for name in names.split()}
 
     def finish(self) -> list[Block]:
-        if self._muted_until:
-            raise InputError(
-                f"{self._name} has a span that ends at #{min(self._muted_until)}, but no such "
-                "xml:id follows it. Add the anchor."
-            )
         return [block for flow in (self._flow, *self._notes) for block in flow.finish()]
 
     def visit(self, element: Element) -> None:
-        self._rules.get(local_name(element), self._inline)(element)
-        if self._muted_until:
-            self._muted_until -= {_id(inner) for inner in element.iter()}
+        if not (element.attrib and _is_hidden(element)):
+            self._rules.get(local_name(element), self._inline)(element)
+        if element in self._block_ends:
+            self._flow.end_block()
+            self._flow.heading = False
 
     def _write(self, text: str | None) -> None:
-        if text and not self._muted_until:
+        if text:
             self._flow.write(text)
             if not (self._in_token or text.isspace()):
                 self._spacer.interrupt(text)
@@ -127,23 +176,75 @@ class _Walk:
             self.visit(child)
             self._write(child.tail)
 
-    def _elements_only(self, element: Element) -> None:
-        """White space between the children is indentation, even inside a word."""
-        self._write((element.text or "").strip())
+    def _without_indentation(self, element: Element) -> None:
+        """White space around the children is no text, even in a word, unless it parts two."""
+        read = [child for child in element if _gives_text(child)]
+        if (element.text or "").strip():
+            self._write(element.text)
         for child in element:
             self.visit(child)
-            self._write((child.tail or "").strip())
+            if (child.tail or "").strip() or child in read[:-1]:
+                self._write(child.tail)
 
     def _skip(self, element: Element) -> None:
         pass
 
+    def _notes_alone(self, element: Element) -> None:
+        for note in descendants(element, "note"):
+            if not lies_in(note, "note", UNREAD):
+                self.visit(note)
+
     def _block(self, element: Element) -> None:
-        with self._flow.block(heading=_is_heading(element), xml_id=_id(element)):
+        heading, seam = _is_heading(element), _seam_around(element)
+        self._spacer.end_block()
+        with self._flow.block(heading=heading, xml_id=id_of(element), seam=seam):
             self._inline(element)
         self._spacer.end_block()
 
     def _block_or_inline(self, element: Element) -> None:
-        (self._inline if lies_in(element, *_RUNNING_TEXT) else self._block)(element)
+        if not lies_in(element, *_RUNNING_TEXT):
+            self._block(element)
+        elif _is_gloss(element):
+            self._note(element)
+        else:
+            edge = "" if local_name(element) in ("quote", "cit") else WORD_BREAK
+            self._flow.write(edge)
+            self._inline(element)
+            self._flow.write(edge)
+
+    def _gloss_or_inline(self, element: Element) -> None:
+        (self._note if _is_gloss(element) else self._inline)(element)
+
+    def _surface(self, element: Element) -> None:
+        self._flow.write(LINE_BREAK + PAGE_BREAK)
+        self._inline(element)
+
+    def _zone(self, element: Element) -> None:
+        kind = element.get("type", "")
+        if _FORME_WORK.match(kind):
+            return
+        if is_marginal(element):
+            self._note(element)
+        elif lies_in(element, "line"):
+            self._inline(element)
+        elif kind.lower().startswith(("main", "column")) or kind.lower().endswith("line"):
+            self._line(element)
+        else:
+            self._block(element)
+
+    def _milestone(self, element: Element) -> None:
+        """A transcription by pages and lines marks its blocks so: `unit="tei:p"`."""
+        unit = element.get("unit", "")
+        name = unit.removeprefix("tei:").partition("-")[0]
+        if name == unit or not unit.startswith("tei:"):
+            self._break(element)
+        elif name in (*_BLOCKS.split(), *_HEADINGS, "l", "stage"):
+            if name == "l" and self._reading.verse == "running":
+                return self._break(element)
+            self._flow.end_block()
+            if element in self._ends:
+                self._block_ends.add(self._ends[element])
+                self._flow.heading = name in _HEADINGS
 
     def _matter(self, element: Element) -> None:
         embedded = lies_in(element, "floatingText")
@@ -164,12 +265,10 @@ class _Walk:
             self._flow.write(LINE_BREAK)
 
     def _sentence(self, element: Element) -> None:
-        with self._flow.sentence(_id(element)):
+        with self._flow.sentence(id_of(element)):
             self._inline(element)
 
     def _token(self, element: Element) -> None:
-        if self._muted_until:
-            return
         if not self._in_token:
             self._flow.write(self._spacer.before(element))
         outer, self._in_token = self._in_token, True
@@ -179,8 +278,8 @@ class _Walk:
     def _break(self, element: Element) -> None:
         if element.get("break") == "no":
             self._flow.write(NO_BREAK)
-        elif local_name(element) in ("pb", "cb", "gb", "fw") and element.get("break") != "yes":
-            self._flow.write(PAGE_BREAK)
+        elif self._in_token or local_name(element) in ("pb", "cb", "gb", "fw"):
+            self._flow.write(PAGE_BREAK + (LINE_BREAK if element.get("break") == "yes" else ""))
         else:
             self._flow.write(LINE_BREAK)
 
@@ -194,33 +293,19 @@ class _Walk:
 
     def _choice(self, element: Element) -> None:
         wanted = children(element, *_SPELLINGS[self._reading.spelling])
+        self._write((element.text or "").strip())
         for child in [*wanted, *element][:1]:
             self.visit(child)
-
-    def _entry(self, element: Element) -> None:
-        chosen = self._apparatus.choose(element)
-        if chosen is not None:
-            self.visit(chosen)
-        for note in children(element, "note"):
-            self.visit(note)
-
-    def _restore(self, element: Element) -> None:
-        for deletion in children(element, "del"):
-            deletion.tag = "seg"
-        self._inline(element)
-
-    def _mute(self, element: Element) -> None:
-        if end := element.get("spanTo", "").lstrip("#"):
-            self._muted_until.add(end)
+        self._write("".join((child.tail or "").strip() for child in element))
 
     def _note(self, element: Element) -> None:
         """A note that goes on from another, by `prev` or `next`, continues its last sentence."""
         earlier = self._continued_notes.get(element.get("prev", "").lstrip("#"))
-        flow = earlier or self._continued_notes.get(_id(element) or "")
+        flow = earlier or self._continued_notes.get(id_of(element) or "")
         if flow is None:
-            flow = Flow(note=True, xml_id=_id(element))
+            flow = Flow(note=True, xml_id=id_of(element))
             self._notes.append(flow)
-        for key in filter(None, (_id(element), element.get("next", "").lstrip("#"))):
+        for key in filter(None, (id_of(element), element.get("next", "").lstrip("#"))):
             self._continued_notes[key] = flow
         outer = self._flow, self._spacer, self._in_token
         self._flow, self._spacer, self._in_token = flow, copy(self._spacer), False

@@ -50,6 +50,7 @@ class Spacer:
         self._after_token, self._joins_next = text[-1] in ",;:.!?]", False
 
     def end_block(self) -> None:
+        self._after_token = False
         self._open_straight.clear()
 
     def _habit(self, token: str) -> tuple[bool, bool]:

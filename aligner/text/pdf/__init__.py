@@ -1,0 +1,1 @@
+"""PDF with a text layer: from lines on pages to paragraphs and notes."""

@@ -1,0 +1,108 @@
+"""Joins the lines of columns and pages into paragraphs."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from aligner.text.blocks import LINE_BREAK, Block, IsCompound, Passage, is_divided, tidy
+from aligner.text.pdf.lines import Line
+from aligner.text.readers.plain import is_title
+from aligner.text.seams import dangles, is_closed, starts_small
+
+_BULLET = re.compile("[•◦▪‣\uf0b7]")
+_COUNTED = re.compile("[^\\s‐¬⸗\\u00ad-]")
+_LONGEST_HEADING = 200
+
+
+class Column(NamedTuple):
+    lines: list[Line]
+    page: str
+    # It is one of several side by side, or above each other.
+    partial: bool = False
+    # The lines with which a note begins.
+    openings: frozenset[Line] = frozenset()
+
+
+class _Placed(NamedTuple):
+    line: Line
+    column: Column
+    indent: float
+    # What is left between its end and the margin.
+    room: float
+
+
+def paragraphs(
+    columns: Sequence[Column],
+    size: float,
+    leading: float,
+    is_compound: IsCompound,
+    *,
+    note: bool = False,
+) -> Iterator[Block]:
+    run: list[_Placed] = []
+    for placed in _place(columns):
+        if run and not _runs_on(run, placed, leading / size):
+            yield from _block(run, size, is_compound, note)
+            run = []
+        run.append(placed)
+    yield from _block(run, size, is_compound, note)
+
+
+def _place(columns: Sequence[Column]) -> Iterator[_Placed]:
+    """A page of short lines takes its margin from the pages that are set like it."""
+    edges = [(min(e.left for e in c.lines), max(e.right for e in c.lines)) for c in columns]
+    margins = defaultdict(list)
+    for column, (left, right) in zip(columns, edges, strict=True):
+        margins[round(left / 4), column.partial].append(right)
+    usual = {key: sorted(rights)[len(rights) // 2] for key, rights in margins.items()}
+    starts = [line.text[0] for column in columns for line in column.lines]
+    is_verse = len(starts) > 3 and sum(map(str.isupper, starts)) > 0.9 * len(starts)
+    for column, (left, right) in zip(columns, edges, strict=True):
+        margin = math.inf if is_verse else max(right, usual[round(left / 4), column.partial])
+        yield from (_Placed(e, column, e.left - left, margin - e.right) for e in column.lines)
+
+
+def _runs_on(run: list[_Placed], placed: _Placed, spacing: float) -> bool:
+    before, last, line = run[-1], run[-1].line, placed.line
+    if line in placed.column.openings or _BULLET.match(line.text):
+        return False
+    if abs(last.size - line.size) > 0.08 * line.size:
+        return starts_small(line.text) and not is_closed(last.text) and last.size < 1.15 * line.size
+    gap = line.baseline - last.baseline if before.column is placed.column else 0
+    apart = gap > 1.25 * spacing * line.size
+    # A quotation has a margin of its own.
+    room = min(before.room, abs(before.room - before.indent))
+    full = room < line.first_word_width + 0.6 * line.size
+    if not is_closed(last.text) and (starts_small(line.text) or dangles(last.text)):
+        return full or not apart or is_divided(last.text)
+    if apart:
+        return False
+    if not is_closed(last.text):
+        return full
+    hanging = len(run) == 1 and before.indent < 0.5 * line.size and starts_small(line.text)
+    return full and (hanging or placed.indent < before.indent + 0.5 * line.size)
+
+
+def _block(run: list[_Placed], size: float, is_compound: IsCompound, note: bool) -> Iterator[Block]:
+    text = tidy(LINE_BREAK.join(placed.line.text for placed in run), is_compound)
+    if not text:
+        return
+    larger = run[0].line.size > 1.1 * size and len(text) < _LONGEST_HEADING
+    heading = not note and (larger or (len(run) == 1 and is_title(text)))
+    yield Block((Passage(text, pages=tuple(_page_starts(run, text))),), heading, note)
+
+
+def _page_starts(run: list[_Placed], text: str) -> Iterator[tuple[int, str]]:
+    """Joining lines changes spaces and hyphens alone, so the other characters are counted."""
+    yield 0, run[0].column.page
+    if run[0].column.page == run[-1].column.page:
+        return
+    offsets = [match.start() for match in _COUNTED.finditer(text)]
+    count, page = 0, run[0].column.page
+    for placed in run:
+        if placed.column.page != page and count < len(offsets):
+            page = placed.column.page
+            yield offsets[count], page
+        count += len(_COUNTED.findall(placed.line.text))

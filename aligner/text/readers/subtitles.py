@@ -1,0 +1,127 @@
+"""SubRip and WebVTT. A cue is a unit of the screen, so sentences run on across cues."""
+
+import re
+from collections.abc import Iterator
+from html import unescape
+from itertools import pairwise
+from typing import NamedTuple
+
+from aligner.core.errors import InputError
+from aligner.settings.sections import Reading
+from aligner.text.blocks import LINE_BREAK, Block, Content, Passage, squeeze, tidy
+from aligner.text.seams import COMMAS, STOP, dangles, is_closed, starts_small
+
+# Other angle brackets, as in <inaudible>, are text.
+_MARKUP = re.compile(
+    r"<rt\b[^<>]*>[^<]*|</?(?:[ibuscv]|em|strong|font|span|lang|ruby|rt)(?:[.\s][^<>]*)?>"
+    r"|<[\d:.]{5,}>|\{\\[^{}]*\}|\{/?[ibu]\}|[\u200e\u200f\u202a-\u202e\ufeff]",
+    re.IGNORECASE,
+)
+_LINE_END = re.compile(r"\n|\\N|<br ?/?>")
+_TIMING = re.compile(r"(?m)^[ \t]*-?\d[\d:.,\s]{4,20}-+>.*$")
+_NOT_SPOKEN = re.compile(
+    r"(?m)\AWEBVTT.*(?:\n(?!.*-->).+)*|(?<=\n\n)(?:NOTE|STYLE|REGION)\b.*(?:\n.+)*"
+)
+_NEW_SPEAKER = re.compile(r"[-–—](?!-)|>>")
+_SOUND = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|[♪♫].*")
+# Milliseconds of silence that end a paragraph.
+_PAUSE = 2_000
+
+
+class _Cue(NamedTuple):
+    start: int
+    end: int
+    lines: list[str]
+
+
+def read_subtitles(text: str, name: str, reading: Reading) -> Content:
+    text = "\n".join(map(str.strip, text.replace("\ufeff", "").strip().split("\n")))
+    timings = len(_TIMING.findall(text))
+    cues = _web_cues(text) if text.startswith("WEBVTT") else []
+    if len(cues) < timings:
+        cues = _subrip_cues(_NOT_SPOKEN.sub("", text) if text.startswith("WEBVTT") else text)
+    if not cues and not text.startswith("WEBVTT"):
+        raise InputError(
+            f"{name} has no subtitles with times. If it is text, end its name in .txt."
+        )
+    warning = "has cues whose times cannot be read. Their text was kept. Correct the times."
+    warnings = (warning,) if len(cues) < timings else ()
+    cues = _without_rolling(sorted((cue for cue in cues if cue.lines), key=lambda cue: cue.start))
+    groups = [cue.lines for cue in cues] if reading.split == "lines" else _paragraphs(cues)
+    texts = (tidy(LINE_BREAK.join(lines), lambda word: True) for lines in groups)
+    return Content([Block((Passage(text),)) for text in texts if text], None, warnings)
+
+
+def _web_cues(text: str) -> list[_Cue]:
+    import webvtt
+
+    return [
+        _Cue(
+            _milliseconds(cue.start_time.to_tuple()),
+            _milliseconds(cue.end_time.to_tuple()),
+            _lines(cue.raw_text),
+        )
+        for cue in webvtt.from_string(text).captions
+    ]
+
+
+def _milliseconds(time: tuple[int, int, int, int]) -> int:
+    hours, minutes, seconds, rest = time
+    return ((hours * 60 + minutes) * 60 + seconds) * 1000 + rest
+
+
+def _subrip_cues(text: str) -> list[_Cue]:
+    """pysubs2 drops no cue for a slip in its number or times, which hand-made files often have."""
+    import pysubs2
+
+    # It takes a cue's last line for the next one's number, even at the end of the file.
+    events = pysubs2.SSAFile.from_string(f"{text}\n\n0\n", "srt", keep_html_tags=True)
+    return [_Cue(event.start, event.end, _lines(event.text)) for event in events]
+
+
+def _lines(text: str) -> list[str]:
+    lines = [squeeze(unescape(_MARKUP.sub("", line))) for line in _LINE_END.split(text)]
+    return [
+        line
+        for line, following in pairwise([*lines, ""])
+        if line and not (_TIMING.match(line) or (line.isdigit() and _TIMING.match(following)))
+    ]
+
+
+def _without_rolling(cues: list[_Cue]) -> list[_Cue]:
+    """Live captions scroll: each cue begins with the line that the one before it ended in."""
+    repeats = [cue.lines[0] == before.lines[-1] for before, cue in pairwise(cues)]
+    if 2 * sum(repeats) <= len(repeats) or all(len(cue.lines) == 1 for cue in cues):
+        return cues
+    rest = (
+        cue._replace(lines=cue.lines[repeat:])
+        for cue, repeat in zip(cues[1:], repeats, strict=True)
+    )
+    return [cues[0], *(cue for cue in rest if cue.lines)]
+
+
+def _paragraphs(cues: list[_Cue]) -> Iterator[list[str]]:
+    """Captions that have no punctuation give no sentences, so each cue stands alone."""
+    punctuated = 5 * sum(any(map(STOP.search, cue.lines)) for cue in cues) >= len(cues)
+    lines: list[str] = []
+    silent_since = 0
+    for cue in cues:
+        for number, line in enumerate(cue.lines):
+            paused = not number and cue.start - silent_since > _PAUSE
+            if lines and (not (number or punctuated) or _starts_afresh(line, lines[-1], paused)):
+                yield lines
+                lines = []
+            lines.append(line)
+        silent_since = cue.end
+    yield lines
+
+
+def _starts_afresh(line: str, before: str, paused: bool) -> bool:
+    if _NEW_SPEAKER.match(line) or before.endswith(("♪", "♫")):
+        return True
+    unfinished = before.endswith(COMMAS) or dangles(before) or starts_small(line.lstrip(".… "))
+    if unfinished:
+        return False
+    return paused or bool(
+        _SOUND.fullmatch(before) or (_SOUND.fullmatch(line) and is_closed(before))
+    )

@@ -1,0 +1,50 @@
+"""The properties that a Word paragraph or run has, from its styles and of its own."""
+
+from aligner.text.markup import Element, children, descendants, local_name
+
+Properties = dict[str, Element]
+
+
+def attribute(element: Element | None, name: str = "val") -> str | None:
+    """In the element's own namespace, which differs between Strict and Transitional files."""
+    if element is None:
+        return None
+    return element.get(element.tag.removesuffix(local_name(element)) + name, element.get(name))
+
+
+def child(element: Element | None, name: str) -> Element | None:
+    return None if element is None else next(children(element, name), None)
+
+
+def is_on(switch: Element | None) -> bool:
+    return switch is not None and attribute(switch) not in ("0", "false", "off")
+
+
+def own_properties(holder: Element | None) -> Properties:
+    return {} if holder is None else {local_name(entry): entry for entry in holder}
+
+
+class Styles:
+    def __init__(self, root: Element | None) -> None:
+        styles = [] if root is None else descendants(root, "style")
+        self._styles = {attribute(style, "styleId"): style for style in styles}
+        self._resolved: dict[str | None, Properties] = {None: {}}
+
+    def properties(self, element: Element) -> Properties:
+        """Of a `p` or an `r`. A paragraph's include those that its style gives to its runs."""
+        kind = local_name(element)
+        own = own_properties(child(element, f"{kind}Pr"))
+        return self._of_style(attribute(own.get(f"{kind}Style"))) | own
+
+    def _of_style(self, name: str | None) -> Properties:
+        if name not in self._resolved:
+            # A style may be based on itself.
+            self._resolved[name] = {}
+            if (style := self._styles.get(name)) is not None:
+                self._resolved[name] = (
+                    self._of_style(attribute(child(style, "basedOn")))
+                    | own_properties(child(style, "pPr"))
+                    | own_properties(child(style, "rPr"))
+                    | {"name": child(style, "name")}
+                )
+        return self._resolved[name]
