@@ -36,7 +36,7 @@ LAYOUTS["ragged"] = 1, (21.0, 29.7), False, False
 def html(book: Book, language: str = "en", style: str = "") -> str:
     body = "\n".join("<{0}>{1}</{0}>".format("h2" if h else "p", escape(text)) for text, h in book)
     head = f'<head><meta charset="utf-8"/><title>Book</title><style>{style}</style></head>'
-    return f'<html lang="{language}">{head}<body>{body}</body></html>'
+    return f'<html lang="{language}">{head}<body><main>{body}</main></body></html>'
 
 
 def epub(book: Book) -> bytes:
@@ -112,7 +112,7 @@ def print_with_chromium(book: Book, layout: str, folder: Path) -> Path:
         @page {{ size: {width}cm {height}cm; margin: 2cm;
             @top-center {{ content: {json.dumps(book[0][0][:30], ensure_ascii=False)} }}
             @bottom-right {{ content: "Page " counter(page) " of " counter(pages) }} }}
-        body {{ columns: {columns}; font: 11pt/1.3 serif; }}
+        main {{ columns: {columns if columns > 1 else "auto"}; font: 11pt/1.3 serif; }}
         p {{ text-align: {"justify" if justified else "left"};
             {"margin: 0; text-indent: 1em" if indented else ""} }}"""
     source, target = (folder / f"chromium-{layout}.{suffix}" for suffix in ("html", "pdf"))
@@ -126,7 +126,7 @@ def print_with_chromium(book: Book, layout: str, folder: Path) -> Path:
 def write_formats(book: Book, folder: Path) -> Iterator[Path]:
     wrapped = (textwrap.fill(text, 72, break_on_hyphens=False) for text, _ in book)
     tei = "".join("<{0}>{1}</{0}>".format("head" if h else "p", escape(t)) for t, h in book)
-    contents = {
+    contents: dict[str, str | bytes] = {
         "txt": "\n\n".join(wrapped),
         "xml": f"<TEI><text><body>{tei}</body></text></TEI>",
         "html": html(book),

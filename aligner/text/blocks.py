@@ -95,12 +95,20 @@ def _close_break(before: str, marks: str, after: str, is_compound: IsCompound) -
         return f"{kept} " if apart and not _BETWEEN_UNSPACED.match(last + first) else kept
     if is_divided(kept) and first.isalnum():
         return _close_hyphen(kept[:-1], last.replace("¬", "-"), after, is_compound)
-    if _CLINGS.match(last + after):
+    if _CLINGS.match(last + after) or last + first == "--":
         return kept
     touching = kept == before and not marks.strip(PAGE_BREAK)
     inside_word = touching and _is_in_word(last) and not last.isdigit() and first.isalpha()
     after_dash = kept.endswith(("—", "--")) and kept.rstrip("—-")[-1:].strip() and first.isalpha()
-    if inside_word or after_dash or NO_BREAK in marks or _BETWEEN_UNSPACED.match(last + first):
+    after_slash = kept.endswith("/") and "://" in kept[-200:].rpartition(" ")[2]
+    after_slash &= kept.endswith("://") or "/" in after.partition(" ")[0]
+    if (
+        inside_word
+        or after_dash
+        or after_slash
+        or NO_BREAK in marks
+        or _BETWEEN_UNSPACED.match(last + first)
+    ):
         return kept
     return f"{kept} "
 
@@ -109,7 +117,8 @@ def _close_hyphen(stem: str, hyphen: str, after: str, is_compound: IsCompound) -
     if hyphen != "\u00ad" and (_SUSPENDED.match(after) or _SUSPENDED_COMPOUND.match(after)):
         return f"{stem}{hyphen} "
     last_word = _first_word(stem[-_REACH:][::-1])[::-1]
-    visible = after[0].isupper() or after[0].isdigit() or stem[-1].isdigit()
+    in_capitals = last_word.isupper() and _first_word(after).isupper() and len(last_word) > 1
+    visible = (after[0].isupper() and not in_capitals) or after[0].isdigit() or stem[-1].isdigit()
     return stem + hyphen if visible or is_compound(f"{last_word}-{_first_word(after)}") else stem
 
 

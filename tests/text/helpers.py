@@ -52,3 +52,45 @@ def write(folder, files):
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def word(body, **parts):
+    """A DOCX with this body, and further parts such as `styles`."""
+    names = ["w", "m", "mc", "wp", "v", "r"]
+    spaces = " ".join(f'xmlns:{name}="urn:{name}"' for name in names)
+    parts = {"document": f"<w:body>{body}</w:body>"} | parts
+    return archive(
+        {f"word/{name}.xml": f"<w:{name} {spaces}>{xml}</w:{name}>" for name, xml in parts.items()}
+    )
+
+
+def book(files, manifest=None):
+    """An EPUB whose spine lists the manifest's ids that start with `c`."""
+    manifest = manifest or {f"c{n}": f'href="{name}"' for n, name in enumerate(files)}
+    items = "".join(f'<item id="{key}" {rest}/>' for key, rest in manifest.items())
+    spine = "".join(f'<itemref idref="{key}"/>' for key in manifest if key[0] == "c")
+    package = f"<package>{items}<spine>{spine}</spine></package>"
+    container = '<container><rootfile full-path="p.opf"/></container>'
+    return archive({"META-INF/container.xml": container, "p.opf": package} | files)
+
+
+def pdf(pages, catalogue=""):
+    """A page is a list of (x, y from the top, text[, size]) in Courier; None is a scanned one."""
+
+    def draw(x, y, text, size=10):
+        return f"BT /F {size} Tf {x} {800 - y} Td <{text.encode('cp1252').hex()}> Tj ET"
+
+    picture = "q 600 0 0 800 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID a EI Q"
+    font = "<</Type/Font/Subtype/Type1/BaseFont/Courier/Encoding/WinAnsiEncoding>>"
+    kids = " ".join(f"{3 + 2 * n} 0 R" for n in range(len(pages)))
+    objects = [
+        f"<</Type/Catalog/Pages 2 0 R{catalogue}>>",
+        f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}/MediaBox[0 0 600 800]>>",
+    ]
+    for page in pages:
+        content = picture if page is None else "\n".join(draw(*line) for line in page)
+        resources = f"/Resources<</Font<</F {font}>>>>"
+        objects.append(f"<</Type/Page/Parent 2 0 R{resources}/Contents {len(objects) + 2} 0 R>>")
+        objects.append(f"<</Length {len(content)}>>stream\n{content}\nendstream")
+    body = "".join(f"{n} 0 obj\n{entry}\nendobj\n" for n, entry in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF".encode()

@@ -107,8 +107,13 @@ def test_markdown_loses_no_text():
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.pdf", b"%PDF-1.7", "PDF cannot be read. Extract its text"),
-        ("a.txt", b"%PDF-1.7", "PDF cannot be read"),
+        ("a.pdf", b"%PDF-1.7", "cannot be opened as a PDF"),
+        ("a.txt", b"%PDF-1.7", "cannot be opened as a PDF"),
+        ("a.parquet", b"PAR1", r"holds records \(Parquet\), not one text"),
+        ("a.txt", b"PAR1\x15\x04", "holds records"),
+        ("a.jsonl", b'{"text": "Eins."}', r"holds records \(JSON Lines\)"),
+        ("a.txt", b'\xef\xbb\xbf{"text": "Eins."}\r\n{"text": "Zwei."}', "holds records"),
+        ("a.srt", b"Just some text.", "has no subtitles"),
         ("a.doc", b"\xd0\xcf\x11\xe0", "save it as DOCX"),
         ("a.txt", rb"{\rtf1 Text}", "save it as DOCX"),
         ("a.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "not text"),
@@ -116,7 +121,7 @@ def test_markdown_loses_no_text():
         ("a.docx", archive({"a": "b"}), "cannot be opened as a Word document"),
         ("a.epub", archive({"a": "b"}), "cannot be opened as an EPUB"),
     ],
-    ids=range(8),
+    ids=range(13),
 )
 def test_an_unreadable_file_gets_a_remedy(name, content, message):
     with pytest.raises(InputError, match=f"{name}.*{message}"):

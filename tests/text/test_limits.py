@@ -2,7 +2,7 @@ import pytest
 
 from aligner.core.errors import InputError
 from aligner.text import limits
-from tests.text.helpers import archive, read, read_path, tei
+from tests.text.helpers import archive, pdf, read, read_path, tei
 
 
 def test_file_size(tmp_path):
@@ -42,6 +42,12 @@ def test_the_greatest_depth_is_read(tag):
 def test_archive_size(name):
     with pytest.raises(InputError, match="unpacks to more than the limit"):
         read(archive({"a.xml": bytes(limits.MAX_UNPACKED_BYTES + 1)}), name)
+
+
+def test_pages(monkeypatch):
+    monkeypatch.setattr("aligner.text.pdf.reader.MAX_PAGES", 2)
+    with pytest.raises(InputError, match=r"a\.pdf is past the limit of 2 pages"):
+        read(pdf([[(50, 50, "Text.")]] * 3), "a.pdf")
 
 
 def test_entities_that_multiply():

@@ -130,5 +130,34 @@ def test_an_empty_file_is_named(name, content):
 
 
 def test_a_blank_item_of_a_list_shifts_nothing():
-    with pytest.raises(InputError, match="Sentence 1 of source is blank"):
-        from_sentences(["Eins.", " ", "Zwei."], "source")
+    document = from_sentences(["Eins.", " ", None, "Zwei.", ""], "source")
+    assert document.texts == ["Eins.", "", "", "Zwei.", ""]
+    assert document.passage(range(5)) == "Eins. Zwei."
+    with pytest.raises(InputError, match="source has no text"):
+        from_sentences([None, " "], "source")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "他说：“下雨了。”她走了。",
+        "雨だ。Tomは来た！そうか。",
+        "비가 온다. 우리는 간다.",
+        "It is so. “Go.” He ran.",
+    ],
+)
+def test_joined_sentences_are_the_text_again(text):
+    document = read(text)
+    assert len(document) > 1 and document.passage(range(len(document))) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("They sailed down the\n\nThames at dawn.", ["They sailed down the Thames at dawn."]),
+        ("It was late. They sailed,\n\nand slept.", ["It was late.", "They sailed, and slept."]),
+        ("Liber primus\n\nin principio erat.", ["Liber primus", "in principio erat."]),
+    ],
+)
+def test_a_blank_line_in_a_sentence(text, expected):
+    assert read(text).texts == expected

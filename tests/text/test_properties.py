@@ -90,7 +90,10 @@ def test_html_loses_nothing(tree):
 
 
 @seeded
-@given(st.binary(max_size=60), st.sampled_from(["txt", "xml", "html", "md", "docx", "epub"]))
+@given(
+    st.binary(max_size=60),
+    st.sampled_from(["txt", "xml", "html", "md", "docx", "epub", "pdf", "srt", "vtt"]),
+)
 def test_any_bytes_give_a_document_or_a_message(data, suffix):
     with suppress(InputError):
         check_spans(read(data, f"a.{suffix}"))

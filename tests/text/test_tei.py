@@ -190,7 +190,6 @@ def test_declared_encodings_and_entities(encoding):
         (tei("\n<p>&eigen;</p>"), r"a\.xml.*eigen.*line 2"),
         ('<!DOCTYPE TEI SYSTEM "absent.dtd">' + tei("\n<p>&eigen;</p>"), r"a\.xml.*eigen.*line 2"),
         (tei("<p>Offen</div>"), r"a\.xml.*mismatch.*line 1"),
-        (tei('<p>a<delSpan spanTo="#z"/>b</p>'), "ends at #z"),
         ("<settings><key>1</key></settings>", "neither TEI nor XHTML"),
         (tei(""), r"a\.xml has no text"),
     ],

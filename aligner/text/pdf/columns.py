@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import accumulate, groupby
 from statistics import median
 
-from aligner.text.pdf.lines import Line
+from aligner.text.pdf.lines import RAISE, Line
 
 # In sizes of the type. What is narrower is part of a table, or a speaker's name.
 _NARROWEST_COLUMN = 9
@@ -70,9 +70,17 @@ def rows_of(lines: list[Line]) -> list[Line]:
 
 def _merge(row: list[Line]) -> Line:
     row.sort(key=lambda line: line.left)
+    main = max(row, key=lambda line: len(line.text))
+    raised = main.baseline - 0.2 * main.size
+    texts = (
+        line.text.translate(RAISE)
+        if line.text.isdigit() and line.baseline < raised
+        else f" {line.text}"
+        for line in row
+    )
     return replace(
-        max(row, key=lambda line: len(line.text)),
-        text=" ".join(line.text for line in row),
+        main,
+        text="".join(texts).lstrip(),
         left=row[0].left,
         right=max(line.right for line in row),
         first_word_width=row[0].first_word_width,
@@ -87,7 +95,7 @@ def _with_initials(lines: list[Line]) -> list[Line]:
         beside = [
             line
             for line in lines
-            if -size < initial.baseline - line.baseline < initial.size
+            if -size < initial.baseline - line.baseline < 0.65 * initial.size
             and line.size < initial.size
             and abs(line.left - initial.right) < 2 * size
         ]

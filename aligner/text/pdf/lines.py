@@ -5,6 +5,7 @@ import math
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import pypdfium2.raw as pdfium
@@ -12,12 +13,13 @@ import pypdfium2.raw as pdfium
 from aligner.text.scripts import IDEOGRAPHIC
 
 RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-_RAISE = str.maketrans("0123456789", RAISED)
+RAISE = str.maketrans("0123456789", RAISED)
 # PDFium writes a hyphen at a line's end as one of these, and no line end after it.
 _HYPHENS = "\x02\ufffe"
 _FRAGMENT = re.compile(f"\\S(?:[^\r\n{_HYPHENS}]*[^\\s{_HYPHENS}])?[{_HYPHENS}]?")
 _WORD = re.compile(r"\S+")
 _FIRST_WORD = re.compile(f"[{IDEOGRAPHIC}]{{1,2}}|[^\\s{IDEOGRAPHIC}]+")
+_IDEOGRAPH = re.compile(f"[{IDEOGRAPHIC}]")
 _DIGITS = re.compile("[0-9]+")
 _EDGE_NUMBER = re.compile(r"^\d{1,4}( )|( )\d{1,4}$")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
@@ -34,6 +36,7 @@ class Line:
     right: float
     baseline: float
     size: float
+    font: bytes
     first_word_width: float
     # Its place in the order in which the page is drawn.
     order: int
@@ -43,7 +46,8 @@ class Line:
 
 class TextPage:
     def __init__(self, page: Any) -> None:
-        self._page = page.raw
+        # The handle lives as long as its owner does.
+        self._owner, self._page = page, page.raw
         count = max(page.count_chars(), 0)
         buffer = (ctypes.c_ushort * (2 * count + 1))()
         length = pdfium.FPDFText_GetText(self._page, 0, count, buffer) - 1
@@ -54,6 +58,8 @@ class TextPage:
         self._text = "".join(map(chr, units))
         self._box, self._matrix = pdfium.FS_RECTF(), pdfium.FS_MATRIX()
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
+        self._name = ctypes.create_string_buffer(128)
+        self._stacked = False
         self._along = self._down = (0, 0)
 
     def lines(self) -> list[Line]:
@@ -62,6 +68,13 @@ class TextPage:
             return []
         longest = sorted(fragments, key=lambda fragment: fragment[0] - fragment[1])[:5]
         x, y = Counter(map(self._direction, longest)).most_common(1)[0][0]
+        # Stacked letters may come as a line each.
+        if len(fragments) > 20 and 6 * len(fragments) > len(self._text):
+            steps = pairwise(self._origin(start) for start, _ in fragments[:200])
+            down = sum(abs(a[0] - b[0]) < 1 and a[1] > b[1] for a, b in steps)
+            wide = len(_IDEOGRAPH.findall(self._text)) > len(fragments) / 2
+            self._stacked = wide and 2 * down > len(fragments[:200])
+            x, y = (0, -1) if self._stacked else (x, y)
         self._along, self._down = (x, y), (y, -x)
         if 3 * len(_RIGHT_TO_LEFT.findall(self._text)) > len(self._text):
             self._along = -x, -y
@@ -92,9 +105,16 @@ class TextPage:
         scale = math.hypot(self._matrix.c, self._matrix.d)
         return abs(pdfium.FPDFText_GetFontSize(self._page, index)) * scale or 1.0
 
+    def _font(self, *indices: int) -> bytes:
+        names = []
+        for index in indices:
+            pdfium.FPDFText_GetFontInfo(self._page, index, self._name, len(self._name), None)
+            names.append(self._name.value)
+        return max(names, key=names.count)
+
     def _extent(self, start: int, end: int) -> tuple[float, float]:
         box, (x, y) = self._box, self._along
-        edges = []
+        edges: list[float] = []
         for index in (start, end - 1):
             pdfium.FPDFText_GetLooseCharBox(self._page, index, box)
             edges += box.left * x + box.bottom * y, box.right * x + box.top * y
@@ -158,7 +178,7 @@ class TextPage:
         size, index = sorted((self._size(i), i) for i in samples or [start])[len(samples) // 2]
         baseline = self._baseline(index)
         text = self._with_raised(group[0], size, baseline)
-        for before, piece in zip(group, group[1:], strict=False):
+        for before, piece in pairwise(group):
             gap = self._extent(*piece)[0] - self._extent(*before)[1]
             text += " " * (gap > 0.15 * size) + self._with_raised(piece, size, baseline)
         if text[-1] in _HYPHENS:
@@ -169,13 +189,14 @@ class TextPage:
         word_left, word_right = self._extent(first, word.end() if word else first + 1)
         left, right = self._extent(first, last)
         x, y = self._direction((start, end))
-        askew = end - start > 3 and (y, -x) != self._down
+        askew = not self._stacked and end - start > 3 and (y, -x) != self._down
         return Line(
             text,
             min(left, word_left),
             max(right, word_right),
             baseline,
             size,
+            self._font(first, index, last - 1),
             word_right - word_left,
             first,
             askew,
@@ -185,7 +206,7 @@ class TextPage:
         def spell(number: re.Match[str]) -> str:
             start = piece[0] + number.start()
             return "".join(
-                digit.translate(_RAISE) if baseline - self._baseline(index) > 0.2 * size else digit
+                digit.translate(RAISE) if baseline - self._baseline(index) > 0.2 * size else digit
                 for index, digit in enumerate(number[0], start)
             )
 

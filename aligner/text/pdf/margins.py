@@ -1,14 +1,14 @@
 """Takes out what stands around the text: running heads, page numbers and line numbers."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 from aligner.text.pdf.columns import rows_of
 from aligner.text.pdf.lines import Line
-from aligner.text.pdf.notes import is_called
+from aligner.text.pdf.notes import calls_in, opening_mark
 
 _NUMBER = re.compile(r"\d{1,5}|\b(?=[ivxl])l?x{0,4}(?:ix|iv|v?i{0,3})\b|^(?=[IVXL]+$)\w+")
 _BARE_NUMBER = re.compile(
@@ -20,11 +20,15 @@ _NEIGHBOURS = (-4, -3, -2, -1, 1, 2, 3, 4)
 
 
 class _Edge(NamedTuple):
-    """A row at the top or the foot of a page, with room between it and the text."""
+    """A row at the top or the foot of a page."""
 
     page: int
     row: Line
     lines: list[Line]
+    # There is room between it and the text.
+    apart: bool
+    # The row between it and the edge of the page.
+    outer: Line | None
 
     @property
     def wording(self) -> str:
@@ -33,65 +37,74 @@ class _Edge(NamedTuple):
 
 def remove_running_heads(pages: list[list[Line]], size: float, leading: float) -> dict[int, str]:
     """Returns the numbers printed on the pages, by page."""
-    edges = [edge for n, lines in enumerate(pages) for edge in _edges(n, lines, size, leading)]
-    places: defaultdict[int, list[_Edge]] = defaultdict(list)
-    for edge in edges:
-        places[edge.page].append(edge)
+    by_page = {n: list(_edges(n, lines, leading)) for n, lines in enumerate(pages)}
+    edges = [edge for found in by_page.values() for edge in found]
+    # A speaker's name or a refrain opens some pages too, but it stands within many more.
+    anywhere = Counter(line.text for lines in pages for line in lines)
+    placed = Counter((edge.row.text, round(edge.row.baseline)) for edge in edges)
     numbers: dict[int, str] = {}
-    sure = set()
+    sure: set[Line] = set()
     for edge in edges:
         near = [
             other
             for step in _NEIGHBOURS
-            for other in places.get(edge.page + step, ())
-            if abs(other.row.baseline - edge.row.baseline) < size
+            for other in by_page.get(edge.page + step, ())
+            if abs(other.row.baseline - edge.row.baseline) < size / 2
         ]
-        if number := _page_number(edge, near, size):
-            numbers[edge.page] = number
-        if number or any(_repeats(edge, other, size) for other in near):
+        own_place = 2 * placed[edge.row.text, round(edge.row.baseline)] > anywhere[edge.row.text]
+        if (edge.apart or edge.outer is None) and (number := _page_number(edge, near, size)):
+            numbers.setdefault(edge.page, number)
             sure.add(edge.row)
+        elif own_place and _repeats(edge, near, size):
+            sure.add(edge.row)
+    for edge, number in list(_lone_numbers(edges, numbers, size, few_pages=len(pages) < 3)):
+        numbers[edge.page] = number
+        sure.add(edge.row)
     # A head that names its own page's subject stands where the others do, and no text does.
     heights = Counter(round(line.baseline) for lines in pages for line in lines)
     of_heads = Counter(round(line.baseline) for e in edges if e.row in sure for line in e.lines)
+    gone: set[Line | None] = {None}
     for edge in edges:
         height = round(edge.row.baseline)
-        if edge.row in sure or (
-            2 * of_heads[height] > heights[height] and edge.row.size <= 1.1 * size
-        ):
+        among_heads = 2 * of_heads[height] > heights[height] and edge.row.size <= 1.1 * size
+        if edge.outer in gone and (edge.row in sure or among_heads):
+            gone.add(edge.row)
             pages[edge.page] = [line for line in pages[edge.page] if line not in edge.lines]
     return numbers
 
 
-def _edges(page: int, lines: list[Line], size: float, leading: float) -> Iterator[_Edge]:
+def _edges(page: int, lines: list[Line], leading: float) -> Iterator[_Edge]:
     rows = rows_of(lines) if lines else []
-    taken: list[Line] = []
+    calls = calls_in(rows)
     for inward in (rows[:4], rows[:-5:-1]):
         gaps = [abs(a.baseline - b.baseline) for a, b in pairwise(inward)] + [2 * leading]
-        apart = [n for n, gap in enumerate(gaps[:2], 1) if gap > 1.15 * leading]
-        # A number needs no room to be known.
-        for row in inward[: max(apart, default=0)] or [
-            r for r in inward[:1] if _looks_apart(r, size)
-        ]:
-            if row not in taken and not is_called(row, rows):
-                taken.append(row)
+        apart = max((n for n, gap in enumerate(gaps[:2], 1) if gap > 1.15 * leading), default=0)
+        for depth, (outer, row) in enumerate(pairwise([None, *inward[:3]])):
+            if row is not None and opening_mark(row) not in calls:
                 level = [e for e in lines if abs(e.baseline - row.baseline) < 0.5 * row.size]
-                yield _Edge(page, row, level)
+                yield _Edge(page, row, level, depth < apart, outer)
 
 
-def _looks_apart(row: Line, size: float) -> bool:
-    words = row.text.split()
-    return row.size < 0.95 * size or words[0].isdigit() or words[-1].isdigit() or row.text.isupper()
+def _repeats(edge: _Edge, near: list[_Edge], size: float) -> bool:
+    same = sum(other.row.text == edge.row.text for other in near)
+    return same >= (1 if edge.apart and edge.row.size < 1.3 * size else 2)
 
 
-def _repeats(edge: _Edge, other: _Edge, size: float) -> bool:
-    """Headings such as "Chapter 2" and "Chapter 3" differ in a number that is not the page's."""
-    return edge.row.text == other.row.text and (
-        edge.row.size < 1.3 * size or abs(edge.page - other.page) < 3
-    )
+def _lone_numbers(
+    edges: list[_Edge], numbers: dict[int, str], size: float, *, few_pages: bool
+) -> Iterator[tuple[_Edge, str]]:
+    """A number alone is a chapter's, unless it fits the count or there is nothing to count by."""
+    offsets = {_value(number) - page for page, number in numbers.items()}
+    for edge in edges:
+        bare = _BARE_NUMBER.fullmatch(edge.row.text) if edge.outer is None else None
+        if bare and edge.page not in numbers and edge.row.size < 1.25 * size:
+            lone = few_pages and len(bare[1]) < 4 and not edge.row.text.endswith(".")
+            if lone or _value(bare[1]) - edge.page in offsets:
+                yield edge, bare[1]
 
 
 def _page_number(edge: _Edge, near: list[_Edge], size: float) -> str | None:
-    """A number that counts on from page to page, or that stands alone."""
+    """A number that counts on from page to page."""
     if edge.row.size > 1.25 * size:
         return None
     found = _NUMBER.findall(edge.row.text)
@@ -102,8 +115,7 @@ def _page_number(edge: _Edge, near: list[_Edge], size: float) -> str | None:
             wanted = _value(number) + other.page - edge.page
             if wanted in map(_value, theirs if alike else _outermost(other.row.text, theirs)):
                 return str(number)
-    bare = _BARE_NUMBER.fullmatch(edge.row.text)
-    return bare[1] if bare and len(bare[1]) < 4 and not edge.row.text.endswith(".") else None
+    return None
 
 
 def _outermost(text: str, numbers: list[str]) -> list[str]:

@@ -1,13 +1,17 @@
 """Tells a page's footnotes from its text."""
 
 import re
+from collections import Counter
 from dataclasses import replace
+from typing import NamedTuple
 
 from aligner.text.pdf.lines import RAISED, Line
 from aligner.text.seams import is_closed
 
 _LOWER = str.maketrans(RAISED, "0123456789")
-_OPENING = re.compile(f"([{RAISED}]+|[*†‡]+)\\)?\\s*|(\\d{{1,3}})(?:[.)]?\\s+|(?=[^\\W\\d]{{2}}))")
+_OPENING = re.compile(
+    f'([{RAISED}]+|[*†‡]+)\\)?\\s*|(\\d{{1,3}})(?:[.)]?\\s+|(?=[^\\W\\d]{{2}}|[A-Z"“„«‘]))'
+)
 _CALL = re.compile(f"(?<=\\S) ?([{RAISED}]+|[*†‡]+)")
 
 
@@ -20,39 +24,51 @@ def calls_in(lines: list[Line]) -> set[str]:
     return {call.translate(_LOWER) for line in lines for call in _CALL.findall(line.text)}
 
 
-def is_called(line: Line, page: list[Line]) -> bool:
-    """Whether it opens a note to which the page's text refers."""
-    mark = opening_mark(line)
-    return mark is not None and not line.text.isdecimal() and mark in calls_in(page)
+def usual_size(pages: list[list[Line]]) -> float | None:
+    """That of the lines that open notes."""
+    sizes: Counter[float] = Counter()
+    for lines in pages:
+        if calls := calls_in(lines):
+            sizes.update(round(line.size, 1) for line in lines if opening_mark(line) in calls)
+    return max(sizes, key=sizes.__getitem__, default=None)
 
 
-def first_note(
-    column: list[Line], calls: set[str], size: float, leading: float, *, continued: bool
-) -> int:
-    """Where the notes start. `continued` says that the last note before broke off."""
+class Type(NamedTuple):
+    """The sizes of the text and of its notes, and the distance between lines of text."""
+
+    size: float
+    leading: float
+    note_size: float | None
+
+
+def first_note(column: list[Line], calls: set[str], usual: Type, earlier: Line | None) -> int:
+    """Where the notes start. `earlier` is the last line of the notes just before."""
     small = len(column)
-    while small and column[small - 1].size < 0.95 * size:
+    while small and _is_small(column[small - 1], usual):
         small -= 1
+    broke_off = earlier is not None and not is_closed(earlier.text)
+    margin = max(line.right for line in column)
+    start, gap = len(column), None
     for n, line in enumerate(column):
-        apart = n == 0 or line.baseline - column[n - 1].baseline > 1.1 * leading
-        mark = opening_mark(line)
-        if n >= small:
-            # Small type is a quotation, unless it is marked or cuts into a sentence.
-            cuts_in = (
-                n > 0
-                and apart
-                and column[n - 1].text[-1].isalpha()
-                and len(column[n - 1].text) > 30
-                and column[n - 1].size < 1.05 * size
-            )
-            goes_on = continued and (apart or not is_closed(column[n - 1].text))
-            if (mark and (mark in calls or (apart and n > 0))) or (
-                n == small and (cuts_in or goes_on)
-            ):
-                return n
-        elif n and apart and mark in calls and mark not in calls_in(column[n:]):
+        above, mark = column[max(n - 1, 0)], opening_mark(line)
+        apart = line.baseline - above.baseline > 1.1 * min(usual.leading, 1.3 * above.size)
+        if mark in calls and (n >= small or (apart and mark not in calls_in(column[n:]))):
+            start = n
+            break
+        # Small type is a quotation, unless it is marked or cuts into a sentence.
+        cuts_in = not is_closed(above.text) and margin - above.right < 4 * above.size
+        goes_on = broke_off or (earlier is not None and usual.note_size is not None)
+        if n >= small and ((apart and mark) or (n == small and (goes_on or (apart and cuts_in)))):
             return n
-    return len(column)
+        gap = n if apart else gap
+    # In type as large as the text's, only a gap shows where the rest of a note begins.
+    as_large = usual.note_size is not None and usual.note_size > 0.95 * usual.size
+    return gap if broke_off and as_large and gap is not None else start
+
+
+def _is_small(line: Line, usual: Type) -> bool:
+    like_notes = usual.note_size is None or line.size < 1.03 * usual.note_size
+    return line.size < 0.95 * usual.size and like_notes
 
 
 def without_calls(line: Line, marks: set[str]) -> Line:

@@ -42,8 +42,11 @@ def paragraphs(
     note: bool = False,
 ) -> Iterator[Block]:
     run: list[_Placed] = []
-    for placed in _place(columns):
-        if run and not _runs_on(run, placed, leading / size):
+    lines = list(_place(columns))
+    rooms = [placed.room for placed in lines if not is_closed(placed.line.text)]
+    justified = sum(room < 0.3 * size for room in rooms) > max(0.8 * len(rooms), 5)
+    for placed in lines:
+        if run and not _runs_on(run, placed, leading / size, justified):
             yield from _block(run, size, is_compound, note)
             run = []
         run.append(placed)
@@ -64,7 +67,7 @@ def _place(columns: Sequence[Column]) -> Iterator[_Placed]:
         yield from (_Placed(e, column, e.left - left, margin - e.right) for e in column.lines)
 
 
-def _runs_on(run: list[_Placed], placed: _Placed, spacing: float) -> bool:
+def _runs_on(run: list[_Placed], placed: _Placed, spacing: float, justified: bool) -> bool:
     before, last, line = run[-1], run[-1].line, placed.line
     if line in placed.column.openings or _BULLET.match(line.text):
         return False
@@ -72,17 +75,32 @@ def _runs_on(run: list[_Placed], placed: _Placed, spacing: float) -> bool:
         return starts_small(line.text) and not is_closed(last.text) and last.size < 1.15 * line.size
     gap = line.baseline - last.baseline if before.column is placed.column else 0
     apart = gap > 1.25 * spacing * line.size
-    # A quotation has a margin of its own.
-    room = min(before.room, abs(before.room - before.indent))
+    # A quotation has a margin of its own. A centred line only looks as if it had.
+    flush = any(
+        abs(other.indent - before.indent) < 0.3 * line.size for other in (placed, *run[-2:-1])
+    )
+    room = min(before.room, abs(before.room - before.indent)) if flush else before.room
     full = room < line.first_word_width + 0.6 * line.size
+    # A script without capitals does not show that a sentence goes on.
+    if line.text[0].isalpha() and line.text[0].title() == line.text[0].lower():
+        full |= not is_closed(last.text) and 3 * room < last.right - last.left
     if not is_closed(last.text) and (starts_small(line.text) or dangles(last.text)):
         return full or not apart or is_divided(last.text)
     if apart:
         return False
+    indented = placed.indent > before.indent + 0.5 * line.size
+    # The lines of an item hang under its first.
+    hangs = len(run) == 1 and before.indent < 0.5 * line.size
     if not is_closed(last.text):
-        return full
-    hanging = len(run) == 1 and before.indent < 0.5 * line.size and starts_small(line.text)
-    return full and (hanging or placed.indent < before.indent + 0.5 * line.size)
+        ends_title = last.font != line.font and len(run) < 3 and run[0].line.font == last.font
+        if ends_title and not (justified and room < 0.3 * line.size):
+            return False
+        return full and (len(run) == 1 or not indented)
+    if justified:
+        full = room < line.size or (
+            len(run) > 1 and abs(run[-2].room - before.room) < 0.3 * line.size
+        )
+    return full and (not indented or (hangs and starts_small(line.text)))
 
 
 def _block(run: list[_Placed], size: float, is_compound: IsCompound, note: bool) -> Iterator[Block]:

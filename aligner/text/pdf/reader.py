@@ -19,11 +19,12 @@ from aligner.text.pdf.columns import find_columns, rows_of
 from aligner.text.pdf.lines import Line, TextPage
 from aligner.text.pdf.margins import remove_running_heads, split_marginalia
 from aligner.text.pdf.paragraphs import Column, paragraphs
-from aligner.text.seams import is_closed
 
 # PDFium must not be entered by two threads at once.
 _PDFIUM = threading.Lock()
 _UNREADABLE = re.compile("[\0-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
+# Arabic and Hebrew letters that only ever end a word.
+_FORWARDS, _BACKWARDS = re.compile(r"[ةىךםןףץ](?<=\w.)\b"), re.compile(r"[ةىךםןףץ](?<=\s.)\w")
 _RUN_OCR = "Run OCR on it first, for example with OCRmyPDF."
 
 
@@ -110,6 +111,8 @@ def _check_text_layer(pages: list[_Page], lines: list[list[Line]], name: str) ->
     unreadable = len(_UNREADABLE.findall(text))
     if 5 * unreadable > len(text):
         raise InputError(f"{name} has fonts that do not say which letters they show. {_RUN_OCR}")
+    if len(_BACKWARDS.findall(text)) > max(2, len(_FORWARDS.findall(text)) / 3):
+        raise InputError(f"{name} has a text layer whose words run backwards. {_RUN_OCR}")
     listed = ", ".join(map(str, scanned[:10])) + ", …" * (len(scanned) > 10)
     warning = f"has pictures but no text on its pages {listed}. If they show text, run OCR on it."
     return (warning,) if scanned else ()
@@ -122,25 +125,27 @@ def _divide(
     body: list[Column] = []
     footnotes: list[Column] = []
     asides: list[Column] = []
-    continued = False
+    usual = notes.Type(size, leading, notes.usual_size(pages))
+    last_note: Line | None = None
     for page, label in zip(pages, labels, strict=True):
         lines, beside = split_marginalia(page, size)
         asides += [Column(rows_of(beside), label)] if beside else []
-        columns, calls = list(find_columns(lines)), notes.calls_in(lines)
+        columns = list(find_columns(lines))
+        calls = notes.calls_in([row for rows in columns for row in rows])
         has_text = any(abs(line.size - size) < 0.05 * size for line in lines)
         texts, marks, earlier = [], set(), len(footnotes)
         for rows in columns:
             start = (
-                notes.first_note(rows, calls, size, leading, continued=continued)
-                if has_text
+                notes.first_note(rows, calls, usual, last_note)
+                if has_text or last_note
                 else len(rows)
             )
             texts.append(rows[:start])
             if rows[start:]:
-                footnotes.append(notes_column := _notes(rows[start:], calls, label))
+                footnotes.append(_notes(rows[start:], calls, label))
                 marks |= {mark for row in rows[start:] if (mark := notes.opening_mark(row))}
-                continued = not is_closed(notes_column.lines[-1].text)
-        continued &= len(footnotes) > earlier
+                last_note = rows[-1]
+        last_note = last_note if len(footnotes) > earlier else None
         for rows in filter(None, texts):
             rows = [notes.without_calls(row, marks) for row in rows] if marks else rows
             body.append(Column(rows, label, len(columns) > 1))

@@ -23,6 +23,8 @@ _CHARACTERS = {
     "softHyphen": "\u00ad",
 }
 _DROPPED = "del moveFrom rt pPr rPr sdtPr tblPr trPr tcPr sectPr"
+# Word allows no more.
+_DEEPEST_FIELD = 20
 _HEADING = re.compile(r"(?i)heading ?\d|title|subtitle")
 _NOTE_MARK = re.compile(r"(?i)(?:foot|end)note ?reference")
 # Word's phonetic guide keeps the base text in a field's instruction: EQ \o(\s\up 9(guide),base)
@@ -176,12 +178,14 @@ class _Walk:
     def _field(self, element: Element) -> None:
         kind = attribute(element, "fldCharType")
         if kind == "begin":
-            self._fields.append(("", False))
+            self._fields = [*self._fields[-_DEEPEST_FIELD:], ("", False)]
         elif self._fields:
             code, in_result = self._fields.pop()
             if kind != "end":
-                self._fields.append((code + (element.text or ""), in_result or kind == "separate"))
-            elif not in_result and (guided := _GUIDED.fullmatch(code[:500])):
+                self._fields.append(
+                    ((code + (element.text or ""))[:500], in_result or kind == "separate")
+                )
+            elif not in_result and (guided := _GUIDED.fullmatch(code)):
                 self._write(guided[1])
 
     def _note(self, reference: Element) -> None:
@@ -203,9 +207,10 @@ class _Walk:
 
     def _picture(self, element: Element) -> None:
         description = element.get("descr", "").strip()
-        paragraph = next(element.iterancestors("{*}p"), element)
+        run = next(element.iterancestors("{*}r"), element)
+        beside = (run, run.getprevious(), run.getnext())
         in_line = local_name(element.getparent()) == "inline" and any(
-            text.text for text in descendants(paragraph, "t")
+            child(other, "t") is not None for other in beside
         )
         if stands_for_text(description, in_line=in_line):
             self._write(description)

@@ -40,7 +40,7 @@ def read_epub(data: bytes, name: str, reading: Reading) -> Content:
 
 
 def _is_markup(item: Element) -> bool:
-    kind = item.get("media-type", "").lower()
+    kind = item.get("media-type", "html").lower()
     named = item.get("href", "").lower().endswith(_MARKUP)
     return named or any(word in kind for word in ("html", "xml", "oeb1-document"))
 

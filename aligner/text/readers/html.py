@@ -41,6 +41,7 @@ _BLOCKS = (
     details summary center form fieldset legend menu dialog search line sidebar docauthor
 """)
 )
+_SPECIAL = _BLOCKS | words("switch img math")
 _DROPPED = words("""
     head script style template noscript rt rtc rp del select datalist nav audio video iframe
     annotation annotation-xml mphantom title desc metadata defs pagenum linenum noteref
@@ -209,11 +210,13 @@ class Page:
         ):
             self._flow.initial(description, picture=True)
         elif stands_for_text(description, in_line=in_line) or (
-            _name(parent) in _HEADINGS and not text_of(parent).strip()
+            _name(parent) in _HEADINGS and not parent[3:4] and not text_of(parent).strip()
         ):
             self._flow.write(description)
 
     def _preformatted(self, element: Element) -> None:
+        if not _SPECIAL.isdisjoint(map(_name, element.iterdescendants())):
+            return self._block(element, "pre", set())
         for block in read_running(self._plain_text(element)):
             with self._flow.block(heading=block.heading):
                 self._flow.write(block.passages[0].text)

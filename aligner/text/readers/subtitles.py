@@ -6,6 +6,8 @@ from html import unescape
 from itertools import pairwise
 from typing import NamedTuple
 
+import pysubs2
+
 from aligner.core.errors import InputError
 from aligner.settings.sections import Reading
 from aligner.text.blocks import LINE_BREAK, Block, Content, Passage, squeeze, tidy
@@ -18,10 +20,10 @@ _MARKUP = re.compile(
     re.IGNORECASE,
 )
 _LINE_END = re.compile(r"\n|\\N|<br ?/?>")
-_TIMING = re.compile(r"(?m)^[ \t]*-?\d[\d:.,\s]{4,20}-+>.*$")
-_NOT_SPOKEN = re.compile(
-    r"(?m)\AWEBVTT.*(?:\n(?!.*-->).+)*|(?<=\n\n)(?:NOTE|STYLE|REGION)\b.*(?:\n.+)*"
-)
+_TIMING = re.compile(r"(?m)^-?\d+:[\d:.,\t ]{3,20}-+>.*$")
+_TIME = re.compile(r"\b(?:(\d+):)?(\d+):(\d+)(?:[.,:](\d{1,3}))?")
+# WebVTT's comments, styles and regions, and the names of its cues.
+_NOT_SPOKEN = re.compile(r"(?<=\n\n)(?:(?:NOTE|STYLE|REGION)\b.*(?:\n(?!.*-->).+)*|.+\n(?=.*-->))")
 _NEW_SPEAKER = re.compile(r"[-–—](?!-)|>>")
 _SOUND = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|[♪♫].*")
 # Milliseconds of silence that end a paragraph.
@@ -36,56 +38,41 @@ class _Cue(NamedTuple):
 
 def read_subtitles(text: str, name: str, reading: Reading) -> Content:
     text = "\n".join(map(str.strip, text.replace("\ufeff", "").strip().split("\n")))
-    timings = len(_TIMING.findall(text))
-    cues = _web_cues(text) if text.startswith("WEBVTT") else []
-    if len(cues) < timings:
-        cues = _subrip_cues(_NOT_SPOKEN.sub("", text) if text.startswith("WEBVTT") else text)
-    if not cues and not text.startswith("WEBVTT"):
+    timings = [_TIME.findall(line)[:2] for line in _TIMING.findall(text)]
+    if not timings and not text.startswith("WEBVTT"):
         raise InputError(
             f"{name} has no subtitles with times. If it is text, end its name in .txt."
         )
-    warning = "has cues whose times cannot be read. Their text was kept. Correct the times."
-    warnings = (warning,) if len(cues) < timings else ()
-    cues = _without_rolling(sorted((cue for cue in cues if cue.lines), key=lambda cue: cue.start))
+    cues = [cue for cue in _parse(text) if cue.lines]
+    warnings: tuple[str, ...] = ()
+    if all(len(times) == 2 for times in timings):
+        cues.sort(key=lambda cue: cue.start)
+    else:
+        warnings = ("has cues whose times cannot be read. Their text was kept. Correct the times.",)
+    cues = _without_rolling(cues)
     groups = [cue.lines for cue in cues] if reading.split == "lines" else _paragraphs(cues)
     texts = (tidy(LINE_BREAK.join(lines), lambda word: True) for lines in groups)
     return Content([Block((Passage(text),)) for text in texts if text], None, warnings)
 
 
-def _web_cues(text: str) -> list[_Cue]:
-    import webvtt
-
-    return [
-        _Cue(
-            _milliseconds(cue.start_time.to_tuple()),
-            _milliseconds(cue.end_time.to_tuple()),
-            _lines(cue.raw_text),
-        )
-        for cue in webvtt.from_string(text).captions
-    ]
-
-
-def _milliseconds(time: tuple[int, int, int, int]) -> int:
-    hours, minutes, seconds, rest = time
-    return ((hours * 60 + minutes) * 60 + seconds) * 1000 + rest
-
-
-def _subrip_cues(text: str) -> list[_Cue]:
-    """pysubs2 drops no cue for a slip in its number or times, which hand-made files often have."""
-    import pysubs2
-
+def _parse(text: str) -> list[_Cue]:
+    """As SubRip, since pysubs2 would take WebVTT's comments for text."""
+    if text.startswith("WEBVTT"):
+        text = _TIMING.sub(r"0\n\g<0>", _NOT_SPOKEN.sub("", text))
+    text = _TIMING.sub(_as_subrip, re.sub("\n{3,}", "\n\n", text))
     # It takes a cue's last line for the next one's number, even at the end of the file.
     events = pysubs2.SSAFile.from_string(f"{text}\n\n0\n", "srt", keep_html_tags=True)
     return [_Cue(event.start, event.end, _lines(event.text)) for event in events]
 
 
+def _as_subrip(timing: re.Match[str]) -> str:
+    times = [f"{h or 0}:{m:0>2}:{s:0>2},{rest:0<3}" for h, m, s, rest in _TIME.findall(timing[0])]
+    return " --> ".join((times * 2 or ["0:00:00,000"] * 2)[:2])
+
+
 def _lines(text: str) -> list[str]:
-    lines = [squeeze(unescape(_MARKUP.sub("", line))) for line in _LINE_END.split(text)]
-    return [
-        line
-        for line, following in pairwise([*lines, ""])
-        if line and not (_TIMING.match(line) or (line.isdigit() and _TIMING.match(following)))
-    ]
+    lines = (squeeze(unescape(_MARKUP.sub("", line))) for line in _LINE_END.split(text))
+    return list(filter(None, lines))
 
 
 def _without_rolling(cues: list[_Cue]) -> list[_Cue]:
@@ -119,8 +106,12 @@ def _paragraphs(cues: list[_Cue]) -> Iterator[list[str]]:
 def _starts_afresh(line: str, before: str, paused: bool) -> bool:
     if _NEW_SPEAKER.match(line) or before.endswith(("♪", "♫")):
         return True
-    unfinished = before.endswith(COMMAS) or dangles(before) or starts_small(line.lstrip(".… "))
-    if unfinished:
+    trails_off = before.endswith(("..", "…")) or not is_closed(before)
+    if (
+        before.endswith(COMMAS)
+        or dangles(before)
+        or (trails_off and starts_small(line.lstrip(".… ")))
+    ):
         return False
     return paused or bool(
         _SOUND.fullmatch(before) or (_SOUND.fullmatch(line) and is_closed(before))

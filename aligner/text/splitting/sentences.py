@@ -18,7 +18,7 @@ _QUOTES = "\"'„“”‚‘’«»‹›「」『』"
 _NOTE_MARKS = r"\[\d{1,3}\]|[_*†‡⁰¹²³⁴⁵⁶⁷⁸⁹]"
 # sentencex never splits inside a quotation, which would make one sentence of a whole speech,
 # and it takes quadratic time over text that has no spaces.
-_HIDDEN = re.compile(f"[{_QUOTES}{MARKS}]|{_NOTE_MARKS}")
+_HIDDEN = re.compile(f"[{_QUOTES}{MARKS}၊]|{_NOTE_MARKS}")
 _BEFORE_NO_SMALL_LETTER = re.compile(rf"[.…!?](?=([{_QUOTES})]*)\s(?:[–—] )?[{_QUOTES}(]*[^\Wa-z])")
 # What follows a sentence's last mark and still belongs to it.
 _CLOSERS = re.compile(
@@ -38,8 +38,10 @@ _SHORTENED_ADJECTIVE = re.compile(r"[a-zäöü]{3,}(?:[bdfgkmnprstz]|ch)l")
 _BEFORE_WORD = re.compile(r"^.*(?:--|[—(\[/])|^[^\w&]+")
 # The rest of a citation, up to its numbers: Cic. Att. 4.2, Supp. 2d 88, Cir. 1995), App. § 4
 _CITATION = re.compile(
-    r"\s(?:[A-Z][a-z]{0,6}\. ){0,3}(?:[§¶]|\d+(?:[.:]\d|, ?\d|[\];]|(?<=\d{4})\)|(?:d|st|nd|rd|th) \d"
-    r"|[a-e]\b)|[IVXL]+[.,] ?\d|\(\d{4}\))"
+    r"""\s (?:[A-Z][a-z]{0,6}\.\ ){0,3}
+        (?: [§¶] | [IVXL]+[.,]\ ?\d | \(?\d{4}\)
+          | \d+ (?: [.:]\d | ,\ ?\d | [\];] | \(\w\) | (?:d|st|nd|rd|th)\ \d | [a-e]\b ) )""",
+    re.VERBOSE,
 )
 _VERSE_NUMBER = re.compile(r"\s(?:\d{1,3}(?::\d{1,3})?|[(\[]\d{1,3}[)\]]) ?[\"“‘„«»]?([^\W\d]+)")
 _ANY_STOP = re.compile(rf"[.!?](?=[{_QUOTES})\]]*\s)")
@@ -150,6 +152,9 @@ class Splitter:
         if text[stop] in _QUOTES:
             return True
         previous, last = _last_words(text, start, stop)
+        # Where the danda ends sentences, a full stop marks initials.
+        if len(last) < 4 and last > "\u0900" and "।" in text[stop : stop + 4 * _CONTEXT]:
+            return False
         if last[:1].isupper() and len(last) < 8 and last.isalpha() and not sequel.opens_sentence:
             citation = _CITATION.match(text, stop, stop + _CONTEXT)
             # After a name, the citation may open the next sentence.
@@ -171,7 +176,8 @@ class Splitter:
             return labelled and not dated and not sequel.full_stop
         if self._language == "de" and _SHORTENED_ADJECTIVE.fullmatch(last):
             return False
-        is_initial = len(last) == 1 and (last.isupper() or (last.islower() and last.isascii()))
+        small_letter = last.islower() and (last.isascii() or sequel.word[0].islower())
+        is_initial = len(last) == 1 and (last.isupper() or small_letter)
         if last == "I" and self._language == "en":
             is_initial = previous.endswith(".") or bool(sequel.full_stop)
         if last.isupper() and previous.lower() in word_lists.LETTERED:

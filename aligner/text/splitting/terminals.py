@@ -10,12 +10,12 @@ MARKS = TERMINALS + "．\u037e"
 _GREEK, _INDIC, _ETHIOPIC = "\u0370-\u03ff\u1f00-\u1fff", "\u0900-\u0dff", "\u1200-\u135a"
 _WIDE_STOPS = "。！？｡．"
 _END = re.compile(
-    rf"""(?P<mark> [{TERMINALS}\u037e]+ | ፡፡
+    rf"""(?P<mark> [{TERMINALS}\u037e]+ | ፡፡ | ﴿\d+﴾ | ۝\d*
            | ．(?: (?<=[^０-９\dＡ-Ｚａ-ｚ]．) | (?<=[０-９\d]．) (?![０-９\d]) (?<!^..) )
            # As they are typed on keyboards that lack them.
            | ;(?<=[{_GREEK}\u0300-\u036f’'\]>⟩];) | ::(?<=[{_ETHIOPIC}]::) | :(?<=[ա-և]:)
            | \|(?: (?<=[{_INDIC}]\|) | (?<=[{_INDIC}]\ \|) ) \|?
-           | \|\|(?=\ ?\d) | //(?=\ ?\d[\d.]*\ ?//)
+           | \|(?<=[^\W\d]\ \|)\|? | \|\|(?=\ ?\d) | //(?=\ ?\d[\d.]*\ ?//)
            # Tibetan leaves out the shad after these letters.
            | [ཀག][\u0f72-\u0f7d]?(?=\ [ཀ-ཬ]) )
          (?: \ ?\d[\d.,-]{{0,10}}\ ?(?:[।॥]+|\|+|//) | \ ?[﴿۝]\d+﴾? | \ [།༎]+ )?
@@ -23,7 +23,8 @@ _END = re.compile(
            | (?<![{_WIDE_STOPS}]) (?: [!?"'”’»›)\]]+ | \ [»›](?=\s|$) ) )?""",
     re.VERBOSE,
 )
-_MAY_END = re.compile(f"[{MARKS}{_GREEK}{_INDIC}{_ETHIOPIC}ա-ևཀག|]|//")
+_MAY_END = re.compile(f"[{MARKS}{_GREEK}{_INDIC}{_ETHIOPIC}ա-ևཀག|﴿۝]|//")
+_VERSES = re.compile(f"[{_INDIC}]|\\|\\| ?\\d")
 _IS_GREEK = re.compile(f"[{_GREEK}]")
 # Thai and Lao have no stop. A space ends a sentence or a clause, so short pieces are joined.
 _SPACE_END = re.compile(
@@ -38,14 +39,16 @@ def script_ends(text: str, language: str | None) -> Iterator[tuple[int, int]]:
         yield from ((match.end(), match.end()) for match in _SPACE_END.finditer(text))
     if text.isascii() and "|" not in text and "//" not in text:
         return
+    has_verses = language in ("sa", "pi") or bool(_VERSES.search(text))
     for match in _END.finditer(text) if _MAY_END.search(text) else ():
-        # After a Greek word in another language's sentence, it is a semicolon.
-        if match["mark"] != ";" or _is_greek(text, match.start(), language):
+        if _is_end(match, language, has_verses):
             yield match.end("mark"), match.end()
 
 
-def _is_greek(text: str, position: int, language: str | None) -> bool:
-    around = text[max(0, position - 15) : position], text[position : position + 6]
-    return bool(_IS_GREEK.search(around[0])) and (
-        language in ("el", "grc") or bool(_IS_GREEK.search(around[1]))
-    )
+def _is_end(match: re.Match[str], language: str | None, has_verses: bool) -> bool:
+    """In another language's sentence, a semicolon or a bar is just that."""
+    text, position = match.string, match.start()
+    if match["mark"] == ";":
+        goes_on = language in ("el", "grc") or _IS_GREEK.search(text, position, position + 6)
+        return bool(goes_on and _IS_GREEK.search(text, max(0, position - 15), position))
+    return has_verses or match["mark"][0] != "|"

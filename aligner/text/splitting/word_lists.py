@@ -11,6 +11,8 @@ LEADING = words("""
     vgl Vgl cf Cf viz vs bzw resp sog ca z.B d.h i.e e.g bspw insb inkl zit Zit hrsg Hrsg Hg
     übers Übers hl Hl Bd Bde Nr Abb Kap Tab Taf Vol vol Vols vols pp Fig Figs figs chap Chap
     см См ср Ср стр проф акад тов гр ул т.е т.к डॉ प्रो د أ
+    им св кн напр рис табл гл ред изд доц вул див Див κ κα βλ Βλ πρβλ Πρβλ π.χ σελ κεφ δηλ αρ καθ Αγ
+    श्री पं स्व कु प्रा திரு திருமதி ড ডা
 """)
 
 # Abbreviations that may also be a sentence's last word.
@@ -41,10 +43,7 @@ LEADING_IN = {
         "hu": "pl Pl ún dr id ifj özv ld vö Vö kb ill prof",
         "tr az": "bkz Bkz krş Krş örn Örn Doç Yrd Av Sn Hz Alb Gen Op Uzm Öğr Gör çev Çev haz Haz",
         "ro": "dl Dl dna Dna dr prof ing str Sf ex",
-        "ru uk bg be": "им св кн напр рис табл гл ред изд пер доц ген вул див Див",
-        "el grc": "κ κα βλ Βλ πρβλ Πρβλ π.χ σελ κεφ δηλ αρ καθ Αγ",
         "la": "Cn Sex Ti Tib Ser Sp Ap App Mam a.d",
-        "hi mr ne": "श्री पं स्व कु प्रा",
     }.items()
     for language in languages.split()
 }

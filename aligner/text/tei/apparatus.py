@@ -14,6 +14,7 @@ from aligner.text.tei.moves import put_after
 from aligner.text.tei.spans import UNREAD, Point, Span, erase, id_of, pointed_at, pointers, whole
 
 _READINGS = ("lem", "rdg", "rdgGrp")
+_LONGEST_PLACE = 5_000
 _BREAKS_OFF, _RESUMES = ("witEnd", "lacunaStart"), ("witStart", "lacunaEnd")
 
 
@@ -33,6 +34,7 @@ class Apparatus:
         for siglum in self._sigla & declared.keys():
             groups = declared[siglum].iterancestors("{*}listWit", "{*}witness")
             self._sigla |= set(filter(None, map(id_of, groups)))
+        self._sizes: dict[Element, int] = {}
         self._by_location = any(
             encoding.get("method") == "location-referenced"
             for encoding in descendants(root, "variantEncoding")
@@ -110,8 +112,8 @@ class Apparatus:
         pattern = re.compile(r"(?<!\w)" + r"\s+".join(map(re.escape, lemma)) + r"(?!\w)")
         found = [
             (text, match)
-            for element in (named if place is None else [place])
-            if lemma and local_name(element) not in ("listApp", "body", "div")
+            for element in (named[:9] if place is None else [place])
+            if lemma and self._is_short(element)
             for text in element.xpath(".//text()[not(ancestor::*[local-name() = 'app'])]")
             for match in pattern.finditer(text)
         ]
@@ -127,6 +129,13 @@ class Apparatus:
             owner.text = text[: match.start()]
         words.text, words.tail = match[0], text[match.end() :]
         return whole(words)
+
+    def _is_short(self, element: Element) -> bool:
+        """Searching a whole chapter for each of its entries would take quadratic time."""
+        if element not in self._sizes:
+            self._sizes[element] = len(text_of(element))
+        holds_entries = local_name(element) in ("listApp", "body", "div")
+        return self._sizes[element] < _LONGEST_PLACE and not holds_entries
 
     @cached_property
     def _order(self) -> dict[Element, int]:

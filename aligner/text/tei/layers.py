@@ -21,15 +21,15 @@ def choose_layer(
     if reading.layer == "final":
         cancelled, spared = _cancellations(root, ids, ends)
         absent = (absent & cancelled) | (set(descendants(root, *_DELETIONS)) - cancelled)
-        for order in descendants(root, "transpose"):
-            if order not in cancelled:
-                transpose([e for ptr in order for e in pointed_at(ptr, ids, "target")])
-    absent |= {e for e in descendants(root, "metamark", "fw", *reading.drop) if e in ends}
+        orders = (order for order in descendants(root, "transpose") if order not in cancelled)
+        transpose(root, [[e for ptr in o for e in pointed_at(ptr, ids, "target")] for o in orders])
+    dropped = descendants(root, "metamark", "fw", *reading.drop)
+    absent |= {element for element in dropped if element in ends and is_marker(element)}
     spans, unclosed = [], []
     for element in absent:
         if lies_in(element, UNREAD):
             continue
-        if element in ends and (is_marker(element) or local_name(element) != "metamark"):
+        if element in ends:
             spans.append(whole(element, ends[element]))
         elif local_name(element).endswith("Span") and (end := pointers(element, "spanTo", "to")):
             unclosed.append((element.sourceline or 0, end[0]))
@@ -49,13 +49,15 @@ def _cancellations(
     root: Element, ids: Mapping[str, Element], ends: Mapping[Element, Element]
 ) -> tuple[set[Element], list[Span]]:
     """The changes that `restore` and `undo` take back, and the parts of deletions that stay."""
-    undone: dict[Element, Element] = {}
+    undone: dict[Element, None] = {}
     for act in descendants(root, "restore", "undo", "redo"):
         targets = pointed_at(act, ids, "target")
         if local_name(act) == "redo":
-            undone = {t: by for t, by in undone.items() if t not in targets and by not in targets}
+            for target in targets:
+                for again in (target, *pointed_at(target, ids, "target")):
+                    undone.pop(again, None)
         else:
-            undone |= dict.fromkeys(targets or [act], act)
+            undone |= dict.fromkeys(targets or [act])
     cancelled: set[Element] = set()
     spared = []
     for target in undone:

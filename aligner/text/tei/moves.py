@@ -47,14 +47,19 @@ def place_additions(root: Element, ids: Mapping[str, Element]) -> None:
                 addition.tag = "seg"
 
 
-def transpose(order: Sequence[Element]) -> None:
-    """These elements take each other's places, so that they are read in this order."""
-    members = set(order)
-    if len(members) < len(order) or any(members.intersection(e.iterancestors()) for e in order):
-        return
-    places = [_leave_anchor(element) for element in sorted(order, key=_position)]
-    for place, element in zip(places, order, strict=True):
-        put_after(place, element)
+def transpose(root: Element, orders: Sequence[Sequence[Element]]) -> None:
+    """The elements of each order take each other's places, so that they are read in it."""
+    position = {element: n for n, element in enumerate(root.iter())} if orders else {}
+    for order in orders:
+        members = set(order)
+        nested = any(members.intersection(element.iterancestors()) for element in order)
+        if len(members) == len(order) and not nested and root not in members:
+            places = [
+                (position[e], _leave_anchor(e)) for e in sorted(order, key=position.__getitem__)
+            ]
+            for (number, place), element in zip(places, order, strict=True):
+                put_after(place, element)
+                position[element] = number
 
 
 def join_fragments(root: Element) -> None:
@@ -63,14 +68,16 @@ def join_fragments(root: Element) -> None:
     if not any(local_name(element) in _FRAGMENTS for element in marked):
         return
     firsts: dict[object, Element] = {}
+    # For each first part, its latest one and where that stood.
+    latest: dict[Element, tuple[Element, Element]] = {}
     for element in list(descendants(root, *_FRAGMENTS)):
         kind = local_name(element), lies_in(element, "note")
         earlier = element.get("prev", "").lstrip("#")
         first = firsts.pop(("after", earlier), firsts.pop(("before", id_of(element)), None))
         if first is None and element.get("part") in ("M", "F", "Y"):
             first = firsts.pop(kind, None)
-        if first is not None and _continues(element, first):
-            _append(first, element)
+        if first is not None and _continues(element, first, *latest.get(first, (first, first))):
+            latest[first] = element, _append(first, element)
         else:
             first = element
         if name := id_of(element):
@@ -81,7 +88,7 @@ def join_fragments(root: Element) -> None:
             firsts[kind] = first
 
 
-def _continues(element: Element, first: Element) -> bool:
+def _continues(element: Element, first: Element, last: Element, place: Element) -> bool:
     """A line that two speakers share stays with each, and so does what follows a quotation."""
     speech, first_speech = (next(e.iterancestors("{*}sp"), None) for e in (element, first))
     new_speaker = speech is not None and (
@@ -92,9 +99,8 @@ def _continues(element: Element, first: Element) -> bool:
         return False
     if local_name(element) == "s":
         return True
-    last = first[-1] if len(first) and first[-1].get("type") == "fragment" else first
     unfinished = not is_closed(text_of(last).rstrip())
-    return unfinished or _only_breaks_between(first, element)
+    return unfinished or _only_breaks_between(place, element)
 
 
 def _only_breaks_between(first: Element, second: Element) -> bool:
@@ -104,14 +110,15 @@ def _only_breaks_between(first: Element, second: Element) -> bool:
     return False
 
 
-def _append(first: Element, fragment: Element) -> None:
+def _append(first: Element, fragment: Element) -> Element:
+    """Returns the anchor that stays in its place."""
     before = fragment.getprevious()
     undivided = before is not None and before.get("break") == "no"
-    _leave_anchor(fragment)
+    place = _leave_anchor(fragment)
     etree.SubElement(first, "lb", {"break": "no"} if undivided else {})
     fragment.tag = "seg"
-    fragment.set("type", "fragment")
     first.append(fragment)
+    return place
 
 
 def put_after(mark: Element, element: Element) -> None:
@@ -125,8 +132,3 @@ def _leave_anchor(element: Element) -> Element:
     anchor.tail, element.tail = element.tail, None
     element.getparent().replace(element, anchor)
     return anchor
-
-
-def _position(element: Element) -> list[int]:
-    chain = [element, *element.iterancestors()][:-1]
-    return [member.getparent().index(member) for member in reversed(chain)]

@@ -143,7 +143,8 @@ class _Walk:
             "milestone": self._milestone,
             "surface": self._surface,
             "zone": self._zone,
-            "gap ellipsis": self._gap,
+            "gap": self._gap,
+            "ellipsis": lambda dots: self._write("".join(map(text_of, children(dots, "metamark")))),
             "figure": self._figure,
             "choice": self._choice,
             "app rdgGrp subst mod ruby": self._without_indentation,
@@ -178,12 +179,12 @@ class _Walk:
 
     def _without_indentation(self, element: Element) -> None:
         """White space around the children is no text, even in a word, unless it parts two."""
-        read = [child for child in element if _gives_text(child)]
+        parted = set([child for child in element if _gives_text(child)][:-1])
         if (element.text or "").strip():
             self._write(element.text)
         for child in element:
             self.visit(child)
-            if (child.tail or "").strip() or child in read[:-1]:
+            if (child.tail or "").strip() or child in parted:
                 self._write(child.tail)
 
     def _skip(self, element: Element) -> None:

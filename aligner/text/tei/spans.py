@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from aligner.text.limits import MAX_DEPTH
 from aligner.text.markup import XML_ID, Element, local_name
 
 # What is no part of the chosen text is given this tag, which the walk passes over.
@@ -59,7 +60,7 @@ def find_ends(root: Element) -> dict[Element, Element]:
         elif is_marker(element):
             pair = waiting[element.tag, element.get("sID") or element.get("eID")]
             if "sID" in element.attrib or element.get("ana") == "start":
-                pair.append(element)
+                pair += [element] if len(pair) < MAX_DEPTH else []
             elif pair:
                 ends[pair.pop()] = element
     return ends
