@@ -30,6 +30,9 @@ class Content(NamedTuple):
     # Each goes on from the file's name: "has a bare &".
     warnings: tuple[str, ...] = ()
 
+    def warned(self, earlier: tuple[str, ...]) -> "Content":
+        return self._replace(warnings=earlier + self.warnings)
+
 
 # Unicode's noncharacters stand for breaks until `tidy` has seen what lies on both sides.
 LINE_BREAK, PAGE_BREAK, NO_BREAK = "\ufdd0", "\ufdd1", "\ufdd2"

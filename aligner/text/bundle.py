@@ -21,6 +21,8 @@ class File:
     # What to read of the file, such as {"witness": "A"}.
     selection: Mapping[str, str] = field(default_factory=dict)
     includes: Mapping[str, bytes] = field(default_factory=dict, repr=False)
+    # Those of the larger file that this one was cut from.
+    warnings: tuple[str, ...] = ()
 
     @property
     def suffix(self) -> str:
@@ -73,12 +75,12 @@ def gather_file(address: str, root: str | None) -> File:
     if wanted == "all":
         return file
     members = _split(file)
-    numbered = {str(number): data for number, data in enumerate(members.values(), 1)}
-    if (data := members.get(wanted, numbered.get(wanted))) is None:
+    numbered = {str(number): member for number, member in enumerate(members.values(), 1)}
+    if (member := members.get(wanted, numbered.get(wanted))) is None:
         from aligner.text.tei.members import choose_a_member
 
         raise choose_a_member(members, location)
-    return replace(file, data=data, includes={})
+    return member
 
 
 def members_of(file: File) -> dict[str, File]:
@@ -87,13 +89,17 @@ def members_of(file: File) -> dict[str, File]:
         _mentions(file, "teiCorpus") or _mentions(file, "group>")
     ):
         return {}
-    return {name: replace(file, data=data, includes={}) for name, data in _split(file).items()}
+    return _split(file)
 
 
-def _split(file: File) -> dict[str, bytes]:
+def _split(file: File) -> dict[str, File]:
     from aligner.text.tei.members import split_members
 
-    return split_members(file.location, file.data, tuple(file.includes.items()))
+    members, warnings = split_members(file.location, file.data, tuple(file.includes.items()))
+    return {
+        name: replace(file, data=data, includes={}, warnings=warnings)
+        for name, data in members.items()
+    }
 
 
 def _mentions(file: File, word: str) -> bool:

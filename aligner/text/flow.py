@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from aligner.settings.sections import Reading
 from aligner.text.blocks import BLANK, NO_BREAK, PAGE_BREAK, Block, Passage, tidy
 from aligner.text.seams import Seam, mend
 from aligner.text.verse import lines_of
@@ -13,13 +14,14 @@ _OPENING = "«»„“‚‘‹›\"'(["
 
 
 class Flow:
-    def __init__(
-        self, *, note: bool = False, xml_id: str | None = None, running_verse: bool = False
-    ) -> None:
+    def __init__(self, reading: Reading, *, note: bool = False, xml_id: str | None = None) -> None:
         self.heading = False
         # The markup says that this is verse.
         self.verse = False
-        self._note, self._running_verse = note, running_verse
+        self._note = note
+        # Beads then count the file's own paragraphs, so none is joined or divided.
+        self._as_given = reading.split == "lines"
+        self._running_verse = self._as_given or note or reading.verse == "running"
         self._blocks: list[tuple[Seam, Block]] = []
         self._passages: list[Passage] = []
         self._pieces: list[str] = []
@@ -94,7 +96,7 @@ class Flow:
         initial, self._initial = self._initial, ""
         self.write(initial)
         self.end_block()
-        return mend(self._blocks)
+        return [block for _, block in self._blocks] if self._as_given else mend(self._blocks)
 
     def _note_breaks(self, blank: str) -> None:
         for mark, seam in ((PAGE_BREAK, Seam.PAGE), (NO_BREAK, Seam.NONE)):

@@ -50,12 +50,10 @@ class _NothingOutside(etree.Resolver):  # type: ignore[misc]
 
 
 def parse_xml(data: bytes, name: str) -> Element:
-    return parse_mending(data, name, strict=True)[0]
+    return parse_mending(data, name)[0]
 
 
-def parse_mending(
-    data: bytes, name: str, *, strict: bool = False
-) -> tuple[Element, tuple[str, ...]]:
+def parse_mending(data: bytes, name: str) -> tuple[Element, tuple[str, ...]]:
     """With a warning if it had slips that leave no doubt about the text, such as a bare &."""
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
@@ -64,7 +62,7 @@ def parse_mending(
             return _parse(narrow, name, wide), ()
         except etree.XMLSyntaxError as error:
             mended = _SLIP.sub(lambda slip: _MENDED.get(slip[0], slip[1] or b" "), narrow).lstrip()
-            if strict or mended == narrow:
+            if mended == narrow:
                 raise
             return _parse(mended, name, wide), (ill_formed(error.msg),)
     except (etree.XMLSyntaxError, UnicodeDecodeError) as error:

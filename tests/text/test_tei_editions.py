@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.text.helpers import headings, read, read_tei, tei
+from tests.text.helpers import headings, read, read_path, read_tei, tei, write
 
 B, FIRST = {"witness": "B"}, {"layer": "first"}
 ENTRY = '<lem wit="#A">grey</lem><rdg wit="#B">brown</rdg>'
@@ -135,6 +135,22 @@ def test_a_span_that_never_ends_keeps_its_text():
     document = read(tei('<p>One <delSpan spanTo="#z"/>two.</p><p>Three.</p>'), "folder/a.xml")
     assert document.texts == ["One two.", "Three."]
     assert document.warnings[0].startswith("a.xml has a span in line 1 that ends at #z")
+
+
+def test_a_paragraph_a_sentence_joins_none():
+    assert (
+        len(read_tei('<p part="I">Es kam</p><p part="F">ein</p><p>alter Mann.</p>', split="lines"))
+        == 3
+    )
+
+
+def test_members_and_includes_keep_their_warnings(tmp_path):
+    files = {"a.xml": tei('<xi:include href="b.xml"/>'), "b.xml": "<p>Brot & Salz.</p>"}
+    write(tmp_path, files | {"c.xml": f"<teiCorpus>{files['a.xml'] * 2}</teiCorpus>"})
+    for name in ("a.xml", "c.xml#member=2"):
+        document = read_path(f"{tmp_path}/{name}")
+        assert document.text == "Brot & Salz."
+        assert "includes b.xml, which is not well-formed" in document.warnings[0]
 
 
 def test_glyphs():

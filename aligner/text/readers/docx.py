@@ -64,8 +64,8 @@ class _Walk:
         self._archive, self._reading, self._embedded = archive, reading, embedded
         self._root, self._parts = archive.xml(main), _related(archive, main)
         self._styles = Styles(self._part("styles"))
-        self._flow = Flow(running_verse=reading.verse == "running")
-        self._notes = Flow(note=True, running_verse=True)
+        self._flow = Flow(reading)
+        self._notes = Flow(reading, note=True)
         self._unread_notes = {
             (kind, attribute(note, "id")): note
             for kind in ("footnote", "endnote")

@@ -81,8 +81,7 @@ def _read_xml(file: File, reading: Reading) -> Content:
     root, warnings = markup.parse_mending(file.data, file.location)
     if markup.local_name(root) == "html":
         return _read_xhtml(file, reading)
-    content = _read_tei(root, file, reading)
-    return content._replace(warnings=warnings + content.warnings)
+    return _read_tei(root, file, reading).warned(warnings)
 
 
 def _read_tei(root: "Element", file: File, reading: Reading) -> Content:
@@ -94,11 +93,12 @@ def _read_tei(root: "Element", file: File, reading: Reading) -> Content:
         raise InputError(
             f"{file.location} is XML, but neither TEI nor XHTML. Convert it to one of them."
         )
-    includes.expand_includes(root, file.location, file.includes)
+    warnings = file.warnings + includes.expand_includes(root, file.location, file.includes)
     texts = members.find_members(root)
     if len(texts) > 1 and file.selection.get("member") != "all":
         raise members.choose_a_member(texts, file.location)
-    return read_tei(root, select(reading, file.selection, file.location), file.location)
+    content = read_tei(root, select(reading, file.selection, file.location), file.location)
+    return content.warned(warnings)
 
 
 def select(reading: Reading, selection: Mapping[str, str], name: str) -> Reading:
@@ -125,10 +125,8 @@ def _read_xhtml(file: File, reading: Reading) -> Content:
     from aligner.text.readers.html import parse_xhtml, read_html
 
     root, warnings = parse_xhtml(file.data, file.location)
-    content = (
-        read_html(root, reading) if local_name(root) != "TEI" else _read_tei(root, file, reading)
-    )
-    return content._replace(warnings=warnings + content.warnings)
+    is_tei = local_name(root) == "TEI"
+    return (_read_tei(root, file, reading) if is_tei else read_html(root, reading)).warned(warnings)
 
 
 def _read_markdown(file: File, reading: Reading) -> Content:

@@ -103,8 +103,8 @@ class Page:
     """One walk, which may go on through several files."""
 
     def __init__(self, reading: Reading) -> None:
-        self._flow = Flow(running_verse=reading.verse == "running")
-        self._body, self._notes = self._flow, Flow(note=True, running_verse=True)
+        self._flow = Flow(reading)
+        self._body, self._notes = self._flow, Flow(reading, note=True)
         self._hidden: frozenset[str] = frozenset()
         self._rules: dict[str, Callable[[Element], None]] = {
             "br": self._break,

@@ -9,7 +9,7 @@ from aligner.core.errors import InputError
 from aligner.core.files import decode_text, read_bytes
 from aligner.core.locations import bare, folder_of, is_uri, join
 from aligner.text.limits import MAX_FILE_BYTES
-from aligner.text.markup import XML_ID, Element, check_depth, local_name, parse_xml
+from aligner.text.markup import XML_ID, Element, check_depth, local_name, parse_mending, parse_xml
 
 _NAMESPACE = "{http://www.w3.org/2001/XInclude}"
 _UNREAD = {"teiHeader", "facsimile", "standOff"}
@@ -42,8 +42,9 @@ def gather_includes(location: str, data: bytes, root: str | None) -> dict[str, b
     return found
 
 
-def expand_includes(tree: Element, location: str, files: Mapping[str, bytes]) -> None:
-    """An `include` that remains holds text or a fallback, and is read as inline markup."""
+def expand_includes(tree: Element, location: str, files: Mapping[str, bytes]) -> tuple[str, ...]:
+    """Returns the warnings. An `include` that remains holds text or a fallback."""
+    warnings: list[str] = []
     pending = [(tree, os.path.basename(bare(location)), 0)]
     room, count = MAX_FILE_BYTES, 0
     while pending:
@@ -59,11 +60,14 @@ def expand_includes(tree: Element, location: str, files: Mapping[str, bytes]) ->
             if include.get("parse") == "text":
                 include.text = re.sub(r"[\0-\x1f]", " ", decode_text(files[path], path))
             else:
-                part = _pointed_at(parse_xml(files[path], path), include.get("xpointer"), path)
+                included, slips = parse_mending(files[path], path)
+                warnings += [f"includes {os.path.basename(path)}, which {slip}" for slip in slips]
+                part = _pointed_at(included, include.get("xpointer"), path)
                 part.tail = include.tail
                 include.getparent().replace(include, part)
                 pending.append((part, path, nesting + 1))
     check_depth(tree, location)
+    return tuple(warnings)
 
 
 def _includes(tree: Element, parent: str) -> Iterator[tuple[Element, str]]:

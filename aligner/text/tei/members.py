@@ -7,7 +7,7 @@ from functools import lru_cache
 from lxml import etree
 
 from aligner.core.errors import InputError
-from aligner.text.markup import XML_ID, XML_LANG, Element, descendants, local_name, parse_xml
+from aligner.text.markup import XML_ID, XML_LANG, Element, descendants, local_name, parse_mending
 from aligner.text.tei.includes import expand_includes
 
 _DECLARATIONS = ("langUsage", "listWit", "charDecl", "variantEncoding", "listTranspose")
@@ -28,11 +28,14 @@ def find_members(root: Element) -> dict[str, Element]:
 @lru_cache(maxsize=2)
 def split_members(
     location: str, data: bytes, includes: tuple[tuple[str, bytes], ...]
-) -> dict[str, bytes]:
-    """Each member as a file of its own, so that an edit to one leaves the others unchanged."""
-    root = parse_xml(data, location)
-    expand_includes(root, location, dict(includes))
-    return {name: _standalone(text) for name, text in find_members(root).items()}
+) -> tuple[dict[str, bytes], tuple[str, ...]]:
+    """Each member as a file of its own, so that an edit to one leaves the others unchanged.
+
+    The warnings of the whole file come with them.
+    """
+    root, warnings = parse_mending(data, location)
+    warnings += expand_includes(root, location, dict(includes))
+    return {name: _standalone(text) for name, text in find_members(root).items()}, warnings
 
 
 def choose_a_member(members: Mapping[str, object], location: str) -> InputError:

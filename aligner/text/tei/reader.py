@@ -54,7 +54,8 @@ def read_tei(root: Element, reading: Reading, name: str) -> Content:
     warnings += choose_layer(root, reading, ids, ends)
     warnings += spell_glyphs(root, ids, reading.spelling)
     place_additions(root, ids)
-    join_fragments(root)
+    if reading.split != "lines":
+        join_fragments(root)
     check_depth(root, name)
     walk = _Walk(root, reading, ends)
     walk.visit(root)
@@ -119,7 +120,7 @@ def _gives_text(element: Element) -> bool:
 class _Walk:
     def __init__(self, root: Element, reading: Reading, ends: Mapping[Element, Element]) -> None:
         self._reading, self._ends = reading, ends
-        self._flow = Flow()
+        self._flow = Flow(reading)
         self._notes: list[Flow] = []
         self._continued_notes: dict[str, Flow] = {}
         self._spacer = Spacer(has_spaces=has_spaces(root))
@@ -304,7 +305,7 @@ class _Walk:
         earlier = self._continued_notes.get(element.get("prev", "").lstrip("#"))
         flow = earlier or self._continued_notes.get(id_of(element) or "")
         if flow is None:
-            flow = Flow(note=True, xml_id=id_of(element))
+            flow = Flow(self._reading, note=True, xml_id=id_of(element))
             self._notes.append(flow)
         for key in filter(None, (id_of(element), element.get("next", "").lstrip("#"))):
             self._continued_notes[key] = flow
