@@ -31,7 +31,7 @@ class Seam(IntEnum):
 
 
 def is_closed(text: str) -> bool:
-    return bool(_CLOSED.search(text[-12:]))
+    return not text[-1:].isalpha() and bool(_CLOSED.search(text[-12:]))
 
 
 def dangles(text: str) -> bool:

@@ -20,6 +20,7 @@ _FRAGMENT = re.compile(f"\\S(?:[^\r\n{_HYPHENS}]*[^\\s{_HYPHENS}])?[{_HYPHENS}]?
 _WORD = re.compile(r"\S+")
 _FIRST_WORD = re.compile(f"[{IDEOGRAPHIC}]{{1,2}}|[^\\s{IDEOGRAPHIC}]+")
 _IDEOGRAPH = re.compile(f"[{IDEOGRAPHIC}]")
+_INK = re.compile(r"[^\W\d]{2}")
 _DIGITS = re.compile("[0-9]+")
 _EDGE_NUMBER = re.compile(r"^\d{1,4}( )|( )\d{1,4}$")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
@@ -51,15 +52,15 @@ class TextPage:
         count = max(page.count_chars(), 0)
         buffer = (ctypes.c_ushort * (2 * count + 1))()
         length = pdfium.FPDFText_GetText(self._page, 0, count, buffer) - 1
-        units = buffer[:count]
-        if length != count:
-            units = [pdfium.FPDFText_GetUnicode(self._page, index) for index in range(count)]
         # A character here for each of PDFium's, so that their numbers agree.
-        self._text = "".join(map(chr, units))
+        self._text = bytes(buffer)[: 2 * length].decode("utf-16-le", "replace")
+        if not len(self._text) == length == count:
+            units = (pdfium.FPDFText_GetUnicode(self._page, index) for index in range(count))
+            self._text = "".join(chr(min(unit, 0x10FFFF)) for unit in units)
         self._box, self._matrix = pdfium.FS_RECTF(), pdfium.FS_MATRIX()
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._name = ctypes.create_string_buffer(128)
-        self._stacked = False
+        self._stacked = self._mirrored = False
         self._along = self._down = (0, 0)
 
     def lines(self) -> list[Line]:
@@ -77,7 +78,7 @@ class TextPage:
             x, y = (0, -1) if self._stacked else (x, y)
         self._along, self._down = (x, y), (y, -x)
         if 3 * len(_RIGHT_TO_LEFT.findall(self._text)) > len(self._text):
-            self._along = -x, -y
+            self._along, self._mirrored = (-x, -y), True
         gutters = self._gutters(longest)
         pieces = [piece for fragment in fragments for piece in self._divide(fragment, gutters)]
         return [self._line(group) for group in self._rejoin(pieces)]
@@ -105,20 +106,23 @@ class TextPage:
         scale = math.hypot(self._matrix.c, self._matrix.d)
         return abs(pdfium.FPDFText_GetFontSize(self._page, index)) * scale or 1.0
 
-    def _font(self, *indices: int) -> bytes:
-        names = []
-        for index in indices:
-            pdfium.FPDFText_GetFontInfo(self._page, index, self._name, len(self._name), None)
-            names.append(self._name.value)
-        return max(names, key=names.count)
+    def _font(self, index: int) -> bytes:
+        pdfium.FPDFText_GetFontInfo(self._page, index, self._name, len(self._name), None)
+        return self._name.value
+
+    def _edges(self, index: int) -> tuple[float, float]:
+        box, (x, y) = self._box, self._along
+        pdfium.FPDFText_GetLooseCharBox(self._page, index, box)
+        one, other = box.left * x + box.bottom * y, box.right * x + box.top * y
+        return (one, other) if one < other else (other, one)
 
     def _extent(self, start: int, end: int) -> tuple[float, float]:
-        box, (x, y) = self._box, self._along
-        edges: list[float] = []
-        for index in (start, end - 1):
-            pdfium.FPDFText_GetLooseCharBox(self._page, index, box)
-            edges += box.left * x + box.bottom * y, box.right * x + box.top * y
-        return min(edges), max(edges)
+        """From right to left, the first and last characters need not be the outermost."""
+        if self._mirrored:
+            edges = [self._edges(i) for i in range(start, end) if not self._text[i].isspace()]
+            return min(edges)[0], max(edges)[1]
+        first, last = self._edges(start), self._edges(end - 1)
+        return min(first[0], last[0]), max(first[1], last[1])
 
     def _gaps(self, fragment: Range) -> list[tuple[float, float, Range]]:
         """The wide spaces: where each begins and ends, on the page and in the text."""
@@ -140,6 +144,8 @@ class TextPage:
     def _divide(self, fragment: Range, gutters: list[int]) -> list[Range]:
         """At the gutters, and beside a number that may be the line's."""
         start, end = fragment
+        if not (gutters or self._text[start].isdigit() or self._text[end - 1].isdigit()):
+            return [fragment]
         numbers = {
             start + m.start(m.lastindex or 0) for m in _EDGE_NUMBER.finditer(self._text[start:end])
         }
@@ -161,7 +167,7 @@ class TextPage:
         return groups
 
     def _touch(self, last: int, first: int) -> bool:
-        gap = self._extent(first, first + 1)[0] - self._extent(last, last + 1)[1]
+        gap = self._edges(first)[0] - self._edges(last)[1]
         if abs(gap) > 30:
             return False
         size = max(self._size(last), self._size(first))
@@ -171,11 +177,13 @@ class TextPage:
 
     def _line(self, group: list[Range]) -> Line:
         start, end = max(group, key=lambda piece: piece[1] - piece[0])
-        # The ends may be a drop capital or the mark of a note.
-        samples = [
-            index for n in (1, 2, 3) if self._text[index := start + (end - start) * n // 4] != " "
-        ]
-        size, index = sorted((self._size(i), i) for i in samples or [start])[len(samples) // 2]
+        # A letter from the middle, since a drop capital or a note's mark has a size of its own.
+        middle = _INK.search(self._text, (start + end) // 2, end) or _INK.search(
+            self._text, start, end
+        )
+        index = middle.end() - 1 if middle else start
+        size = self._size(index)
+        askew = not self._stacked and end - start > 3 and self._is_askew(start, end)
         baseline = self._baseline(index)
         text = self._with_raised(group[0], size, baseline)
         for before, piece in pairwise(group):
@@ -183,24 +191,28 @@ class TextPage:
             text += " " * (gap > 0.15 * size) + self._with_raised(piece, size, baseline)
         if text[-1] in _HYPHENS:
             text = text[:-1] + "-"
-        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        if not text.isprintable():
+            text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         first, last = group[0][0], group[-1][1]
         word = _FIRST_WORD.match(self._text, first, group[0][1])
         word_left, word_right = self._extent(first, word.end() if word else first + 1)
         left, right = self._extent(first, last)
-        x, y = self._direction((start, end))
-        askew = not self._stacked and end - start > 3 and (y, -x) != self._down
         return Line(
             text,
             min(left, word_left),
             max(right, word_right),
             baseline,
             size,
-            self._font(first, index, last - 1),
+            self._font(index),
             word_right - word_left,
             first,
             askew,
         )
+
+    def _is_askew(self, start: int, end: int) -> bool:
+        """The matrix is that of the character last measured."""
+        upright = self._down == (0, -1) and self._matrix.a > 0 and not self._matrix.b
+        return not upright and self._direction((start, end)) != (-self._down[1], self._down[0])
 
     def _with_raised(self, piece: Range, size: float, baseline: float) -> str:
         def spell(number: re.Match[str]) -> str:

@@ -17,6 +17,8 @@ _BARE_NUMBER = re.compile(
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50}
 # Heads alternate between left and right, and chapters open without one.
 _NEIGHBOURS = (-4, -3, -2, -1, 1, 2, 3, 4)
+# Lines enough for four rows of three columns.
+_OUTERMOST = 12
 
 
 class _Edge(NamedTuple):
@@ -74,8 +76,10 @@ def remove_running_heads(pages: list[list[Line]], size: float, leading: float) -
 
 
 def _edges(page: int, lines: list[Line], leading: float) -> Iterator[_Edge]:
+    lines = sorted(lines, key=lambda line: line.baseline)
+    calls = calls_in(lines)
+    lines = lines[:_OUTERMOST] + lines[_OUTERMOST:][-_OUTERMOST:]
     rows = rows_of(lines) if lines else []
-    calls = calls_in(rows)
     for inward in (rows[:4], rows[:-5:-1]):
         gaps = [abs(a.baseline - b.baseline) for a, b in pairwise(inward)] + [2 * leading]
         apart = max((n for n, gap in enumerate(gaps[:2], 1) if gap > 1.15 * leading), default=0)

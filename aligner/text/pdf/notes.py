@@ -13,6 +13,7 @@ _OPENING = re.compile(
     f'([{RAISED}]+|[*†‡]+)\\)?\\s*|(\\d{{1,3}})(?:[.)]?\\s+|(?=[^\\W\\d]{{2}}|[A-Z"“„«‘]))'
 )
 _CALL = re.compile(f"(?<=\\S) ?([{RAISED}]+|[*†‡]+)")
+_MARK = re.compile(f"[{RAISED}*†‡]")
 
 
 def opening_mark(line: Line) -> str | None:
@@ -21,7 +22,8 @@ def opening_mark(line: Line) -> str | None:
 
 
 def calls_in(lines: list[Line]) -> set[str]:
-    return {call.translate(_LOWER) for line in lines for call in _CALL.findall(line.text)}
+    marked = (line for line in lines if _MARK.search(line.text))
+    return {call.translate(_LOWER) for line in marked for call in _CALL.findall(line.text)}
 
 
 def usual_size(pages: list[list[Line]]) -> float | None:
@@ -46,6 +48,8 @@ def first_note(column: list[Line], calls: set[str], usual: Type, earlier: Line |
     small = len(column)
     while small and _is_small(column[small - 1], usual):
         small -= 1
+    if small == len(column) and not calls and earlier is None:
+        return small
     broke_off = earlier is not None and not is_closed(earlier.text)
     margin = max(line.right for line in column)
     start, gap = len(column), None

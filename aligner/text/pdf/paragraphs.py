@@ -4,6 +4,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from aligner.text.blocks import LINE_BREAK, Block, IsCompound, Passage, is_divided, tidy
@@ -12,7 +13,6 @@ from aligner.text.readers.plain import is_title
 from aligner.text.seams import dangles, is_closed, starts_small
 
 _BULLET = re.compile("[•◦▪‣\uf0b7]")
-_COUNTED = re.compile("[^\\s‐¬⸗\\u00ad-]")
 _LONGEST_HEADING = 200
 
 
@@ -117,10 +117,14 @@ def _page_starts(run: list[_Placed], text: str) -> Iterator[tuple[int, str]]:
     yield 0, run[0].column.page
     if run[0].column.page == run[-1].column.page:
         return
-    offsets = [match.start() for match in _COUNTED.finditer(text)]
-    count, page = 0, run[0].column.page
-    for placed in run:
-        if placed.column.page != page and count < len(offsets):
-            page = placed.column.page
-            yield offsets[count], page
-        count += len(_COUNTED.findall(placed.line.text))
+    offset = 0
+    for page, lines in groupby(run, lambda placed: placed.column.page):
+        if 0 < offset < len(text):
+            yield offset, page
+        left = _count("".join(placed.line.text for placed in lines))
+        while left > 0 and offset < len(text):
+            offset, left = offset + left, left - _count(text[offset : offset + left])
+
+
+def _count(text: str) -> int:
+    return len(text) - sum(map(text.count, " -‐¬⸗\u00ad"))
