@@ -82,8 +82,9 @@ def _runs_on(run: list[_Placed], placed: _Placed, spacing: float, justified: boo
     room = min(before.room, abs(before.room - before.indent)) if flush else before.room
     full = room < line.first_word_width + 0.6 * line.size
     # A script without capitals does not show that a sentence goes on.
-    if line.text[0].isalpha() and line.text[0].title() == line.text[0].lower():
-        full |= not is_closed(last.text) and 3 * room < last.right - last.left
+    caseless = line.text[0].isalpha() and line.text[0].title() == line.text[0].lower()
+    if caseless and not (apart or is_closed(last.text)) and 3 * room < last.right - last.left:
+        return True
     if not is_closed(last.text) and (starts_small(line.text) or dangles(last.text)):
         return full or not apart or is_divided(last.text)
     if apart:
