@@ -7,8 +7,10 @@ from functools import lru_cache
 from lxml import etree
 
 from aligner.core.errors import InputError
-from aligner.text.markup import XML_ID, XML_LANG, Element, descendants, local_name, parse_xml
+from aligner.text.markup import XML_ID, XML_LANG, Element, descendants, local_name, parse_mending
 from aligner.text.tei.includes import expand_includes
+
+_DECLARATIONS = ("langUsage", "listWit", "charDecl", "variantEncoding", "listTranspose")
 
 
 def find_members(root: Element) -> dict[str, Element]:
@@ -26,11 +28,14 @@ def find_members(root: Element) -> dict[str, Element]:
 @lru_cache(maxsize=2)
 def split_members(
     location: str, data: bytes, includes: tuple[tuple[str, bytes], ...]
-) -> dict[str, bytes]:
-    """Each member as a file of its own, so that an edit to one leaves the others unchanged."""
-    root = parse_xml(data, location)
-    expand_includes(root, location, dict(includes))
-    return {name: _standalone(text) for name, text in find_members(root).items()}
+) -> tuple[dict[str, bytes], tuple[str, ...]]:
+    """Each member as a file of its own, so that an edit to one leaves the others unchanged.
+
+    The warnings of the whole file come with them.
+    """
+    root, warnings = parse_mending(data, location)
+    warnings += expand_includes(root, location, dict(includes))
+    return {name: _standalone(text) for name, text in find_members(root).items()}, warnings
 
 
 def choose_a_member(members: Mapping[str, object], location: str) -> InputError:
@@ -48,6 +53,6 @@ def _standalone(text: Element) -> bytes:
         if XML_LANG in ancestor.attrib and XML_LANG not in root.attrib:
             root.set(XML_LANG, ancestor.get(XML_LANG))
         if local_name(ancestor[0]) == "teiHeader":
-            header.extend(map(deepcopy, descendants(ancestor[0], "langUsage", "listWit")))
+            header.extend(map(deepcopy, descendants(ancestor[0], *_DECLARATIONS)))
     root.append(deepcopy(text))
     return bytes(etree.tostring(root, encoding="utf-8"))
