@@ -14,6 +14,8 @@ from aligner.settings.sections import Combination, Decoding, Model
 
 Tuned = Literal["threshold", "span_penalty"]
 
+_LLM = [name for name in Model.__struct_fields__ if name.startswith("llm_")]
+
 
 @dataclass(frozen=True)
 class Trial:
@@ -28,7 +30,10 @@ class Trial:
 
 
 def plan(base: Recipe, scorers: Sequence[str], wanted: Collection[str]) -> list[Trial]:
-    """`base` gives the reach, the span's length and the like. Names joined by + are an ensemble."""
+    """`base` gives the reach, the span's length and the like to each trial that reads them.
+
+    Names joined by + are an ensemble.
+    """
     trials = [trial for scorer in scorers for trial in _trials_of(scorer, base, wanted)]
     if "default" in wanted:
         trials.append(Trial("default", "labse", resolve(Recipe()), mirrored=True))
@@ -42,6 +47,9 @@ def _trials_of(scorer: str, base: Recipe, wanted: Collection[str]) -> Iterator[T
     names = scorer.split("+")
     first, *others = (named(name, base.model) for name in names)
     cheap = all(map(is_encoder, (first, *others)))
+    if any(map(is_prompted, others)):
+        # An ensemble's LLM takes its settings, and so its address, from the first model.
+        first = replace(first, **{name: getattr(base.model, name) for name in _LLM})
 
     def recipe(decoder: Any = "window", model: Model = first, **window: Any) -> Recipe:
         return resolve(
@@ -50,7 +58,8 @@ def _trials_of(scorer: str, base: Recipe, wanted: Collection[str]) -> Iterator[T
                 decoding=Decoding(decoder=decoder),
                 window=replace(base.window, **{"max_span": None, **window}),
                 combination=Combination(ensemble=tuple(names[1:])),
-            )
+            ),
+            strict=False,
         )
 
     for centre in ("index", "text"):
@@ -77,4 +86,5 @@ def _trials_of(scorer: str, base: Recipe, wanted: Collection[str]) -> Iterator[T
     if "cascade" in wanted and not cheap and not others:
         prompt = Model(llm_base_url=first.llm_base_url, llm_effort=first.llm_effort)
         combination = replace(base.combination, cascade=scorer)
-        yield Trial("cascade", scorer, resolve(Recipe(model=prompt, combination=combination)))
+        reviewed = resolve(Recipe(model=prompt, combination=combination), strict=False)
+        yield Trial("cascade", scorer, reviewed)

@@ -79,7 +79,8 @@ class Model(Section, frozen=True):
         None
     )
     llm_base_url: Annotated[
-        str | None, doc("address of a Responses API (default: OPENAI_BASE_URL, or OpenAI's)")
+        str | None,
+        doc("address of an OpenAI-compatible API (default: OPENAI_BASE_URL, or OpenAI's)"),
     ] = None
     llm_mode: Annotated[
         Literal["strict", "free"] | None,

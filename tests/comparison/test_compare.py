@@ -1,4 +1,5 @@
 import shutil
+from importlib.util import find_spec
 from pathlib import Path
 
 import polars as pl
@@ -9,9 +10,13 @@ from aligner.cli.main import main
 from aligner.comparison import TRIALS
 from aligner.comparison.gold_pairs import GoldPair
 from aligner.comparison.mistakes import mistakes
+from aligner.comparison.trials import plan
 from aligner.comparison.tuning import make_folds, tune
 from aligner.core.alignment import Link
 from aligner.core.errors import UsageError
+from aligner.pipeline.resolve import models_of
+from aligner.scorers.registry import is_remote
+from aligner.settings.recipe import Recipe
 from aligner.text.documents import from_sentences
 from tests.scorers.responses_server import fault, serving
 from tests.window.helpers import Words, recipe, sentences
@@ -27,6 +32,8 @@ def example(source, target, gold=(), name="p"):
 
 @pytest.mark.model
 def test_the_whole_experiment(tmp_path, capsys):
+    if not find_spec("sentweave"):
+        pytest.skip("the VecAlign trial needs `pip install sentweave`")
     call = ["compare", str(CORPUS), "--out", str(tmp_path), "--first", "7"]
     assert main([*call, "--scorers", "minilm,reranker,minilm+labse"]) == 0
     printed = capsys.readouterr().out
@@ -70,6 +77,26 @@ def test_a_failing_scorer_loses_only_its_rows(tmp_path, capsys):
     assert "refused the key" in capsys.readouterr().err
     scores = pl.read_parquet(tmp_path / "scores.parquet")
     assert scores["strict_f1"].is_null().to_list() == [True, True, False, False]
+
+
+@pytest.mark.model
+@pytest.mark.parametrize("scorer", ["llm", "labse+llm", "llm+labse", "reranker+minilm+llm=small"])
+def test_every_trial_keeps_the_llms_address(scorer):
+    """Only planned, so that a fault sends nothing anywhere."""
+    address = "http://127.0.0.1:1/v1"
+    base = Recipe.from_settings({"llm_base_url": address, "llm_effort": "omit"})
+    models = (model for trial in plan(base, [scorer], TRIALS) for model in models_of(trial.recipe))
+    assert {(m.llm_base_url, m.llm_effort) for m in models if is_remote(m)} == {(address, "omit")}
+
+
+@pytest.mark.model
+@pytest.mark.parametrize(
+    ("name", "value"), [("idf", True), ("shortlist", 3), ("guide", "minilm"), ("span_penalty", 0.1)]
+)
+def test_a_setting_may_serve_only_some_of_the_trials(name, value):
+    base = Recipe.from_settings({name: value, "cascade_budget": 7})
+    trials = plan(base, ["labse", "bertscore", "reranker"], TRIALS)
+    assert {getattr(one.recipe.window, name) for one in trials if one.name == "forced"} == {value}
 
 
 @pytest.mark.parametrize(
