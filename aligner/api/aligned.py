@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Self
 from aligner.core.alignment import Alignment
 from aligner.core.document import Pair
 from aligner.core.errors import UsageError
-from aligner.core.locations import Location, absolute
+from aligner.core.locations import Location, absolute, join
+from aligner.export.folder import OutputFolder
 from aligner.export.formats import FORMATS, check_request, render
-from aligner.export.output import write_files
+from aligner.export.output import check_destination, write_files
 
 if TYPE_CHECKING:
     import polars as pl
@@ -50,10 +51,19 @@ class AlignedPair(Alignment):
         return {file: pair_page(self, self.pair.id).encode()}
 
     def write(self, path: Location, format: str | None = None, min_confidence: float = 0) -> None:
-        """Write a file, whole or not at all, in the format that its name implies or `format`."""
+        """Write a file, whole or not at all, in the format that its name implies or `format`.
+
+        Of the files that belong beside it, only those of an earlier export are replaced.
+        """
         folder, file = os.path.split(absolute(path))
         contents = self.render(format or format_of(path), file, min_confidence)
-        write_files(folder, contents, spare=[*self.pair.inputs, *self.inputs])
+        for name in contents:
+            check_destination(join(folder, name), [*self.pair.inputs, *self.inputs])
+        named = {file: contents.pop(file)} if file in contents else {}
+        if contents:
+            with OutputFolder(folder, "export") as beside:
+                beside.write(contents)
+        write_files(folder, named)
 
     def _repr_html_(self) -> str:
         from aligner.report.pages import notebook_table

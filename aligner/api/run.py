@@ -66,21 +66,30 @@ def run(
     check_writable(store)
     with update.timing("survey"):
         found = survey(update.pairs, root, recipe.digest)
-        stale = update.find_stale(found)
+        stale, collations = update.find_stale(found), update.find_stale_collations(found)
     usage: Mapping[str, float] = {}
-    if stale:
+    if stale or collations:
         with update.timing("align"):
             from aligner.cluster.driver import Job, align_on_ray
 
-            stale = list(map_at(root, lambda p: with_gold_unit(p, recipe.reading, root), stale))
+            pairs = dict.fromkeys([*stale, *(pair for one in collations for pair in one.readers)])
+            units = map_at(root, lambda pair: with_gold_unit(pair, recipe.reading, root), pairs)
+            read = dict(zip(pairs, units, strict=True))
             job = Job(
-                stale, found.sizes, root, recipe, runtime, given.section(Workers), given.encoder
+                [read[pair] for pair in stale],
+                [one.read_as(read) for one in collations],
+                found.sizes,
+                root,
+                recipe,
+                runtime,
+                given.section(Workers),
+                given.encoder,
             )
             usage = align_on_ray(job, update.add, progress)
     result = update.publish(usage)
 
     cutoff = time.time() - retention.keep_days * 86400
-    packs = {pack for part in update.parts for pack in part.cache_packs}
+    packs = {pack for part in (*update.parts, *update.collated) for pack in part.cache_packs}
     try:
         prune_runs(store, cutoff)
         prune_cache(cache_location(runtime), store.location, packs, cutoff)

@@ -24,6 +24,7 @@ def print_evaluation(evaluation: Evaluation) -> None:
         title = "Against confirmed links, of the aligner without them"
         sections.append(_accuracy(title, evaluation.confirmed))
     sections += [_changes(evaluation), _problems(evaluation.statistics), _detached(evaluation)]
+    sections.append(iter(evaluation.run.uncollated.values()))
     print("\n\n".join(filter(None, ("\n".join(map(plain, lines)) for lines in sections))))
 
 
@@ -108,7 +109,11 @@ def _changes(evaluation: Evaluation) -> Iterator[str]:
 
 
 def _problems(statistics: Statistics) -> Iterator[str]:
-    for title, rows in (("Failed", statistics.failures), ("Warnings", statistics.warnings)):
+    for title, rows in (
+        ("Failed", statistics.failures),
+        ("Warnings", statistics.warnings),
+        ("Not clearly related", statistics.unrelated.drop("related")),
+    ):
         if len(rows):
             yield f"{title}: {len(rows):,}"
             yield from (f"  {pair}: {message}" for pair, message in rows.head(_SHOWN).iter_rows())

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from aligner.core.document import Pair, Version
 from aligner.core.groups import Groups
+from aligner.corpus.collations import Collation
 from aligner.corpus.gold_units import reading_for
 from aligner.settings.sections import Reading
 
@@ -19,29 +20,57 @@ class ReadVersion(NamedTuple):
     reading: Reading
 
 
+Item = Pair | Collation
+
+
 class Batch(NamedTuple):
-    pairs: Sequence[Pair]
+    # Pairs alone, or collations alone.
+    items: Sequence[Item]
     size: int
 
 
-def texts_of(pair: Pair, reading: Reading) -> tuple[ReadVersion, ReadVersion]:
-    own = reading_for(pair, reading)
-    return ReadVersion(pair.source, own), ReadVersion(pair.target, own)
+def texts_of(item: Item, reading: Reading) -> list[ReadVersion]:
+    readers = item.readers if isinstance(item, Collation) else (item, item)
+    return [
+        ReadVersion(version, reading_for(reader, reading))
+        for version, reader in zip(_versions(item), readers, strict=True)
+    ]
 
 
-def batch_of(pairs: Sequence[Pair], sizes: Mapping[Version, int]) -> Batch:
-    return Batch(pairs, sum(sizes[pair.source] + sizes[pair.target] + _OVERHEAD for pair in pairs))
+def batch_of(items: Sequence[Item], sizes: Mapping[Version, int]) -> Batch:
+    return Batch(items, sum(sum(sizes[v] for v in _versions(one)) + _OVERHEAD for one in items))
 
 
-def cut_batches(pairs: Iterable[Pair], sizes: Mapping[Version, int], limit: int) -> list[Batch]:
+def cut_batches(
+    pairs: Iterable[Pair],
+    sizes: Mapping[Version, int],
+    limit: int,
+    collations: Sequence[Collation] = (),
+) -> list[Batch]:
+    """A collation follows the last pair of its work, while their encodings are at hand."""
+    ordered = _by_shared_versions(list(pairs))
+    last = {pair.work: pair for pair in ordered}
+    following: dict[Item, Item] = {last[c.work]: c for c in collations if c.work in last}
+    batches = []
+    for batch in _cut(ordered, sizes, limit):
+        due = [following[pair] for pair in batch.items if pair in following]
+        batches += [batch, *_cut(due, sizes, limit)]
+    return batches + _cut([one for one in collations if one.work not in last], sizes, limit)
+
+
+def _cut(items: Sequence[Item], sizes: Mapping[Version, int], limit: int) -> list[Batch]:
     batches, held, filled = [], [], 0
-    for pair in _by_shared_versions(list(pairs)):
-        held.append(pair)
-        filled += batch_of([pair], sizes).size
+    for item in items:
+        held.append(item)
+        filled += batch_of([item], sizes).size
         if filled >= limit:
             batches.append(Batch(held, filled))
             held, filled = [], 0
     return [*batches, Batch(held, filled)] if held else batches
+
+
+def _versions(item: Item) -> Sequence[Version]:
+    return item.versions if isinstance(item, Collation) else (item.source, item.target)
 
 
 def _by_shared_versions(pairs: Sequence[Pair]) -> list[Pair]:

@@ -22,6 +22,7 @@ from aligner.cluster.waiting import run_loop
 from aligner.core.document import Pair, Version
 from aligner.core.encoder import Encoder
 from aligner.core.errors import UsageError
+from aligner.corpus.collations import Collation
 from aligner.pipeline.resolve import encoders_of, models_of
 from aligner.scorers import hub
 from aligner.scorers.registry import is_remote, scorer_of
@@ -38,6 +39,7 @@ _LLM_VARIABLES = ("OPENAI_", "ALIGNER_LLM_")
 
 class Job(NamedTuple):
     pairs: Sequence[Pair]
+    collations: Sequence[Collation]
     sizes: Mapping[Version, int]
     root: str
     recipe: Recipe
@@ -49,9 +51,9 @@ class Job(NamedTuple):
 def align_on_ray(
     job: Job, store: Callable[[Draft], None], progress: Callable[[int, int], None]
 ) -> Counter[str]:
-    """Every pair reaches `store`, aligned or failed. Returns what the models were asked."""
+    """All work reaches `store`, aligned or failed. Returns what the models were asked."""
     models = models_of(job.recipe)
-    work = batch_of(job.pairs, job.sizes).size
+    work = batch_of([*job.pairs, *job.collations], job.sizes).size
     with connected() as private:
         if private:
             # Once, and where the user sees it, not silently in every actor.
@@ -127,7 +129,7 @@ async def _drive(
             log.warning("%s", message)
 
     scheduler = Scheduler(stages, job.recipe.reading, job.sizes, store, advance)
-    batches = cut_batches(job.pairs, job.sizes, allocation.batch_bytes)
+    batches = cut_batches(job.pairs, job.sizes, allocation.batch_bytes, job.collations)
     waits = [
         pool.watch(str(model.model), job.workers.wait_minutes) for model, pool in pools.items()
     ]

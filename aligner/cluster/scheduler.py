@@ -5,13 +5,15 @@ from collections.abc import Callable, Mapping, Sequence
 
 from ray.exceptions import RayError
 
-from aligner.cluster.batches import Batch, ReadVersion, batch_of, texts_of
+from aligner.cluster.batches import Batch, Item, ReadVersion, batch_of, texts_of
 from aligner.cluster.stages import EncodedTexts, Stages
 from aligner.cluster.tasks import describe
 from aligner.cluster.waiting import together
 from aligner.core.document import Version
 from aligner.core.errors import FatalScorerError, InputError, ScorerError
+from aligner.corpus.collations import Collation
 from aligner.settings.sections import Reading
+from aligner.store.collations import draft_collations
 from aligner.store.parts import Draft, draft_pairs
 from aligner.tables.rows import Outcome
 
@@ -44,16 +46,16 @@ class Scheduler:
             if not troubled:
                 failures = 0
                 continue
-            (pairs, size), reason = troubled[0]
-            if middle := len(pairs) // 2:
+            (items, size), reason = troubled[0]
+            if middle := len(items) // 2:
                 suspects += (
-                    batch_of(half, self._sizes) for half in (pairs[middle:], pairs[:middle])
+                    batch_of(half, self._sizes) for half in (items[middle:], items[:middle])
                 )
                 continue
             failures += 1
             if failures == _MOST_FAILURES_IN_A_ROW:
                 raise FatalScorerError(f"{failures} pairs in a row failed. The last: {reason}")
-            await asyncio.to_thread(self._store, draft_pairs([Outcome(pairs[0], error=reason)], {}))
+            await asyncio.to_thread(self._store, _failure(items[0], reason))
             self._advance(size)
 
     async def _run_together(
@@ -107,7 +109,7 @@ class Scheduler:
             try:
                 # Shielded, since other batches may wait for the same texts.
                 inputs = await together(map(asyncio.shield, needed))
-                draft = await self._stages.decode(batch.pairs, inputs)
+                draft = await self._stages.decode(batch.items, inputs)
             except FatalScorerError:
                 raise
             except (RayError, InputError, ScorerError) as error:
@@ -120,4 +122,10 @@ class Scheduler:
         return asyncio.create_task(finish())
 
     def _texts(self, batch: Batch) -> dict[ReadVersion, None]:
-        return dict.fromkeys(text for pair in batch.pairs for text in texts_of(pair, self._reading))
+        return dict.fromkeys(text for item in batch.items for text in texts_of(item, self._reading))
+
+
+def _failure(item: Item, reason: str) -> Draft:
+    if isinstance(item, Collation):
+        return draft_collations({}, {}, {item.work: reason})
+    return draft_pairs([Outcome(item, error=reason)], {})

@@ -12,11 +12,11 @@ from msgspec.structs import replace
 from aligner.cluster import tasks
 from aligner.cluster.actor import Usage
 from aligner.cluster.allocation import Allocation
-from aligner.cluster.batches import ReadVersion, texts_of
+from aligner.cluster.batches import Item, ReadVersion, texts_of
 from aligner.cluster.pool import Pool
 from aligner.cluster.waiting import fetch, together
-from aligner.core.document import Pair
 from aligner.core.errors import InputError
+from aligner.corpus.collations import Collation
 from aligner.pipeline.resolve import encoders_of
 from aligner.settings.recipe import Recipe
 from aligner.settings.sections import Model
@@ -79,17 +79,19 @@ class Stages:
         await together(encode(model, window) for window in windows for model in self._encoders)
         return prepared
 
-    async def decode(self, pairs: Sequence[Pair], prepared: Sequence[EncodedTexts]) -> Draft:
+    async def decode(self, items: Sequence[Item], prepared: Sequence[EncodedTexts]) -> Draft:
         digests = {text: digest for one in prepared for text, digest in one.digests.items()}
         recipe_digest = self._recipe.digest
 
-        def order(pair: Pair) -> tasks.Order:
-            annotations = read_annotations(pair)
-            sides = [digests[text] for text in texts_of(pair, self._recipe.reading)]
-            made = fingerprint(pair, recipe_digest, sides, annotations)
-            return tasks.Order(pair, made, annotations)
+        def order(item: Item) -> tasks.Order | tasks.CollationOrder:
+            sides = [digests[text] for text in texts_of(item, self._recipe.reading)]
+            if isinstance(item, Collation):
+                return tasks.order_collation(item, self._recipe, sides)
+            annotations = read_annotations(item)
+            made = fingerprint(item, recipe_digest, sides, annotations)
+            return tasks.Order(item, made, annotations)
 
-        orders = await self._read_files(order, pairs)
+        orders = await self._read_files(order, items)
         encoders, inputs = zip(*(entry for one in prepared for entry in one.inputs), strict=True)
         async with self._task_slots:
             (part, contents), usage = await fetch(

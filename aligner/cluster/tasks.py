@@ -6,7 +6,7 @@ Both get their input by value, since a worker need not see the driver's disk.
 import asyncio
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,13 +18,16 @@ from aligner.cluster.batches import ReadVersion, texts_of
 from aligner.cluster.remote_scorers import RemoteScorers
 from aligner.core.document import Document, Pair
 from aligner.core.errors import AlignerError, FatalScorerError, InputError, UsageError
+from aligner.corpus.collations import Collation
 from aligner.corrections.file import read_corrections
 from aligner.pipeline.pair import align_documents
 from aligner.scorers.protocols import Scorers
 from aligner.settings.recipe import Recipe
 from aligner.settings.sections import Model
+from aligner.store.collations import collation_fingerprint, collation_recipe, draft_collations
 from aligner.store.parts import Draft, draft_pairs
 from aligner.store.staleness import Annotations
+from aligner.tables.collation import collate
 from aligner.tables.rows import Outcome
 from aligner.text.bundle import Bundle
 from aligner.text.documents import read_document
@@ -33,6 +36,8 @@ from aligner.text.fold import fold
 # A text that cannot be read has the reason in its place.
 Documents = dict[ReadVersion, Document | InputError]
 
+_FATAL = (FatalScorerError, UsageError, RayError)
+
 
 class Order(NamedTuple):
     """One pair to align."""
@@ -40,6 +45,18 @@ class Order(NamedTuple):
     pair: Pair
     fingerprint: str
     annotations: Annotations
+
+
+class CollationOrder(NamedTuple):
+    collation: Collation
+    fingerprint: str
+    recipe: Recipe
+
+
+def order_collation(collation: Collation, recipe: Recipe, digests: Sequence[str]) -> CollationOrder:
+    own = collation_recipe(recipe)
+    assert own
+    return CollationOrder(collation, collation_fingerprint(collation, own.digest, digests), own)
 
 
 class Setup(NamedTuple):
@@ -69,7 +86,7 @@ def read(bundles: Mapping[ReadVersion, Bundle], windows: int) -> tuple[Any, ...]
 
 
 def decode(
-    setup: Setup, orders: Sequence[Order], encoders: Sequence[Model | None], *inputs: Any
+    setup: Setup, orders: Sequence[Any], encoders: Sequence[Model | None], *inputs: Any
 ) -> tuple[Draft, Usage]:
     """Each input is a window encoded by the model in the same place, or else some documents."""
     _stay_alive()
@@ -79,6 +96,8 @@ def decode(
         (encoded[model] if model else documents).update(entries)
     with asyncio.Runner() as runner:
         scorers = RemoteScorers(encoded, setup.actors, setup.window_bytes, runner)
+        if isinstance(orders[0], CollationOrder):
+            return collate_orders(orders, documents, scorers), scorers.usage
         return align_orders(orders, documents, setup.recipe, scorers), scorers.usage
 
 
@@ -89,7 +108,7 @@ def align_orders(
     for order in orders:
         try:
             outcomes.append(_align(order, documents, recipe, scorers))
-        except (FatalScorerError, UsageError, RayError):
+        except _FATAL:
             raise
         except Exception as error:
             outcomes.append(Outcome(order.pair, error=describe(error)))
@@ -98,6 +117,26 @@ def align_orders(
                 continue
         fingerprints[order.pair.id] = order.fingerprint
     return draft_pairs(outcomes, fingerprints)
+
+
+def collate_orders(
+    orders: Sequence[CollationOrder], documents: Documents, scorers: Scorers
+) -> Draft:
+    bridges, errors = {}, {}
+    for collation, _, recipe in orders:
+        found = {text.version.name: documents[text] for text in texts_of(collation, recipe.reading)}
+        # The pairs of a version that cannot be read report it.
+        versions = {name: one for name, one in found.items() if isinstance(one, Document)}
+        try:
+            align = partial(align_documents, recipe=recipe, scorers=scorers)
+            bridges[collation.work] = collate(versions, align)
+        except _FATAL:
+            raise
+        except Exception as error:
+            errors[collation.work] = describe(error)
+    return draft_collations(
+        bridges, {one.collation.work: one.fingerprint for one in orders}, errors
+    )
 
 
 @cache

@@ -1,6 +1,7 @@
 """The result for one pair, and an editor's decisions about it."""
 
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Annotated, NamedTuple
 
 import msgspec
@@ -34,6 +35,14 @@ class Link(NamedTuple):
     def kind(self) -> str:
         return f"{len(self.source)}:{len(self.target)}"
 
+    def pieces(self) -> "list[Link]":
+        """A matched link for each run of neighbours: one, unless it has a gap in it."""
+        return [
+            self._replace(source=source, target=target)
+            for source in _runs(self.source)
+            for target in _runs(self.target)
+        ]
+
     def undone(self) -> "list[Link]":
         """Each of its sentences as an unmatched one, with the same score."""
         cut = [Link((index,), (), self.score) for index in self.source]
@@ -46,6 +55,11 @@ class Link(NamedTuple):
             source_only=self.target_only,
             target_only=self.source_only,
         )
+
+
+def _runs(indices: tuple[int, ...]) -> list[tuple[int, ...]]:
+    runs = groupby(enumerate(indices), lambda entry: entry[1] - entry[0])
+    return [tuple(index for _, index in run) for _, run in runs]
 
 
 class Quote(
@@ -87,6 +101,8 @@ class Alignment:
     unaided: tuple[Link, ...] = ()
     # All that were given, applied or not, so that a page can save them again.
     corrections: tuple[Correction, ...] = ()
+    # The probability that the texts share anything at all; None where it was not measured.
+    related: float | None = None
 
     def texts(self, link: Link) -> tuple[str, str]:
         return self.source.passage(link.source), self.target.passage(link.target)

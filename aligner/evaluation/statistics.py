@@ -6,6 +6,7 @@ from typing import Any
 import polars as pl
 
 from aligner.tables import DOUBTFUL
+from aligner.tables.related import relation_note
 from aligner.tables.tables import Tables
 
 _SOURCES, _TARGETS = pl.col("source").list.len(), pl.col("target").list.len()
@@ -41,6 +42,8 @@ class Statistics:
     needs_a_look: pl.DataFrame
     failures: pl.DataFrame
     warnings: pl.DataFrame
+    # The pairs whose texts are not clearly related: `pair`, `related` and a `note`.
+    unrelated: pl.DataFrame
 
 
 def statistics(tables: Tables) -> Statistics:
@@ -49,7 +52,7 @@ def statistics(tables: Tables) -> Statistics:
         .group_by("pair")
         .agg(pl.col(*_TALLIES).cast(pl.Int64).sum(), _SCORE.sum())
     )
-    counts, kinds, failures, warnings = pl.collect_all(
+    counts, kinds, failures, warnings, related = pl.collect_all(
         [
             tables.pairs.select("pair", "work", pl.col(_SIZES).cast(pl.Int64))
             .join(tallies, on="pair")
@@ -59,6 +62,7 @@ def statistics(tables: Tables) -> Statistics:
             tables.pairs.select("pair", warning="warnings")
             .explode("warning")
             .sort("pair", maintain_order=True),
+            tables.pairs.select("pair", "related").drop_nulls().sort("related", "pair"),
         ]
     )
     # Much may be cut from one side of a good pair. Much unmatched on both suggests a wrong file.
@@ -67,6 +71,7 @@ def statistics(tables: Tables) -> Statistics:
         concern=pl.max_horizontal("doubtful_share", unrelated)
     )
     corpus = _with_shares(counts.drop("pair", "work").sum()).row(0, named=True)
+    notes = pl.Series(map(relation_note, related["related"]), dtype=pl.String)
     return Statistics(
         corpus={"pairs": len(pairs), **corpus, "kinds": dict(kinds.iter_rows())},
         pairs=pairs,
@@ -75,6 +80,7 @@ def statistics(tables: Tables) -> Statistics:
         .head(_NEEDING_A_LOOK),
         failures=failures,
         warnings=warnings,
+        unrelated=related.with_columns(note=notes).drop_nulls(),
     )
 
 

@@ -47,6 +47,7 @@ def write_intertext(selection: Selection) -> dict[str, bytes]:
         else:
             # InterText shows only what is in a link, so an unsure one is undone, not left out.
             parts, status = link.undone(), "plain"
+        out_of_order = link.moved or len(link.pieces()) > 1
         for part in parts:
             add(
                 root,
@@ -55,7 +56,7 @@ def write_intertext(selection: Selection) -> dict[str, bytes]:
                 type=f"{len(part.target)}-{len(part.source)}",
                 xtargets=";".join(reversed(_sides(part, ids))),
                 status=status,
-                mark="1" if link.moved or link.score < DOUBTFUL else None,
+                mark="1" if out_of_order or link.score < DOUBTFUL else None,
             )
     return _files(selection, root, "text", ids)
 

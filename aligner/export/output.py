@@ -8,13 +8,11 @@ from aligner.core.files import write_file
 from aligner.core.locations import join, real, split_selector
 
 
-def write_files(
-    folder: str, contents: Mapping[str, bytes], spare: Collection[str] = ()
-) -> list[str]:
-    """Write each file whole or not at all, and none if one is among those to `spare`."""
+def write_files(folder: str, contents: Mapping[str, bytes]) -> list[str]:
+    """Write each file whole or not at all."""
     locations = [join(folder, name) for name in contents]
     for location in locations:
-        check_destination(location, spare)
+        check_destination(location, ())
     for location, data in zip(locations, contents.values(), strict=True):
         try:
             _write(location, data)

@@ -12,6 +12,8 @@ from aligner.core.document import Document
 from aligner.report.words import Mark
 from aligner.text.fold import fold
 
+_SKIP = Markup('<i class="skip">[…]</i>')
+
 
 class Column:
     def __init__(self, document: Document, name: str, key: str) -> None:
@@ -33,13 +35,20 @@ class Column:
         parts = [f'<a class="ref" href="#{self.addresses[first]}">{self.references[first]}</a>']
         for index, previous in zip(indices, [first - 1, *indices], strict=False):
             if index != previous + 1:
-                parts.append('<i class="skip">[…]</i>')
+                parts.append(_SKIP)
             address = "" if copy else f' id="{self.addresses[index]}"'
             parts.append(
                 f'<span{address} class="{self._role(index)}" data-n="{index}" '
                 f'data-ref="{self.references[index]}">{self.marked(index, marks)}</span>'
             )
         return Markup(f"<p {self.attributes}>{' '.join(parts)}</p>")
+
+    def quoted(self, indices: Sequence[int], marks: Sequence[Mark]) -> Markup:
+        """These sentences for another page, without addresses."""
+        parts = []
+        for index, previous in zip(indices, [indices[0] - 1, *indices], strict=False):
+            parts += [_SKIP] * (index != previous + 1) + [self.marked(index, marks)]
+        return Markup(" ").join(parts)
 
     def marked(self, index: int, marks: Sequence[Mark]) -> Markup:
         """The sentence with those of the sorted marks that fall in it; neighbours are joined."""

@@ -13,6 +13,7 @@ from aligner.report.pages import PairPage
 from aligner.report.rows import is_doubtful
 from aligner.report.templating import render
 from aligner.report.words import link_marks
+from aligner.tables.related import relation_note
 from aligner.tables.tables import Tables
 
 _LISTED = 20
@@ -28,6 +29,7 @@ class _Entry(NamedTuple):
     # Of the source's sentences, the target's, the links, and the links.
     shares: dict[str, float]
     corrected: int
+    relation: str | None
 
 
 class _Rewriting(NamedTuple):
@@ -49,7 +51,8 @@ class Index:
         sizes, links = (len(alignment.source), len(alignment.target)), len(alignment.links)
         wholes = {"cut": sizes[0], "added": sizes[1], "moved": links, "doubtful": links}
         shares = {kind: counts[kind] / max(whole, 1) for kind, whole in wholes.items()}
-        self._entries.append(_Entry(pair, address, sizes, shares, counts["corrected"]))
+        relation = relation_note(alignment.related)
+        self._entries.append(_Entry(pair, address, sizes, shares, counts["corrected"], relation))
         candidates = self._rewritten + self._rewritings(pair, page, address)
         self._rewritten = heapq.nlargest(_LISTED, candidates, key=lambda passage: passage.change)
 
@@ -84,7 +87,7 @@ class Index:
             columns, indices = (page.source, page.target), (link.source, link.target)
             marks, first = link_marks(alignment, link, page.diff), link.source[0]
             sides = [
-                (column.attributes, Markup(" ").join(column.marked(index, own) for index in side))
+                (column.attributes, column.quoted(side, own))
                 for column, side, own in zip(columns, indices, marks, strict=True)
             ]
             place = f"{address}#{page.source.addresses[first]}", page.source.references[first]

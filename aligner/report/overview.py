@@ -39,7 +39,7 @@ def draw_overview(alignment: Alignment) -> Overview:
         return f"M{(link.target[0] + 0.5) * lower:.1f} {_BOTTOM + _BAR + 2}v3"
 
     links = alignment.links
-    runs = _runs(link for link in links if link.matched)
+    runs = _runs(piece for link in links for piece in link.pieces())
     return Overview(
         kept="".join(ribbon(run) for run in runs if not run[0].moved),
         cut=_blocks((link.source[0] for link in links if not link.target), upper, 0),

@@ -13,6 +13,7 @@ from aligner.report.index import Index
 from aligner.report.pages import PairPage
 from aligner.report.templating import STATIC
 from aligner.report.work import work_page
+from aligner.tables.collation import Bridge
 from aligner.tables.synopsis import follow_passages
 from aligner.tables.tables import Tables
 
@@ -33,7 +34,7 @@ def report_files(tables: Tables, run: Mapping[str, Any]) -> Iterator[tuple[str, 
     to_come, work_files = _works(tables)
     work_pages = {work: quote(name) for work, name in work_files.items()}
     waiting: dict[str, list[tuple[Pair, Alignment]]] = defaultdict(list)
-    index = Index()
+    index, bridges = Index(), tables.bridges(work_files)
     for pair, alignment in tables.alignments():
         name, work = _file_name(pair.id), pair.work
         page = PairPage(alignment, pair.id, (pair.source.name, pair.target.name))
@@ -42,7 +43,7 @@ def report_files(tables: Tables, run: Mapping[str, Any]) -> Iterator[tuple[str, 
         if work in work_files:
             waiting[work].append((pair, alignment))
             if len(waiting[work]) == to_come[work]:
-                yield work_files[work], _work_page(work, waiting.pop(work), run)
+                yield work_files[work], _work_page(work, waiting.pop(work), bridges(work), run)
     yield INDEX, index.render(tables, run, work_pages)
 
 
@@ -57,13 +58,16 @@ def _works(tables: Tables) -> tuple[Counter[str], dict[str, str]]:
     return sizes, {work: f"works/{_file_name(work)}" for work in sizes if len(versions[work]) > 2}
 
 
-def _work_page(work: str, aligned: list[tuple[Pair, Alignment]], run: Mapping[str, Any]) -> str:
+def _work_page(
+    work: str, aligned: list[tuple[Pair, Alignment]], bridges: list[Bridge], run: Mapping[str, Any]
+) -> str:
     pair_pages = {
         f"{pair.source.name} and {pair.target.name}": f"../{quote(_file_name(pair.id))}"
         for pair, _ in sorted(aligned, key=lambda found: found[0].id)
     }
     outdated = {pair.id: run["failed"][pair.id] for pair, _ in aligned if pair.id in run["failed"]}
-    return work_page(work, follow_passages(aligned), pair_pages, outdated, root="../")
+    synopsis, uncollated = follow_passages(aligned, bridges), run["uncollated"].get(work)
+    return work_page(work, synopsis, pair_pages, outdated, root="../", uncollated=uncollated)
 
 
 def _file_name(name: str) -> str:

@@ -23,6 +23,7 @@ def work_page(
     pair_pages: Mapping[str, str],
     outdated: Mapping[str, str],
     root: str,
+    uncollated: str | None = None,
 ) -> str:
     """`outdated` has the errors of the pairs that show their last good result."""
     columns = [
@@ -43,6 +44,7 @@ def work_page(
         counts=count_kinds(rows),
         pair_pages=pair_pages,
         outdated=outdated,
+        uncollated=uncollated,
     )
 
 

@@ -14,7 +14,7 @@ import secrets
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -67,6 +67,10 @@ class Store:
         self.receipt = cache(self._read_receipt)
         self._fetched: dict[str, str] = {}
 
+    def __reduce__(self) -> tuple[type["Store"], tuple[str]]:
+        """The copies that were fetched end with this process."""
+        return Store, (self.location,)
+
     def path(self, *names: str) -> str:
         return join(self.location, *names)
 
@@ -109,16 +113,18 @@ class Store:
         places = {
             self.part_file(table, name): (table, name) for table in parts for name in parts[table]
         }
+        return Tables(
+            {table: [self.part_file(table, name) for name in parts[table]] for table in parts},
+            partial(self._fetch, places),
+        )
 
+    def _fetch(self, places: Mapping[str, tuple[str, str]], locations: Sequence[str]) -> list[str]:
         def fetch(location: str) -> str:
             if location not in self._fetched:
                 self._fetched[location] = files.on_disk(location, self.read_part(*places[location]))
             return self._fetched[location]
 
-        return Tables(
-            {table: [self.part_file(table, name) for name in parts[table]] for table in parts},
-            lambda locations: list(files.map_at(self.location, fetch, locations)),
-        )
+        return list(files.map_at(self.location, fetch, locations))
 
     def write_part(self, part: Part, contents: Mapping[str, bytes]) -> Part:
         """Store a Parquet file for each table, under a new name."""

@@ -98,6 +98,8 @@ class Run(msgspec.Struct, frozen=True, kw_only=True):
     warnings: dict[str, list[str]]
     # By file: why these corrections or this gold are not applied.
     detached: dict[str, str] = {}
+    # By work: why its versions could not be aligned beyond its pairs.
+    uncollated: dict[str, str] = {}
     links_added: int
     links_removed: int
     # Strict F1 of the last accepted result and of this one, on the gold pairs that both have.

@@ -32,7 +32,9 @@ class Survey(NamedTuple):
     # By pair id. A pair with an unreadable file has an error in place of a fingerprint.
     fingerprints: dict[str, str]
     errors: dict[str, str]
+    # Of the versions that can be read.
     sizes: dict[Version, int]
+    digests: dict[Version, str]
 
 
 def survey(pairs: Sequence[Pair], root: str, recipe_digest: str) -> Survey:
@@ -52,8 +54,10 @@ def survey(pairs: Sequence[Pair], root: str, recipe_digest: str) -> Survey:
 
     versions = dict.fromkeys(version for pair in pairs for version in (pair.source, pair.target))
     measured = dict(zip(versions, try_each(measure, versions, root), strict=True))
-    sizes = {key: found[1] for key, found in measured.items() if not isinstance(found, InputError)}
-    result = Survey({}, {}, sizes)
+    result = Survey({}, {}, {}, {})
+    for version, found in measured.items():
+        if not isinstance(found, InputError):
+            result.digests[version], result.sizes[version] = found
     for pair, made in zip(pairs, try_each(identify, pairs, root), strict=True):
         (result.errors if isinstance(made, InputError) else result.fingerprints)[pair.id] = str(
             made
@@ -76,11 +80,11 @@ def fingerprint(
     locations = (*pair.source.files, *pair.target.files, pair.gold or "")
     names = [pair.id, pair.work, pair.source.name, pair.target.name]
     names += map(name_of, locations)
-    return digest_of([_code_digest(), recipe_digest, names, version_digests, annotations])
+    return digest_of([code_digest(), recipe_digest, names, version_digests, annotations])
 
 
 @cache
-def _code_digest() -> str:
+def code_digest() -> str:
     """A new reader gives other sentences, and a new column or table is filled by aligning again."""
     return digest_of([FORMAT_VERSION, readers_digest(), *map(columns_of, SCHEMAS)])
 

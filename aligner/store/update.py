@@ -1,20 +1,24 @@
 """One run's changes to an output: keep the rows that still hold, take new ones, and publish."""
 
+import logging
 import time
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import msgspec
 import pyarrow as pa
 
 from aligner.core.document import Pair
+from aligner.corpus.collations import Collation, list_collations
 from aligner.corpus.listing import Listing
 from aligner.settings.recipe import Recipe
 from aligner.settings.sections import Retention
 from aligner.store.attachments import Attachments, exported_inputs, follow_attachments
 from aligner.store.baseline import compare_f1
+from aligner.store.collations import collation_fingerprint, collation_recipe, last_good_collations
 from aligner.store.last_good import with_last_good
 from aligner.store.losses import check_losses, folders_of
 from aligner.store.output import Store, new_name
@@ -27,6 +31,8 @@ from aligner.store.synopses import synopsis_parts
 from aligner.tables.rows import Outcome
 from aligner.tables.schema import FORMAT_VERSION, schema_of
 
+log = logging.getLogger(__name__)
+
 
 class Update:
     def __init__(
@@ -37,6 +43,7 @@ class Update:
         retention: Retention | None = None,
     ) -> None:
         self.parts: list[Part] = []
+        self.collated: list[Part] = []
         self.pairs = list(pairs)
         self._store, self._recipe, self._retention = store, recipe, retention or Retention()
         self._started = datetime.now(UTC)
@@ -69,17 +76,41 @@ class Update:
         """Keep what the last run made, then what any other did, and return the rest."""
         errors = self._attachments.held_back | survey.errors
         wanted = {key: made for key, made in survey.fingerprints.items() if key not in errors}
-        self.parts += reuse(self._store, self._previous.parts, wanted, "pair")
-        if wanted:
-            others = self._store.whole_parts()
-            self.parts += reuse(self._store, others, wanted, "pair", checked=False)
+        self.parts += self._reuse(wanted, "pair")
         if outcomes := [Outcome(p, error=errors[p.id]) for p in self.pairs if p.id in errors]:
             self.add(draft_pairs(outcomes, {}))
         return [pair for pair in self.pairs if pair.id in wanted]
 
+    def find_stale_collations(self, survey: Survey) -> list[Collation]:
+        """Likewise for the works that need more than their pairs."""
+        collations = list(list_collations(self.pairs, survey.digests))
+        if not collations:
+            return []
+        if (recipe := collation_recipe(self._recipe)) is None:
+            log.warning(
+                "No sentence encoder is in use, so a synopsis knows only the listed pairs. To "
+                "have this scorer align all versions, list them, as with --pairing all."
+            )
+            return []
+        wanted, recipe_digest = {}, recipe.digest
+        for number, one in enumerate(collations):
+            basis = tuple(survey.fingerprints.get(p.id, "") for p in one.readers if p.gold)
+            collations[number] = replace(one, basis=basis)
+            digests = [survey.digests[version] for version in one.versions]
+            wanted[one.work] = collation_fingerprint(collations[number], recipe_digest, digests)
+        self.collated += self._reuse(wanted, "work")
+        return [one for one in collations if one.work in wanted]
+
+    def _reuse(self, wanted: dict[str, str], key: str) -> list[Part]:
+        parts = reuse(self._store, self._previous.parts, wanted, key)
+        if wanted:
+            parts += reuse(self._store, self._store.whole_parts(), wanted, key, checked=False)
+        return parts
+
     def add(self, draft: Draft) -> None:
-        """From here on these pairs survive the end of this process."""
-        self.parts.append(self._store.write_part(*draft))
+        """From here on these pairs or collations survive the end of this process."""
+        parts = self.parts if draft.part.key == "pair" else self.collated
+        parts.append(self._store.write_part(*draft))
 
     def publish(self, usage: Mapping[str, float]) -> Run:
         store, previous, before = self._store, self._previous, self._previous.pair_parts
@@ -94,13 +125,21 @@ class Update:
         aligned = {key: made for part in after for key, made in part.succeeded.items()}
         new = {key for key, made in aligned.items() if old_results.get(key) != made}
 
+        uncollated = {
+            work: f"The synopsis of {work} may show one passage in several rows. {error}"
+            for part in self.collated
+            for work, error in part.errors.items()
+        }
+        troubled = {works[key] for part in after for key in part.outdated} | uncollated.keys()
+        self.collated += list(last_good_collations(store, previous.parts, self.collated, troubled))
+
         with self.timing("compare"):
-            synopses = synopsis_parts(store, self.pairs, after, previous.parts)
+            synopses = synopsis_parts(store, self.pairs, after, self.collated, previous.parts)
             changes, counts = self._changes(before, after, new & old_results.keys())
             baseline = compare_f1(store, previous, after, new, self._retention.accept_f1)
-        tables = names_by_table([*after, *synopses, *changes])
+        tables = names_by_table([*after, *self.collated, *synopses, *changes])
         # A glob that matches no file is an error in most readers.
-        for name in sorted({"synopsis", "changes"} - tables.keys()):
+        for name in sorted({"collation", "synopsis", "changes"} - tables.keys()):
             empty = draft_of(Part(), {name: pa.Table.from_batches([], schema_of(name))})
             tables[name] = [store.write_part(*empty).name]
 
@@ -124,6 +163,7 @@ class Update:
             outdated=[key for part in after for key in part.outdated],
             warnings={key: texts for part in after for key, texts in part.warnings.items()},
             detached=self._detached(after),
+            uncollated=uncollated,
             links_added=counts["added"],
             links_removed=counts["removed"],
             tables=tables,

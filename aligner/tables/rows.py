@@ -72,6 +72,7 @@ def _pair_row(outcome: Outcome) -> Row:
     }
     if alignment:
         row["signature"] = without_folders(alignment.signature)
+        row["related"] = alignment.related
         if alignment.corrections:
             row["corrections"] = msgspec.json.encode(alignment.corrections).decode()
     for side in SIDES:

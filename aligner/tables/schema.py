@@ -35,6 +35,7 @@ SCHEMAS = {
         gold_links=_COUNT,
         gold_error=_TEXT,
         corrections=_TEXT,
+        related=_SCORE,
         **_both_sides(
             version=_TEXT,
             files=pa.list_(_TEXT),
@@ -85,6 +86,16 @@ SCHEMAS = {
     "unaided": _schema(pair=_TEXT, source=_INDICES, target=_INDICES, score=_SCORE),
 }
 
+# The links between versions that no pair joins. They serve the synopsis alone.
+COLLATION = _schema(
+    work=_TEXT,
+    source_version=_TEXT,
+    target_version=_TEXT,
+    source_digest=_TEXT,
+    target_digest=_TEXT,
+    links=pa.list_(pa.struct({"source": _INDICES, "target": _INDICES, "score": _SCORE})),
+)
+
 # Its rows come from all the pairs of a work, so it is written once they are known.
 SYNOPSIS = _schema(work=_TEXT, passage=_COUNT, version=_TEXT, sentences=_INDICES, text=_TEXT)
 
@@ -103,7 +114,7 @@ CHANGES = _schema(
 
 
 def schema_of(table: str) -> pa.Schema:
-    return (SCHEMAS | {"synopsis": SYNOPSIS, "changes": CHANGES})[table]
+    return (SCHEMAS | {"collation": COLLATION, "synopsis": SYNOPSIS, "changes": CHANGES})[table]
 
 
 def conformed(table: pa.Table, schema: pa.Schema) -> pa.Table:

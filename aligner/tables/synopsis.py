@@ -1,19 +1,19 @@
 """Follow each passage of a work through all its versions."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import pyarrow as pa
 
 from aligner.core.alignment import Alignment
 from aligner.core.document import Document, Pair
 from aligner.core.groups import Groups
+from aligner.tables.collation import Bridge, Place, sentences_digest
+from aligner.tables.passages import Linked, join_passages
 from aligner.tables.rows import to_table
 from aligner.tables.schema import SYNOPSIS
-
-# A version's name and the index of a sentence there.
-Place = tuple[str, int]
 
 
 @dataclass(frozen=True)
@@ -33,27 +33,12 @@ class Synopsis:
         return to_table(rows, SYNOPSIS)
 
 
-def follow_passages(aligned: Iterable[tuple[Pair, Alignment]]) -> Synopsis:
-    """The synopsis of one work, from its pairs in whichever pairing."""
+def follow_passages(
+    aligned: Iterable[tuple[Pair, Alignment]], bridges: Iterable[Bridge] = ()
+) -> Synopsis:
+    """The synopsis of one work, from its pairs in whichever pairing and its collation."""
     versions, pairs = _name_versions(aligned)
-    passages: Groups[Place] = Groups()
-    reached: Groups[str] = Groups()
-    further: list[tuple[list[Place], list[Place]]] = []
-    # The closest pairs that connect the versions decide. If all the others counted too, each
-    # disagreement between them would fuse two passages.
-    for source, target, alignment in sorted(pairs, key=lambda pair: -_closeness(pair[2])):
-        if reached.of(source) is reached.of(target):
-            further += _matched_places(source, target, alignment)
-        else:
-            reached.join([source, target])
-            for left, right in _matched_places(source, target, alignment):
-                passages.join(left + right)
-    # The others only fill gaps, as when a passage is cut from one version and back in the next.
-    for sides in further:
-        held = [{name for place in side for name, _ in passages.of(place)} for side in sides]
-        if held[0].isdisjoint(held[1]):
-            passages.join(sides[0] + sides[1])
-
+    passages = join_passages([*pairs, *_further(versions, pairs, bridges)], versions)
     ordered = []
     for first in _reading_order(versions, passages):
         places = sorted(passages.of(first))
@@ -63,7 +48,7 @@ def follow_passages(aligned: Iterable[tuple[Pair, Alignment]]) -> Synopsis:
 
 def _name_versions(
     aligned: Iterable[tuple[Pair, Alignment]],
-) -> tuple[dict[str, Document], list[tuple[str, str, Alignment]]]:
+) -> tuple[dict[str, Document], list[Linked]]:
     """The versions, sources before targets, and each pair with the names of its two."""
     documents: dict[str, Document] = {}
     rank: Counter[str] = Counter()
@@ -78,25 +63,24 @@ def _name_versions(
                 documents[name] = document
             names.append(name)
         rank.update({names[0]: -1, names[1]: 1})
-        pairs.append((names[0], names[1], alignment))
+        pairs.append(Linked(names[0], names[1], alignment.links, listed=True))
     return {name: documents[name] for name in sorted(rank, key=lambda n: (rank[n], n))}, pairs
 
 
-def _closeness(alignment: Alignment) -> float:
-    matched = sum(
-        link.score * (len(link.source) + len(link.target))
-        for link in alignment.links
-        if link.matched
-    )
-    return matched / (len(alignment.source) + len(alignment.target))
-
-
-def _matched_places(
-    source: str, target: str, alignment: Alignment
-) -> Iterator[tuple[list[Place], list[Place]]]:
-    for link in alignment.links:
-        if link.matched:
-            yield [(source, i) for i in link.source], [(target, i) for i in link.target]
+def _further(
+    versions: dict[str, Document], pairs: Sequence[Linked], bridges: Iterable[Bridge]
+) -> Iterable[Linked]:
+    """The bridges between texts that are shown, where no pair speaks for the two."""
+    digest = cache(lambda name: name in versions and sentences_digest(versions[name]))
+    listed = {frozenset((pair.source, pair.target)) for pair in pairs}
+    further: dict[tuple[str, str], Linked] = {}
+    for source, target, *digests, links in bridges:
+        if frozenset((source, target)) not in listed and digests == [
+            digest(source),
+            digest(target),
+        ]:
+            further.setdefault((source, target), Linked(source, target, links, listed=False))
+    return further.values()
 
 
 def _reading_order(versions: dict[str, Document], passages: Groups[Place]) -> Sequence[Place]:
@@ -105,13 +89,15 @@ def _reading_order(versions: dict[str, Document], passages: Groups[Place]) -> Se
     for name, document in versions.items():
         known = set(order)
         anchors: dict[Place, Place | None] = {}
-        anchor = None
+        anchor, met = None, set[Place]()
         for index in range(len(document)):
             first = passages.of((name, index))[0]
-            if first in known:
-                anchor = first
-            else:
+            if first not in known:
                 anchors.setdefault(first, anchor)
+            elif first not in met:
+                # The far half of a split sentence must not draw what follows it to the first.
+                anchor = first
+                met.add(first)
         added: dict[Place | None, list[Place]] = {}
         for first, anchor in anchors.items():
             added.setdefault(anchor, []).append(first)

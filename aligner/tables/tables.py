@@ -11,6 +11,7 @@ import polars as pl
 from aligner.core.alignment import Alignment, Correction, Link
 from aligner.core.document import Document, Pair, Sentence, Version
 from aligner.core.errors import UsageError
+from aligner.tables.collation import Bridge
 from aligner.tables.schema import SCHEMAS, SIDES, schema_of
 
 # Rows become Python objects a batch at a time.
@@ -109,9 +110,16 @@ class Tables:
                         for source, target, score in unaided.get(key, ())
                     ),
                     corrections=_CORRECTIONS.decode(row["corrections"] or "[]"),
+                    related=row["related"],
                 )
                 source, target = (_version(row, side) for side in SIDES)
                 yield Pair(key, row["work"], source, target), alignment
+
+    def bridges(self, works: Collection[str]) -> Callable[[str], list[Bridge]]:
+        """Gives the collation of any of these works. The table is read once."""
+        table = self.scan("collation").filter(pl.col("work").is_in(list(works))).collect()
+        rows = table.partition_by("work", as_dict=True, include_key=False)
+        return lambda work: list(map(_bridge, rows[work,].iter_rows())) if (work,) in rows else []
 
     def alignment(self, pair: str) -> Alignment:
         for _, alignment in self.alignments([pair]):
@@ -126,6 +134,11 @@ class Tables:
 
 def _rows(table: pl.LazyFrame, *columns: str) -> dict[str, list[Any]]:
     return table.select("pair", *columns).collect().rows_by_key("pair")
+
+
+def _bridge(row: tuple[Any, ...]) -> Bridge:
+    links = [Link(tuple(one["source"]), tuple(one["target"]), one["score"]) for one in row[-1]]
+    return Bridge._make((*row[:-1], links))
 
 
 def _outdated(row: Mapping[str, Any]) -> list[str]:

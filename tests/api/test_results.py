@@ -1,7 +1,9 @@
 """`evaluate` and `export` on a stored run."""
 
+import importlib
 import json
 import os
+import pickle
 import sys
 from dataclasses import replace
 
@@ -142,3 +144,28 @@ def test_evaluate_and_export_on_s3(s3_endpoint, tmp_path, monkeypatch):
     environment = {"HOME": str(tmp_path), "AWS_PROFILE": "editor"}
     result = finish(start(sys.executable, "-m", "aligner", "evaluate", out, env=environment))
     assert result.returncode == 0 and "1 aligned" in result.stdout, result.stderr
+
+
+def test_results_can_be_pickled(second_night):
+    results = aligner.read_results(second_night)
+    copy = pickle.loads(pickle.dumps(results))
+    assert copy.run == results.run and copy.links.collect().equals(results.links.collect())
+
+
+def test_doubt_that_texts_are_related_is_stored_and_told(tmp_path, capsys, monkeypatch):
+    given = {"apart": 0.09, "low": 0.1, "high": 0.9, "sure": 0.91, "unmeasured": None}
+    alignments = {key: replace(random_alignment(0), related=one) for key, one in given.items()}
+    out = publish(tmp_path / "out", *(Outcome(pair(key), one) for key, one in alignments.items()))
+    results = aligner.read_results(out)
+    assert {one.id: alignment.related for one, alignment in results.alignments()} == given
+    assert main(["evaluate", out]) == main(["report", out, "--to", str(tmp_path / "site")]) == 0
+
+    def notes(text):
+        return text.count("seem unrelated"), text.count("cannot tell whether")
+
+    pages = [notes((tmp_path / f"site/{key}.html").read_text("utf-8")) for key in ["index", *given]]
+    assert pages == [(1, 2), (1, 0), (0, 1), (0, 1), (0, 0), (0, 0)]
+    assert notes(capsys.readouterr().out) == (1, 2)
+    module = importlib.import_module("aligner.api.align")
+    monkeypatch.setattr(module, "align", lambda *_, **__: results.alignment("low"))
+    assert main(["align", "a", "b"]) == 0 and notes(capsys.readouterr().err) == (0, 1)

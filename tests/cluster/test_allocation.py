@@ -68,7 +68,7 @@ def test_pairs_that_share_a_version_are_batched_together():
     versions = {name: Version(name, (name,)) for name in "abcxyz"}
     pairs = [Pair(a + b, "", versions[a], versions[b]) for a, b in ("ab", "xy", "bc", "xz", "ca")]
     batches = cut_batches(pairs, dict.fromkeys(versions.values(), 1000), 6000)
-    assert [[pair.id for pair in batch.pairs] for batch in batches] == [
+    assert [[pair.id for pair in batch.items] for batch in batches] == [
         ["ab", "bc", "ca"],
         ["xy", "xz"],
     ]

@@ -101,6 +101,16 @@ def test_two_nights_in_a_notebook(tmp_path):
     assert corrected.select("source_text", "kind").rows() == [(sentence, "1:0")]
 
 
+def test_a_sentence_that_the_print_adds_and_its_translation_keeps_is_one_row(tmp_path):
+    assert aligner.run(ROOT / "data/edition", tmp_path).pairs == 2
+    rows = (
+        read_results(tmp_path).synopsis.collect().pivot("version", index="passage", values="text")
+    )
+    storm = rows.filter(pl.col("2-print").str.contains("Sturm")).row(0)
+    assert (storm[1], storm[3]) == ("", "Last winter a storm split one of the trunks.")
+    assert "align" not in aligner.run(ROOT / "data/edition", tmp_path).seconds
+
+
 @pytest.mark.parametrize(
     ("send", "number"),
     [

@@ -14,7 +14,7 @@ from translate.storage.tmx import tmxfile
 
 from aligner.api.aligned import AlignedPair
 from aligner.core.alignment import Link
-from aligner.core.errors import InputError
+from aligner.core.errors import InputError, UsageError
 from aligner.corpus.versions import version_at
 from aligner.evaluation.gold import read_gold
 from aligner.export.formats import FORMATS
@@ -278,3 +278,29 @@ def test_the_sentence_files_are_read_back_as_texts_for_that_gold(tmp_path, forma
     assert (source.texts, target.texts) == (ALIGNMENT.source.texts, ALIGNMENT.target.texts)
     gold = read_gold(path.read_bytes(), path.name, source, target)
     assert [link[:2] for link in gold] == [link[:2] for link in ALIGNMENT.links]
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_link_with_a_gap_in_it(tmp_path, format):
+    source, target = document(["Ab.", "C."]), document(["A.", "New.", "C.", "B."])
+    path = write(tmp_path, format, align(source, target, ([0], [0, 3]), ([1], [2])))
+    if format == "beads":
+        assert read_gold(path.read_bytes(), str(path), source, target)[0][:2] == ((0,), (0, 3))
+    else:
+        assert list(filter(all, READERS[format](path))) == [("Ab.", "A. B."), ("C.", "C.")]
+
+
+@pytest.mark.parametrize("format", ["parallel", "xces", "intertext"])
+def test_of_the_files_beside_the_named_one_only_its_own_are_replaced(tmp_path, format):
+    write(tmp_path, format, matched_texts(["Old."]))
+    write(tmp_path, format)
+    (side,) = tmp_path.glob("*.target.*")
+    assert "Bread." in side.read_text()
+    side.write_text("Mine.")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    with pytest.raises(UsageError, match="has been edited"):
+        write(tmp_path, format, matched_texts(["New."]))
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+    (tmp_path / ".aligner-export.json").unlink()
+    with pytest.raises(UsageError, match="is not an export's"):
+        write(tmp_path, format)

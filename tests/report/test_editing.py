@@ -4,7 +4,9 @@ import random
 
 import pytest
 
+from aligner.core.alignment import Link
 from aligner.corrections.file import read_corrections
+from aligner.report.overview import draw_overview
 from tests.report.helpers import (
     ENGLISH,
     GERMAN,
@@ -152,3 +154,13 @@ def test_two_tabs_do_not_overwrite_each_other(show):
     click_sentence(second, "Der Hund")
     second.keyboard.press("c")
     assert pinned(saved(second)) == {"6:5", "0:0"}
+
+
+def test_a_link_with_a_gap_is_shown_drawn_and_confirmed_with_it(show):
+    alignment = walk(links=[Link((0,), (0,)), Link((2,), (1, 4), 0.1), Link((6,), (5,))])
+    assert draw_overview(alignment).kept.count("Z") == 4
+    page = edit(show, alignment)
+    assert shown_links(page) == ["0:0", "1:", "2:1,4", "3:", "4:", "5:", ":2", ":3", "6:5", ":6"]
+    assert page.locator(".skip:visible").count() == 1
+    page.keyboard.press("c")
+    assert page.locator(".draft .skip").count() == 1 and pinned(saved(page)) == {"2:1,4"}

@@ -18,7 +18,7 @@ from tests.store.helpers import EDITION, write
 from tests.tables.helpers import align
 
 
-def in_order(source, target, recipe, scorers, corrections):
+def in_order(source, target, recipe, scorers, corrections=()):
     pinned, warnings = anchor(corrections, source, target)
     taken = {index for link in pinned for index in (*link.source, *link.target)}
     beads = [([i], [i]) for i in range(min(len(source), len(target))) if i not in taken]
@@ -35,7 +35,7 @@ def read(text, root):
 
 @pytest.fixture(autouse=True)
 def redone(monkeypatch):
-    """The ids of the pairs that each run has aligned."""
+    """The ids of the pairs that each run has aligned, then the works that it has collated."""
     runs = []
 
     def align_here(job, store, progress):
@@ -47,6 +47,12 @@ def redone(monkeypatch):
             texts = (text for pair in batch for text in texts_of(pair, job.recipe.reading))
             documents = {text: read(text, job.root) for text in texts}
             store(tasks.align_orders(orders, documents, job.recipe, None))
+        for collation in job.collations:
+            runs[-1].append(collation.work)
+            digests = [gather(version, job.root).digest for version in collation.versions]
+            order = tasks.order_collation(collation, job.recipe, digests)
+            texts = texts_of(collation, job.recipe.reading)
+            store(tasks.collate_orders([order], {t: read(t, job.root) for t in texts}, None))
         return {}
 
     monkeypatch.setattr(driver, "align_on_ray", align_here)

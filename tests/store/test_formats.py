@@ -84,8 +84,8 @@ def test_a_report_takes_over_the_first_releases_site(first):
 
 
 def test_the_schema_alone_adds_a_column_and_a_table(corpus, out, monkeypatch, request):
-    request.addfinalizer(staleness._code_digest.cache_clear)
-    staleness._code_digest.cache_clear()
+    request.addfinalizer(staleness.code_digest.cache_clear)
+    staleness.code_digest.cache_clear()
     for name in list(SCHEMAS):
         monkeypatch.setitem(SCHEMAS, name, SCHEMAS[name].insert(1, pa.field("new", pa.string())))
     monkeypatch.setitem(SCHEMAS, "notes", pa.schema({"pair": pa.string(), "note": pa.string()}))

@@ -96,9 +96,9 @@ def test_a_synopsis_follows_its_work_alone(tmp_path):
 
 
 def test_a_new_reader_redoes_every_pair(corpus, out, redone, monkeypatch, request):
-    request.addfinalizer(staleness._code_digest.cache_clear)
+    request.addfinalizer(staleness.code_digest.cache_clear)
     monkeypatch.setattr(staleness, "readers_digest", lambda: "another")
-    staleness._code_digest.cache_clear()
+    staleness.code_digest.cache_clear()
     result = run(corpus, out)
     assert len(redone[-1]) == 7 and result.links_added == 0
 

@@ -7,6 +7,7 @@ from aligner.cli.options import add_min_confidence, add_settings, settings_of
 from aligner.core.errors import UsageError
 from aligner.core.locations import absolute
 from aligner.export.formats import FORMATS
+from aligner.tables.related import notes_on
 
 _TABLE = "table"
 
@@ -48,7 +49,7 @@ def main(arguments: argparse.Namespace) -> int:
             progress=progress,
             **settings_of(arguments),
         )
-    for warning in aligned.warnings:
+    for warning in notes_on(aligned):
         print(f"aligner: {warning}", file=sys.stderr)
     if output:
         aligned.write(output, format, arguments.min_confidence)

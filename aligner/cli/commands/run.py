@@ -36,7 +36,7 @@ def main(arguments: argparse.Namespace) -> int:
     warnings = [f"{pair}: {text}" for pair, texts in result.warnings.items() for text in texts]
     failures = [f"{pair} failed: {error}" for pair, error in result.failed.items()]
     detached = [text for text in result.detached.values() if text not in result.failed.values()]
-    for lines in (warnings, detached, failures):
+    for lines in (warnings, detached, list(result.uncollated.values()), failures):
         for line in islice(lines, _MOST_LISTED):
             print(line, file=sys.stderr)
         if len(lines) > _MOST_LISTED:
@@ -49,7 +49,7 @@ def main(arguments: argparse.Namespace) -> int:
             file=sys.stderr,
         )
         return 1
-    return 1 if result.failed or result.detached else 0
+    return 1 if result.failed or result.detached or result.uncollated else 0
 
 
 def _summary(run: "Run", out: str) -> str:

@@ -68,7 +68,8 @@ function draftCell(link, side, keepMarks) {
   const reference = element("a", "ref", spans[0].dataset.ref);
   reference.href = `#${spans[0].id}`;
   cell.append(reference);
-  for (const span of spans) {
+  for (const [i, span] of spans.entries()) {
+    if (i && link[side][i - 1] !== link[side][i] - 1) cell.append(" ", element("i", "skip", "[…]"));
     const copy = span.cloneNode(true);
     copy.removeAttribute("id");
     if (!keepMarks) copy.textContent = span.textContent;
