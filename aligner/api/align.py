@@ -1,6 +1,7 @@
 """Align one pair, in this process."""
 
 import logging
+import math
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -40,7 +41,7 @@ class Text:
     content: str
 
 
-Side = Location | Text | Iterable[str] | Iterable[os.PathLike[str]]
+Side = Location | Text | Iterable[str | None] | Iterable[os.PathLike[str]]
 
 
 def align(
@@ -113,6 +114,11 @@ def _read(
         version, bundle = _gather(items, language, reading)
         included = [below(folder_of(f.location), path) for f in bundle.files for path in f.includes]
         return version, read_document(bundle, reading), included
+    # An empty cell is None in polars, and NaN in pandas.
+    items = [
+        "" if item is None or (isinstance(item, float) and math.isnan(item)) else item
+        for item in items
+    ]
     if not all(isinstance(item, str) for item in items):
         raise UsageError(f"The {name} must be a list of strings alone, or of Paths alone.")
     if items and all(map(os.path.isfile, items)):

@@ -17,27 +17,30 @@ from aligner.scorers.local import LocalScorers
 from aligner.settings.keywords import PairKeywords
 from aligner.settings.loading import load_settings
 from aligner.settings.sections import Model
-from aligner.training import validation
+from aligner.training import shipped, validation
 from aligner.training.augmentation.plan import augmented
 from aligner.training.cleaning import cleaned
-from aligner.training.data import Gold, passages, read_gold_sets
+from aligner.training.data import Gold, gold_files, passages, read_gold_sets
 from aligner.training.fit import encode_gold, fit_networks
 from aligner.training.projection import fit_projection
 
-_USUAL_LAYERS = 8
-_SHIPPED_MODELS = [Model(layers=8), Model(layers=4), Model(scorer="minilm", layers=8)]
-
 
 def fit(
-    gold: Location, out: Location, *, noisy: Collection[str] = (), **settings: Unpack[PairKeywords]
+    gold: Location,
+    out: Location,
+    *,
+    noisy: Collection[str] = (),
+    incomplete: Collection[str] = (),
+    **settings: Unpack[PairKeywords],
 ) -> None:
     """Write weights for the setting `weights` to the file `out`.
 
     `gold` is a corpus with gold or corrections, or a folder of such corpora. `noisy` names those
-    of them whose labels are often wrong.
+    of them whose labels are often wrong, and `incomplete` those that leave out true links.
     """
-    check_destination(absolute(out), ())
-    fitting = _Fitting(gold, noisy, settings)
+    config = filter(None, [settings.get("config")])
+    check_destination(absolute(out), [*gold_files(gold), *map(absolute, config)])
+    fitting = _Fitting(gold, noisy, incomplete, settings)
     fitting.write(fitting.examples(), fitting.model, out)
 
 
@@ -46,10 +49,11 @@ def cross_validate(
     hold_out: Literal["works", "sets"] = "works",
     *,
     noisy: Collection[str] = (),
+    incomplete: Collection[str] = (),
     **settings: Unpack[PairKeywords],
 ) -> dict[str, Accuracy]:
     """The accuracy on each set, by weights fitted without the work or the set in question."""
-    fitting = _Fitting(gold, noisy, settings)
+    fitting = _Fitting(gold, noisy, incomplete, settings)
     fold_of = {"works": validation.by_work, "sets": validation.by_set}[hold_out](fitting.gold)
     held_out = passages(fitting.gold)
     if len(set(map(fold_of, held_out))) < 2:
@@ -59,36 +63,44 @@ def cross_validate(
     )
 
 
-def rebuild_shipped(
-    gold: Location, *, noisy: Collection[str] = (), **settings: Unpack[PairKeywords]
-) -> None:
-    """Replace the projections and weights inside the package."""
-    fitting = _Fitting(gold, noisy, settings)
-    models = list(map(registry.pinned, _SHIPPED_MODELS))
-    for model in models:
-        encoder = registry.load(model, fitting.scorers.runtime)
-        encoder.projection = None
-        sample = [item.example for item in passages(fitting.gold, most=1000)]
-        path = projection_path(_fingerprint(model), model.layers or 0)
-        np.save(path, fit_projection(sample, encoder.encode))
-    projections_digest.cache_clear()
-    examples = fitting.examples()
-    for model in models:
-        fitting.write(examples, model, SHIPPED / f"{model.scorer}-{model.layers}.npz")
+def rebuild_shipped(gold: Location, **settings: Unpack[PairKeywords]) -> None:
+    """Replace the projections and weights inside the package: all, or those of `layers`."""
+    fitting = _Fitting(gold, (), shipped.INCOMPLETE, settings)
+    fitting.keep(shipped.SETS)
+    sample = [item for item in fitting.gold if item.set in shipped.PROJECTION_SETS]
+    sample = passages(sample, shipped.PROJECTION_BEADS)
+    for model in map(registry.pinned, shipped.MODELS):
+        assert model.layers
+        if settings.get("layers") in (None, model.layers):
+            encoder = registry.load(model, fitting.scorers.runtime)
+            encoder.projection = None
+            projection = fit_projection([item.example for item in sample], encoder.encode)
+            np.save(projection_path(_fingerprint(model), model.layers), projection)
+            projections_digest.cache_clear()
+            fitting.write(fitting.examples(), model, SHIPPED / f"{model.scorer}-{model.layers}.npz")
 
 
 class _Fitting:
-    def __init__(self, gold: Location, noisy: Collection[str], settings: PairKeywords) -> None:
+    def __init__(
+        self,
+        gold: Location,
+        noisy: Collection[str],
+        incomplete: Collection[str],
+        settings: PairKeywords,
+    ) -> None:
         given = load_settings(settings)
         model = given.recipe.model
         if not registry.scorer_of(model).fittable:
             raise UsageError(f"Weights cannot be fitted for {model.scorer}. Use labse or minilm.")
-        self.gold, self.noisy = read_gold_sets(gold, given.recipe.reading), noisy
-        sets = dict.fromkeys(item.set for item in self.gold)
-        for name in set(noisy) - sets.keys():
-            raise UsageError(f"{gold} has no set {name!r}. Choose from {', '.join(sets)}.")
-        self.model = registry.pinned(replace(model, layers=model.layers or _USUAL_LAYERS))
+        self.location, self.noisy = gold, noisy
+        self.gold = read_gold_sets(gold, given.recipe.reading, incomplete)
+        self._require([*noisy, *incomplete])
+        self.model = registry.pinned(replace(model, layers=model.layers or shipped.USUAL_LAYERS))
         self.scorers = LocalScorers(given.runtime)
+
+    def keep(self, sets: Collection[str]) -> None:
+        self._require(sets)
+        self.gold = [item for item in self.gold if item.set in sets]
 
     def examples(self) -> list[Gold]:
         return augmented(cleaned(passages(self.gold), self.noisy, self.model, self.scorers))
@@ -98,6 +110,11 @@ class _Fitting:
         encoder = _fingerprint(model)
         networks = fit_networks(encode_gold(examples, model, self.scorers))
         write_weights(Weights(encoder, model.layers, networks), out)
+
+    def _require(self, sets: Collection[str]) -> None:
+        known = dict.fromkeys(item.set for item in self.gold)
+        for name in sorted(set(sets) - known.keys()):
+            raise UsageError(f"{self.location} has no set {name!r}. It has {', '.join(known)}.")
 
 
 def _fingerprint(model: Model) -> str:

@@ -71,6 +71,11 @@ class ModelActor:
         return self.usage(), dict(zip(texts, records, strict=True))
 
     @ray.method(num_returns=2)
+    def reread(self, texts: Sequence[str]) -> tuple[Usage, dict[str, bytes]]:
+        records = self._scorers.reread_records(self._model, texts)
+        return self.usage(), dict(zip(texts, records, strict=True))
+
+    @ray.method(num_returns=2)
     def score(self, queries: Sequence[Query]) -> tuple[Usage, dict[Query, Array]]:
         scores = self._scorers.score(self._model, queries)
         return self.usage(), dict(zip(queries, scores, strict=True))

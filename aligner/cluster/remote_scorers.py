@@ -13,6 +13,13 @@ from aligner.settings.sections import Model
 
 Item = TypeVar("Item", str, Query)
 
+# Fewer sentences than this wait for those of the batch's other pairs.
+_WORTH_A_CALL = 64
+
+
+class Postponed(Exception):
+    """Align the other pairs, then this one again: each call waits behind the actors' windows."""
+
 
 class RemoteScorers:
     """Sentences were encoded ahead. Whatever else is asked goes to the actors, in windows."""
@@ -23,16 +30,31 @@ class RemoteScorers:
         actors: Mapping[Model, Sequence[Any]],
         window_bytes: int,
         runner: asyncio.Runner,
+        may_postpone: bool = False,
     ) -> None:
         self.usage = Usage()
         self._encoded, self._actors, self._window_bytes = encoded, actors, window_bytes
         self._runner = runner
+        self._may_postpone = may_postpone
+        self._reread: dict[str, bytes] = {}
+        self._postponed: dict[str, None] = {}
         self._pools: dict[Model, Pool] = {}
 
     def encode(self, model: Model, texts: Sequence[str]) -> Encodings:
         known = self._encoded.get(model, {})
         asked = self._ask(model, "encode", [text for text in texts if text not in known], len)
         return Encodings.from_records([known.get(text) or asked[text] for text in texts])
+
+    def reread(self, model: Model, texts: Sequence[str]) -> Encodings:
+        """A recipe has one model that is asked this."""
+        if missing := [text for text in texts if text not in self._reread]:
+            new = not all(text in self._postponed for text in missing)
+            self._postponed |= dict.fromkeys(missing)
+            if new and self._may_postpone and len(missing) < _WORTH_A_CALL:
+                raise Postponed
+            wanted, self._postponed = list(self._postponed), {}
+            self._reread |= self._ask(model, "reread", wanted, len)
+        return Encodings.from_records([self._reread[text] for text in texts])
 
     def score(self, model: Model, queries: Sequence[Query]) -> list[Array]:
         asked = self._ask(model, "score", queries, _query_size)

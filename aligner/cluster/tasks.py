@@ -4,7 +4,7 @@ Both get their input by value, since a worker need not see the driver's disk.
 """
 
 import asyncio
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Mapping, Sequence
 from functools import cache, partial
 from typing import Any, NamedTuple
@@ -15,7 +15,7 @@ from ray.exceptions import RayError, RayTaskError
 
 from aligner.cluster.actor import Usage
 from aligner.cluster.batches import ReadVersion, texts_of
-from aligner.cluster.remote_scorers import RemoteScorers
+from aligner.cluster.remote_scorers import Postponed, RemoteScorers
 from aligner.core.document import Document, Pair
 from aligner.core.errors import AlignerError, FatalScorerError, InputError, UsageError
 from aligner.corpus.collations import Collation
@@ -95,8 +95,10 @@ def decode(
     for model, entries in zip(encoders, inputs, strict=True):
         (encoded[model] if model else documents).update(entries)
     with asyncio.Runner() as runner:
-        scorers = RemoteScorers(encoded, setup.actors, setup.window_bytes, runner)
-        if isinstance(orders[0], CollationOrder):
+        collates = isinstance(orders[0], CollationOrder)
+        several = len(orders) > 1 and not collates
+        scorers = RemoteScorers(encoded, setup.actors, setup.window_bytes, runner, several)
+        if collates:
             return collate_orders(orders, documents, scorers), scorers.usage
         return align_orders(orders, documents, setup.recipe, scorers), scorers.usage
 
@@ -104,10 +106,14 @@ def decode(
 def align_orders(
     orders: Sequence[Order], documents: Documents, recipe: Recipe, scorers: Scorers
 ) -> Draft:
-    outcomes, fingerprints = [], {}
-    for order in orders:
+    outcomes, fingerprints, waiting = [], {}, deque(orders)
+    while waiting:
+        order = waiting.popleft()
         try:
             outcomes.append(_align(order, documents, recipe, scorers))
+        except Postponed:
+            waiting.append(order)
+            continue
         except _FATAL:
             raise
         except Exception as error:

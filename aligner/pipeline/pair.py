@@ -1,6 +1,7 @@
 """Align two documents."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from aligner.core.alignment import Alignment, Correction, Link
 from aligner.core.document import Document
@@ -22,22 +23,47 @@ def align_documents(
     corrections: Sequence[Correction] = (),
 ) -> Alignment:
     """The recipe must be resolved."""
-    decode = align_by_fit if recipe.decoding.decoder == "fitted" else align_in_windows
+    # A blank cell of a list keeps its number, and has no counterpart.
+    filled = [[i for i, text in enumerate(side.texts) if text] for side in (source, target)]
+    ours, theirs = map(_only, (source, target), filled)
+    blanks = Link(
+        *(tuple(i for i, t in enumerate(side.texts) if not t) for side in (source, target))
+    )
 
-    def links_around(pinned: Sequence[Link]) -> tuple[Link, ...]:
-        links = decode(source, target, recipe, scorers, pinned)
-        links = review(source, target, links, recipe, scorers)
-        return arrange(_mark_if_same(link, source, target) for link in links)
+    def links_around(pinned: Sequence[Link]) -> tuple[tuple[Link, ...], float | None]:
+        if recipe.decoding.decoder == "fitted":
+            links, related = align_by_fit(ours, theirs, recipe, scorers, pinned)
+        else:
+            links, related = align_in_windows(ours, theirs, recipe, scorers, pinned), None
+        links = review(ours, theirs, links, recipe, scorers)
+        links = [_mark_if_same(link, ours, theirs) for link in links]
+        if blanks.source or blanks.target:
+            links = [_renumbered(link, *filled) for link in links] + blanks.undone()
+        return arrange(links), related
 
-    pinned, warnings = anchor(corrections, source, target)
+    pinned, warnings = anchor(corrections, ours, theirs)
+    links, related = links_around(pinned)
     return Alignment(
         source,
         target,
-        links_around(pinned),
+        links,
         recipe.signature,
-        tuple(warnings),
-        unaided=links_around([]) if pinned else (),
+        tuple(dict.fromkeys([*source.warnings, *target.warnings, *warnings])),
+        unaided=links_around([])[0] if pinned else (),
         corrections=tuple(corrections),
+        related=related,
+    )
+
+
+def _only(document: Document, kept: Sequence[int]) -> Document:
+    if len(kept) == len(document):
+        return document
+    return replace(document, sentences=tuple(document.sentences[index] for index in kept))
+
+
+def _renumbered(link: Link, source: Sequence[int], target: Sequence[int]) -> Link:
+    return link._replace(
+        source=tuple(source[i] for i in link.source), target=tuple(target[j] for j in link.target)
     )
 
 

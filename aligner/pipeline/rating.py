@@ -5,6 +5,7 @@ from itertools import groupby
 
 import numpy as np
 
+from aligner.core.document import Document
 from aligner.core.encodings import Array
 from aligner.decoders.windowed.candidates import Candidates
 from aligner.decoders.windowed.similarity import bertscores, cosines
@@ -54,4 +55,8 @@ def _offered(target: Sequence[str], candidates: Candidates) -> tuple[list[str], 
     columns = candidates.target.copy()
     columns[spans] = len(target) + places
     runs = (divmod(code, len(target)) for code in distinct.tolist())
-    return [*target, *(" ".join(target[start : start + size]) for size, start in runs)], columns
+    return [*target, *(_joined(target[start : start + size]) for size, start in runs)], columns
+
+
+def _joined(texts: Sequence[str]) -> str:
+    return "".join(text + Document.space_after(text) for text in texts).rstrip(" ")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from aligner.core.errors import UsageError
 from aligner.core.files import read_bytes
-from aligner.core.locations import Location
+from aligner.core.locations import Location, absolute
 from aligner.corpus.listing import corpus_root, list_pairs, read_pair
 from aligner.corrections.file import read_corrections
 from aligner.corrections.placement import anchor
@@ -37,7 +37,7 @@ def read_gold_sets(
 ) -> list[Gold]:
     """Pairs with a gold file give that; others give the links that an editor confirmed."""
     found = []
-    for corpus in sorted(map(str, Path(location).glob("*/corpus.csv"))) or [os.fspath(location)]:
+    for corpus in _corpora(location):
         root = corpus_root(corpus)
         for pair in list_pairs(corpus):
             if not (pair.gold or pair.corrections):
@@ -56,6 +56,16 @@ def read_gold_sets(
     if not any(gold.example.beads() for gold in found):
         raise UsageError(f"{location} has no gold and no confirmed links. Add a `gold` column.")
     return found
+
+
+def gold_files(location: Location) -> list[str]:
+    corpora = _corpora(location)
+    pairs = (pair for corpus in corpora for pair in list_pairs(corpus))
+    return [*map(absolute, corpora), *(file for pair in pairs for file in pair.inputs)]
+
+
+def _corpora(location: Location) -> list[str]:
+    return sorted(map(str, Path(location).glob("*/corpus.csv"))) or [os.fspath(location)]
 
 
 def passages(gold: Sequence[Gold], most: int = _MOST_ORIGINAL) -> list[Gold]:

@@ -72,7 +72,7 @@ def test_every_kind_of_side_gives_the_same_links(tmp_path):
         ("Es regnet.", r"A string is a path.*aligner\.Text"),
         ("Es regnet. " * 100, r"A string is a path"),
         (["de1.txt", "de2.txt"], "each names a file"),
-        (["Es regnet.", None], "list of strings alone"),
+        (["Es regnet.", 7], "list of strings alone"),
         (None, "not NoneType"),
     ],
     ids=range(5),
@@ -82,9 +82,12 @@ def test_an_ambiguous_side_is_refused(side, message):
         aligner.align(side, ENGLISH)
 
 
-def test_a_blank_sentence_does_not_shift_the_indices():
-    with pytest.raises(aligner.AlignerError, match="source"):
-        aligner.align([GERMAN[0], " ", GERMAN[1]], ENGLISH)
+@pytest.mark.parametrize("blank", [" ", None, float("nan")])
+@pytest.mark.parametrize("decoder", ["fitted", "follow"])
+def test_a_blank_sentence_does_not_shift_the_indices(blank, decoder):
+    links = aligner.align([GERMAN[0], blank, *GERMAN[1:]], [blank, *ENGLISH], decoder=decoder).links
+    matched = {((0,), (2,)), ((2,), (3,)), ((3,), (1,))}
+    assert {link[:2] for link in links} == matched | {((1,), ()), ((), (0,))}
 
 
 def test_a_notebook_gets_a_table_and_a_frame():

@@ -4,6 +4,7 @@ import argparse
 import logging
 
 from aligner.cli.options import add_settings, settings_of
+from aligner.core.errors import UsageError
 from aligner.settings.sections import Reading
 
 
@@ -13,9 +14,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     task.add_argument("--out", metavar="FILE", help="write weights for --weights to this file")
     task.add_argument("--hold-out", choices=["works", "sets"], help="cross-validate, and print F1")
     task.add_argument("--ship", action="store_true", help="rebuild all that the package ships")
-    parser.add_argument(
-        "--noisy", nargs="+", default=[], metavar="SET", help="sets whose labels are often wrong"
-    )
+    for flag, text in (
+        ("--noisy", "sets whose labels are often wrong"),
+        ("--incomplete", "sets that leave out true links"),
+    ):
+        parser.add_argument(flag, nargs="+", default=[], metavar="SET", help=text)
     model = "scorer", "model", "revision", "layers", "cache", "device", "precision"
     add_settings(parser, only=[*Reading.__struct_fields__, *model])
 
@@ -24,12 +27,17 @@ def main(arguments: argparse.Namespace) -> int:
     from aligner.api.fit import cross_validate, fit, rebuild_shipped
 
     logging.getLogger("aligner").setLevel(logging.INFO)
-    options = {"noisy": arguments.noisy, **settings_of(arguments)}
+    options = {"noisy": arguments.noisy, "incomplete": arguments.incomplete}
+    settings = settings_of(arguments)
     if arguments.hold_out:
-        for name, found in cross_validate(arguments.gold, arguments.hold_out, **options).items():
-            print(f"{name}: strict F1 {found.pooled['strict_f1']:.3f}")
+        sets = cross_validate(arguments.gold, arguments.hold_out, **options, **settings)
+        for name, found in sets.items():
+            strict, link = found.pooled["strict_f1"], found.pooled["link_f1"]
+            print(f"{name}: strict F1 {strict:.3f}, link F1 {link:.3f}")
     elif arguments.ship:
-        rebuild_shipped(arguments.gold, **options)
+        if any(options.values()):
+            raise UsageError("--ship chooses its own sets. Leave out --noisy and --incomplete.")
+        rebuild_shipped(arguments.gold, **settings)
     else:
-        fit(arguments.gold, arguments.out, **options)
+        fit(arguments.gold, arguments.out, **options, **settings)
     return 0
