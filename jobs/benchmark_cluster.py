@@ -15,6 +15,8 @@ from collections.abc import Iterator, Sequence
 from itertools import count, islice
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from aligner.core.document import Document, Pair
 from aligner.core.encodings import Array, Encodings
 from aligner.corpus.listing import list_pairs
@@ -37,6 +39,7 @@ class Encoded:
 
     def __init__(self, model: Model) -> None:
         self._encoder = registry.load(model, Runtime())
+        self._whole = registry.load(replace(model, layers=None), Runtime())
         self._records: dict[str, bytes] = {}
 
     def encode(self, model: Model, texts: Sequence[str]) -> Encodings:
@@ -44,6 +47,9 @@ class Encoded:
             records = self._encoder.encode(missing).to_records()
             self._records.update(zip(missing, records, strict=True))
         return Encodings.from_records([self._records[text] for text in texts])
+
+    def reread(self, model: Model, texts: Sequence[str]) -> Encodings:
+        return self._whole.encode(texts)
 
     def score(self, model: Model, queries: Sequence[Query]) -> list[Array]:
         raise TypeError("The default recipe has no pair scorer.")

@@ -48,6 +48,9 @@ class Copies:
             ]
         return Encodings(vectors, offsets, known.tokens[tokens])
 
+    def reread(self, model: Model, texts: Sequence[str]) -> Encodings:
+        return self.real.reread(model, texts)
+
     def score(self, model: Model, queries: Sequence[Query]) -> list[Array]:
         return self.real.score(model, queries)
 

@@ -8,7 +8,7 @@ from matplotlib.patches import Rectangle
 
 import aligner
 from aligner.decoders.fitted.side import prepare
-from aligner.decoders.fitted.view import make_views
+from aligner.decoders.fitted.view import view_pair
 from aligner.pipeline.resolve import resolve
 from aligner.scorers.local import LocalScorers
 from aligner.settings.recipe import Recipe
@@ -24,7 +24,8 @@ def main() -> None:
         prepare(side.texts, scorers.encode(model, side.texts))
         for side in (found.source, found.target)
     )
-    cells = make_views(source, target, np.zeros((0, 2), np.int64))[0].matches
+    texts = found.source.texts, found.target.texts
+    cells = view_pair(source, target, texts, np.zeros((0, 2), np.int64)).views[0].matches
     cosines = source.vectors @ target.vectors.T
     rows = np.repeat(np.arange(len(cosines)), np.diff(cells.starts))
     linked = np.full(cosines.shape, np.nan)

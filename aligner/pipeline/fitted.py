@@ -12,7 +12,7 @@ from aligner.decoders.fitted.decode import Decoded, decode
 from aligner.decoders.fitted.priors import Structure
 from aligner.decoders.fitted.second_look import Reread
 from aligner.decoders.fitted.side import prepare
-from aligner.decoders.fitted.view import pair_up
+from aligner.decoders.fitted.view import view_pair
 from aligner.pipeline.weights import networks_for
 from aligner.pipeline.words import Encoded, measure_change
 from aligner.scorers.protocols import Scorers
@@ -39,9 +39,9 @@ def align_by_fit(
     )
     structures = _structure(source), _structure(target)
     cells = [(i, j) for link in pinned for i in link.source for j in link.target]
-    pairing = pair_up(ours.side, theirs.side, folded, np.array(cells, np.int64).reshape(-1, 2))
+    pair = view_pair(ours.side, theirs.side, folded, np.array(cells, np.int64).reshape(-1, 2))
     reread = rereading(recipe.model, scorers, folded)
-    links, related = decode(pairing, structures, networks_for(recipe), reread, pinned)
+    links, related = decode(pair, structures, networks_for(recipe), reread, pinned)
     return Decoded(measure_change(ours, theirs, links), related)
 
 

@@ -26,9 +26,8 @@ def align_documents(
     # A blank cell of a list keeps its number, and has no counterpart.
     filled = [[i for i, text in enumerate(side.texts) if text] for side in (source, target)]
     ours, theirs = map(_only, (source, target), filled)
-    blanks = Link(
-        *(tuple(i for i, t in enumerate(side.texts) if not t) for side in (source, target))
-    )
+    empty = [tuple(i for i, text in enumerate(side.texts) if not text) for side in (source, target)]
+    blanks = Link(empty[0], empty[1]).undone()
 
     def links_around(pinned: Sequence[Link]) -> tuple[tuple[Link, ...], float | None]:
         if recipe.decoding.decoder == "fitted":
@@ -37,8 +36,8 @@ def align_documents(
             links, related = align_in_windows(ours, theirs, recipe, scorers, pinned), None
         links = review(ours, theirs, links, recipe, scorers)
         links = [_mark_if_same(link, ours, theirs) for link in links]
-        if blanks.source or blanks.target:
-            links = [_renumbered(link, *filled) for link in links] + blanks.undone()
+        if blanks:
+            links = [_renumbered(link, *filled) for link in links] + blanks
         return arrange(links), related
 
     pinned, warnings = anchor(corrections, ours, theirs)

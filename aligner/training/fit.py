@@ -23,7 +23,7 @@ from aligner.decoders.fitted.pair_features import relatedness_features
 from aligner.decoders.fitted.priors import Structure
 from aligner.decoders.fitted.second_look import Reread
 from aligner.decoders.fitted.side import prepare
-from aligner.decoders.fitted.view import Pairing, pair_up
+from aligner.decoders.fitted.view import PairView, view_pair
 from aligner.pipeline.fitted import rereading
 from aligner.scorers.protocols import Scorers
 from aligner.settings.sections import Model
@@ -35,13 +35,13 @@ from aligner.training.networks import train_classifier, train_crf
 log = logging.getLogger(__name__)
 
 MEMBERS = 6
-_NOISY_SHARE = 0.5
+_NOISY_SHARE = 0.4
 # The screen sees this share of the wrong beads, of which there are a hundred to each right one.
 _WRONG_SHARE = 0.02
 
 
 class EncodedExample(NamedTuple):
-    pairing: Pairing
+    pair: PairView
     links: list[Link]
     reread: Reread | None
 
@@ -68,10 +68,10 @@ def encode_gold(gold: Sequence[Gold], model: Model, scorers: Scorers) -> list[En
                 encoded[side], scorers.encode(model, [text for text, _ in donor]), rng
             )
         source, target = map(prepare, texts, encoded)
-        pairing = pair_up(source, target, texts, np.zeros((0, 2), np.int64))
+        pair = view_pair(source, target, texts, np.zeros((0, 2), np.int64))
         reread = rereading(model, scorers, texts)
         noisy = reread and partial(reread_with_noise, reread, noise)
-        examples.append(EncodedExample(pairing, item.example.links(), noisy))
+        examples.append(EncodedExample(pair, item.example.links(), noisy))
     return examples
 
 
@@ -83,13 +83,13 @@ def fit_networks(examples: Sequence[EncodedExample], members: int = MEMBERS) -> 
 
 def fit_screen(examples: Sequence[EncodedExample]) -> Network:
     rng, samples = np.random.default_rng(0), []
-    for pairing, links, _ in examples:
-        source = pairing.views[0]
+    for pair, links, _ in examples:
+        source = pair.views[0]
         beads = list_beads(source, 0, len(source.matches.others))
-        right, unknown = label_beads(beads, links, [view.lengths for view in pairing.views])
+        right, unknown = label_beads(beads, links, [view.lengths for view in pair.views])
         drawn = right | (~unknown & (rng.random(len(beads)) < _WRONG_SHARE))
         beads, right = beads[drawn], right[drawn]
-        sides = screen_features(pairing, 0, beads), screen_features(pairing, 1, mirrored(beads))
+        sides = screen_features(pair, 0, beads), screen_features(pair, 1, mirrored(beads))
         samples.append((*sides, right))
     ours, theirs, right = map(np.concatenate, zip(*samples, strict=True))
     inputs, right = np.block([[ours, theirs], [theirs, ours]]), np.tile(right, 2)
@@ -97,8 +97,8 @@ def fit_screen(examples: Sequence[EncodedExample]) -> Network:
 
 
 def label_lattice(example: EncodedExample, screen: Network) -> LabelledLattice:
-    beads = screen_beads(example.pairing, screen)
-    lattice = Lattice.of(example.pairing, beads)
+    beads = screen_beads(example.pair, screen)
+    lattice = Lattice.of(example.pair, beads)
     return LabelledLattice(lattice, *label_beads(beads, example.links, lattice.lengths))
 
 
@@ -109,21 +109,21 @@ def fit_on_lattices(
     log.info("Training on %d examples with %d candidate beads.", len(lattices), beads)
     first = train_crf(lattices, (members + 2) // 3)
     lattices = [
-        LabelledLattice(lattice.in_context(lattice.read(first), pairing.views, reread), *labels)
-        for (pairing, _, reread), (lattice, *labels) in zip(examples, lattices, strict=True)
+        LabelledLattice(lattice.in_context(lattice.read(first), pair.views, reread), *labels)
+        for (pair, _, reread), (lattice, *labels) in zip(examples, lattices, strict=True)
     ]
     second = train_crf(lattices, members)
     gaps: list[tuple[Array, bool]] = []
-    pairs: list[tuple[Array, bool]] = []
-    for (pairing, gold, _), (lattice, *_) in zip(examples, lattices, strict=True):
+    wholes: list[tuple[Array, bool]] = []
+    for (pair, gold, _), (lattice, *_) in zip(examples, lattices, strict=True):
         probabilities = np.mean(lattice.read(second), axis=0)
         related = any(link.matched for link in gold)
-        pairs.append((relatedness_features(pairing, probabilities)[0], related))
+        wholes.append((relatedness_features(pair, lattice.features[0], probabilities)[0], related))
         links = choose(lattice.beads[0], probabilities, *lattice.sizes(0))
         right = {link[:2] for link in gold}
-        for (matched, alone), row in zip(*possible_joins(links, pairing.views), strict=True):
+        for (matched, alone), row in zip(*possible_joins(links, pair.views), strict=True):
             gaps.append((row, joined(links[matched], links[alone])[:2] in right))
-    return first, second, _fit_rows(gaps, "gaps"), _fit_rows(pairs, "related")
+    return first, second, _fit_rows(gaps, "gaps"), _fit_rows(wholes, "related")
 
 
 def _fit_rows(rows: Sequence[tuple[Array, bool]], name: str) -> Network:
@@ -133,6 +133,6 @@ def _fit_rows(rows: Sequence[tuple[Array, bool]], name: str) -> Network:
 
 
 def decode_example(networks: Networks, example: EncodedExample) -> Decoded:
-    views = example.pairing.views
+    views = example.pair.views
     source, target = (Structure(*np.zeros((2, len(view.lengths)))) for view in views)
-    return decode(example.pairing, (source, target), networks, example.reread)
+    return decode(example.pair, (source, target), networks, example.reread)

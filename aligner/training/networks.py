@@ -16,10 +16,10 @@ from aligner.decoders.fitted.network import Network
 from aligner.training.labels import LabelledLattice
 
 _HIDDEN = (64, 32)
-_EPOCHS = 6
+_EPOCHS = 5
 # In standard deviations of each input. It keeps the few real sentences from being learnt by heart.
-_INPUT_NOISE = 0.35
-_BEADS_A_BATCH = 1500
+_INPUT_NOISE = 0.25
+_BEADS_A_BATCH = 4000
 _LEAST_STEPS = 600
 # Added to each score of a right bead, so that every chain that counts takes it.
 _FORCED = 30

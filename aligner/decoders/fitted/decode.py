@@ -15,7 +15,7 @@ from aligner.decoders.fitted.network import Networks
 from aligner.decoders.fitted.pair_features import relatedness_features
 from aligner.decoders.fitted.priors import Structure, structure_prior
 from aligner.decoders.fitted.second_look import Reread
-from aligner.decoders.fitted.view import Pairing
+from aligner.decoders.fitted.view import PairView
 
 # Log odds that no chain passes up.
 _CERTAIN = 60
@@ -28,43 +28,40 @@ class Decoded(NamedTuple):
 
 
 def decode(
-    pairing: Pairing,
+    pair: PairView,
     structures: tuple[Structure, Structure],
     networks: Networks,
     reread: Reread | None,
     pinned: Sequence[Link] = (),
 ) -> Decoded:
     """Pinned links are returned as they are, and guide their neighbours as certain beads do."""
-    taken = [np.zeros(len(view.lengths)) for view in pairing.views]
+    taken = [np.zeros(len(view.lengths)) for view in pair.views]
     for link in pinned:
         taken[0][list(link.source)] = taken[1][list(link.target)] = 1
-    beads = screen_beads(pairing, networks.screen)
+    beads = screen_beads(pair, networks.screen)
     beads = beads[per_bead(beads, taken[0]) + per_bead(beads[:, 2:], taken[1]) == 0]
     free = len(beads)
     beads = np.concatenate([beads, _guides(pinned)])
     prior = structure_prior(beads, *structures)
     prior[free:] = _CERTAIN
 
-    lattice = Lattice.of(pairing, beads)
-    lattice = lattice.in_context(lattice.read(networks.first, prior), pairing.views, reread)
+    lattice = Lattice.of(pair, beads)
+    lattice = lattice.in_context(lattice.read(networks.first, prior), pair.views, reread)
     probabilities = np.mean(lattice.read(networks.second, prior), axis=0)
+    related = 1.0
+    if free == len(beads):
+        whole = relatedness_features(pair, lattice.features[0], probabilities)
+        related = networks.related.probabilities(whole).item()
+    # No link is surer than the pair, and no sentence more surely unmatched.
+    probabilities *= related / max(probabilities.max(initial=0), related, 1e-9)
     links = [
         link
         for link in choose(beads[:free], probabilities[:free], *lattice.sizes(0))
         if not (taken[0][link.source[0]] if link.source else taken[1][link.target[0]])
     ]
-    links = close_gaps(links, pairing.views, networks.gaps)
-    related = 1.0
-    if free == len(beads):
-        related = networks.related.probabilities(
-            relatedness_features(pairing, probabilities)
-        ).item()
-    # No link is surer than the pair, and no sentence more surely unmatched.
     sure = max(related, 1 - related)
-    capped = [
-        link._replace(score=min(link.score, related if link.matched else sure)) for link in links
-    ]
-    return Decoded([*pinned, *capped], related)
+    links = close_gaps(links, pair.views, networks.gaps)
+    return Decoded([*pinned, *(one._replace(score=min(one.score, sure)) for one in links)], related)
 
 
 def _guides(pinned: Sequence[Link]) -> Array:

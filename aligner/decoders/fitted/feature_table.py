@@ -39,6 +39,8 @@ COVERAGE = _group(
     "lost",
     "better_before",
     "better_after",
+    "clause_before",  # The longest stretch of tokens that the sentence before would cover better.
+    "clause_after",
     "head_coverage",
     "tail_coverage",
     "hole",  # The longest stretch that is poorly covered.
@@ -47,6 +49,7 @@ COVERAGE = _group(
     "weakest_coverage",
     "weakest_lead",
     "weakest_mass",
+    "inner_gap",  # How poorly a sentence between the first and the last is covered.
     "least_needed",  # What the other side's least useful sentence adds.
     "least_needed_share",
     "first_coverage",
@@ -63,6 +66,8 @@ WORD_LINKS = _group(
     "link_spread",
     "link_centre",
     "same_tokens",
+    "phrase",  # The longest run of tokens whose partners follow each other too.
+    "verbatim",
     "linked_before",
     "linked_after",
     "unlinked_head",
@@ -114,6 +119,7 @@ LEXICON = _group("lexicon_ratio", "lexicon_ratio_a_piece", "on_path")
 
 _TRAITS = (
     "anchored_share",
+    "shared_tokens",
     "unknown_tokens",
     "fragmented",
     "has_lexicon",
@@ -168,7 +174,8 @@ GAP = _group(
 # Of a whole pair.
 RELATEDNESS = _group(
     *("shorter_text", "longer_text", "pair_level", "lexicon_fit", *_TRAITS),
-    *("expected_links", "expected_share", "surest_link"),
+    *("expected_links", "expected_share", "surest_link", "sure_links"),
+    *("best_deep_cosine", "deep_cosines"),
 )
 
 

@@ -20,24 +20,24 @@ from aligner.decoders.fitted.feature_table import (
 from aligner.decoders.fitted.matches import find_cell
 from aligner.decoders.fitted.pair_features import lexicon_features, pair_features, path_features
 from aligner.decoders.fitted.side import dot
-from aligner.decoders.fitted.view import Pairing, View
+from aligner.decoders.fitted.view import PairView, View
 
 
-def screen_features(pairing: Pairing, side: int, beads: Array) -> Array:
-    found = as_matrix(sums(pairing.views[side], beads))
-    return np.hstack([found, path_features(pairing, side, beads)])
+def screen_features(pair: PairView, side: int, beads: Array) -> Array:
+    found = as_matrix(sums(pair.views[side], beads))
+    return np.hstack([found, path_features(pair, side, beads)])
 
 
-def bead_features(pairing: Pairing, side: int, beads: Array) -> Array:
+def bead_features(pair: PairView, side: int, beads: Array) -> Array:
     """A row a bead. The network reads this beside the same from the other side."""
-    view, other = pairing.views[side], pairing.views[1 - side]
+    view, other = pair.views[side], pair.views[1 - side]
     groups = (_coverage, _word_links, _sentences, _surface)
     return np.hstack(
         [
             *(as_matrix(group(view, other, beads)) for group in groups),
-            lexicon_features(pairing, side, beads),
-            pair_features(pairing, side, len(beads)),
-            screen_features(pairing, side, beads),
+            lexicon_features(pair, side, beads),
+            pair_features(pair, side, len(beads)),
+            screen_features(pair, side, beads),
         ]
     )
 
@@ -52,6 +52,7 @@ def _coverage(view: View, other: View, beads: Array) -> Array:
         opening, closing = side.offsets[first], side.offsets[end]
         mass = covered = sure = poor = lost = lead = before = after = zero
         excess = top = second_top = third_top = rare = rare_mass = zero
+        run_before = run_after = clause_before = clause_after = zero
         head = head_mass = tail = tail_mass = hole = worst_hole = zero
         weakest, weakest_lead, weakest_mass = np.float32(1), np.float32(1), zero
         needed = np.zeros(right - left, np.float32)
@@ -84,8 +85,13 @@ def _coverage(view: View, other: View, beads: Array) -> Array:
                 sure += weight * max(best - np.float32(0.55), zero)
                 poor += weight * max(np.float32(0.4) - best, zero)
                 lost += weight * (matches.best[token] - best)
-                before += weight * max(earlier - max(best, np.float32(0.3)), zero)
-                after += weight * max(later - max(best, np.float32(0.3)), zero)
+                held = max(best, np.float32(0.3))
+                before += weight * max(earlier - held, zero)
+                after += weight * max(later - held, zero)
+                run_before = max(run_before + (weight + np.float32(0.3)) * (earlier - held), zero)
+                run_after = max(run_after + (weight + np.float32(0.3)) * (later - held), zero)
+                clause_before = max(clause_before, run_before)
+                clause_after = max(clause_after, run_after)
                 # The longest stretch that is poorly covered.
                 hole = max(hole + weight * (np.float32(0.42) - best), zero)
                 worst_hole = max(worst_hole, hole)
@@ -97,6 +103,8 @@ def _coverage(view: View, other: View, beads: Array) -> Array:
             if own / side.masses[i] < weakest:
                 weakest, weakest_mass = own / side.masses[i], side.masses[i]
             weakest_lead = min(weakest_lead, own_lead / side.masses[i])
+            if first < i < end - 1:
+                row.inner_gap = max(row.inner_gap, 0.6 - own / side.masses[i])
             if i == first:
                 row.first_coverage, row.first_lead = own / side.masses[i], own_lead / side.masses[i]
             row.last_coverage, row.last_lead = own / side.masses[i], own_lead / side.masses[i]
@@ -125,6 +133,7 @@ def _coverage(view: View, other: View, beads: Array) -> Array:
         )
         row.excess, row.strongest = excess / mass, top + second_top + third_top
         row.rare_coverage = rare / (rare_mass + 1e-3)
+        row.clause_before, row.clause_after = np.sqrt(clause_before), np.sqrt(clause_after)
         row.least_needed = np.sqrt(needed.min())
         row.least_needed_share = (needed / other.side.masses[left:right]).min() ** 0.5
     return out
@@ -139,7 +148,7 @@ def _word_links(view: View, other: View, beads: Array) -> Array:
         opening, size = side.offsets[first], max(side.offsets[end] - side.offsets[first], 1)
         their_opening = other.side.offsets[left]
         their_size = max(other.side.offsets[right] - their_opening, 1)
-        total = skew = spread = centre = same = before = after = 0.0
+        total = skew = spread = centre = same = before = after = phrase = verbatim = 0.0
         earliest, latest = size, 0
         # For each way to cut the bead in two, the weight of the links that the cut would sever.
         cells = np.zeros((end - first, right - left), np.float32)
@@ -153,6 +162,8 @@ def _word_links(view: View, other: View, beads: Array) -> Array:
             after += matches.linked[following] if following >= 0 else 0
             for cell in range(start, start + right - left):
                 cells[i - first, cell - start] = matches.linked[cell]
+                run, same_run = _runs(view, other, i, cell)
+                phrase, verbatim = max(phrase, run), max(verbatim, same_run)
                 for token in range(side.offsets[i], side.offsets[i + 1]):
                     slot = matches.slots[cell] + token - side.offsets[i]
                     link, partner = matches.links[slot], matches.partners[slot]
@@ -178,10 +189,29 @@ def _word_links(view: View, other: View, beads: Array) -> Array:
         )
         row.unlinked_head, row.unlinked_tail = np.log1p(earliest), np.log1p(size - latest)
         row.unlinked_head_share, row.last_link_place = earliest / size, latest / size
+        row.phrase, row.verbatim = np.log1p(phrase), np.log1p(verbatim)
         if min(cells.shape) > 1:
             severed = _cheapest_cut(cells)
             row.severed, row.severed_share = np.sqrt(severed), severed * scale
     return out
+
+
+@compiled
+def _runs(view: View, other: View, sentence: int, cell: int) -> tuple[float, float]:
+    """The heaviest run of tokens whose partners follow each other; and of the very same tokens."""
+    side, matches = view.side, view.matches
+    first, last = side.offsets[sentence], -2
+    run = same_run = phrase = verbatim = 0.0
+    for token in range(first, side.offsets[sentence + 1]):
+        slot = matches.slots[cell] + token - first
+        partner, weight = matches.partners[slot], side.weights[token] + 0.3
+        follows = 0 < partner - last <= 2
+        run = run * follows + weight * max(matches.similarities[slot] - 0.3, 0)
+        same_run = (same_run * follows + weight) * (
+            partner >= 0 and side.ids[token] == other.side.ids[partner]
+        )
+        phrase, verbatim, last = max(phrase, run), max(verbatim, same_run), partner
+    return phrase, verbatim
 
 
 @compiled

@@ -21,7 +21,7 @@ def close_gaps(links: Sequence[Link], views: Sequence[View], network: Network) -
     found: list[Link | None] = list(links)
     joins, features = possible_joins(links, views)
     probabilities = network.probabilities(features)
-    done = set()
+    done: set[int] = set()
     for number in np.argsort(-probabilities, kind="stable").tolist():
         (matched, alone), probability = joins[number], float(probabilities[number])
         if done & {matched, alone}:

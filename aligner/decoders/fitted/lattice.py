@@ -13,7 +13,7 @@ from aligner.decoders.fitted.context import context
 from aligner.decoders.fitted.features import bead_features, screen_features
 from aligner.decoders.fitted.network import Network
 from aligner.decoders.fitted.second_look import Reread, second_look
-from aligner.decoders.fitted.view import Pairing, View
+from aligner.decoders.fitted.view import PairView, View
 
 # The screen's log odds below which a bead is dropped.
 _HOPELESS = -8
@@ -21,14 +21,12 @@ _CELLS_AT_ONCE = 4096
 _TRAINED_LENGTH = 300
 
 
-def screen_beads(pairing: Pairing, screen: Network) -> Array:
-    source, kept = pairing.views[0], []
+def screen_beads(pair: PairView, screen: Network) -> Array:
+    source, kept = pair.views[0], []
     cells = len(source.matches.others)
     for first in range(0, cells, _CELLS_AT_ONCE):
         beads = list_beads(source, first, min(first + _CELLS_AT_ONCE, cells))
-        odds = screen(
-            screen_features(pairing, 0, beads), screen_features(pairing, 1, mirrored(beads))
-        )
+        odds = screen(screen_features(pair, 0, beads), screen_features(pair, 1, mirrored(beads)))
         kept.append(beads[odds[:, 0] > _HOPELESS])
     return np.concatenate(kept)
 
@@ -41,9 +39,9 @@ class Lattice(NamedTuple):
     features: tuple[Array, Array]
 
     @classmethod
-    def of(cls, pairing: Pairing, beads: Array) -> Self:
-        (source, target), mirror = pairing.views, mirrored(beads)
-        found = bead_features(pairing, 0, beads), bead_features(pairing, 1, mirror)
+    def of(cls, pair: PairView, beads: Array) -> Self:
+        (source, target), mirror = pair.views, mirrored(beads)
+        found = bead_features(pair, 0, beads), bead_features(pair, 1, mirror)
         return cls((beads, mirror), (source.lengths, target.lengths), found)
 
     def sizes(self, side: int) -> tuple[int, int]:

@@ -4,27 +4,27 @@ import numpy as np
 
 from aligner.core.encodings import Array
 from aligner.decoders.beads import mirrored, per_bead, per_sentence
-from aligner.decoders.fitted.feature_table import LEXICON, PAIR, PATH, RELATEDNESS, stack
-from aligner.decoders.fitted.view import Pairing
+from aligner.decoders.fitted.feature_table import LEXICON, PAIR, PATH, RELATEDNESS, column, stack
+from aligner.decoders.fitted.view import PairView
 from aligner.decoders.lexical.lexicon import log_ratios
 
 
-def path_features(pairing: Pairing, side: int, beads: Array) -> Array:
+def path_features(pair: PairView, side: int, beads: Array) -> Array:
     """Cheap enough for the screen. `beads` are as that side sees them."""
     probability = np.zeros(len(beads))
-    if (learnt := pairing.bootstrap) and len(learnt.beads):
-        width = len(pairing.views[1 - side].lengths)
+    if (learnt := pair.bootstrap) and len(learnt.beads):
+        width = len(pair.views[1 - side].lengths)
         known = _keys(mirrored(learnt.beads) if side else learnt.beads, width)
         order, wanted = np.argsort(known), _keys(beads, width)
         found = order[np.searchsorted(known, wanted, sorter=order).clip(max=len(known) - 1)]
         probability = learnt.probabilities[found] * (known[found] == wanted)
     odds = np.log((probability + 0.002) / (1.002 - probability)) + np.log(501)
-    return stack(PATH, len(beads), path_odds=odds, lexicon_fit=_traits(pairing)["lexicon_fit"])
+    return stack(PATH, len(beads), path_odds=odds, lexicon_fit=_traits(pair)["lexicon_fit"])
 
 
-def lexicon_features(pairing: Pairing, side: int, beads: Array) -> Array:
+def lexicon_features(pair: PairView, side: int, beads: Array) -> Array:
     ratios, matched, sizes = np.zeros((3, len(beads)))
-    if learnt := pairing.bootstrap:
+    if learnt := pair.bootstrap:
         lexicon, path = learnt.lexicons[side], mirrored(learnt.beads) if side else learnt.beads
         ratios, sizes = (
             log_ratios(lexicon, beads),
@@ -41,32 +41,37 @@ def lexicon_features(pairing: Pairing, side: int, beads: Array) -> Array:
     )
 
 
-def pair_features(pairing: Pairing, side: int, count: int) -> Array:
-    other_text_short = 1 / np.sqrt(len(pairing.views[1 - side].lengths))
-    return stack(PAIR, count, other_text_short=other_text_short, **_traits(pairing))
+def pair_features(pair: PairView, side: int, count: int) -> Array:
+    other_text_short = 1 / np.sqrt(len(pair.views[1 - side].lengths))
+    return stack(PAIR, count, other_text_short=other_text_short, **_traits(pair))
 
 
-def relatedness_features(pairing: Pairing, probabilities: Array) -> Array:
-    """One row. `probabilities` are those of all the pair's beads."""
-    shorter, longer = sorted(len(view.lengths) for view in pairing.views)
+def relatedness_features(pair: PairView, features: Array, probabilities: Array) -> Array:
+    """One row. `features` and `probabilities` are those of all the pair's beads."""
+    shorter, longer = sorted(len(view.lengths) for view in pair.views)
+    deep = features[:, column("deep_cosine")]
     return stack(
         RELATEDNESS,
         1,
         shorter_text=1 / np.sqrt(shorter),
         longer_text=1 / np.sqrt(longer),
-        pair_level=pairing.views[0].level,
+        pair_level=pair.views[0].level,
         expected_links=np.log(min(probabilities.sum(), 30) + 0.01),
         expected_share=probabilities.sum() / shorter,
+        sure_links=np.log1p(min((probabilities > 0.8).sum(), 30)),
+        best_deep_cosine=(deep * (probabilities > 0.04)).max(initial=0),
+        deep_cosines=np.arcsinh(probabilities @ deep),
         surest_link=np.log(1.001 - min(probabilities.max(initial=0), 1)),
-        **_traits(pairing),
+        **_traits(pair),
     )
 
 
-def _traits(pairing: Pairing) -> dict[str, float]:
-    learnt, sides = pairing.bootstrap, [view.side for view in pairing.views]
+def _traits(pair: PairView) -> dict[str, float]:
+    learnt, sides = pair.bootstrap, [view.side for view in pair.views]
     shorter = min(len(side.lengths) for side in sides)
     return {
-        "anchored_share": pairing.anchored,
+        "anchored_share": pair.anchored,
+        "shared_tokens": pair.shared_tokens,
         "unknown_tokens": max(side.commonest for side in sides),
         "fragmented": max(side.fragmented for side in sides),
         "has_lexicon": bool(learnt),

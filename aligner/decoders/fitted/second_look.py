@@ -52,7 +52,8 @@ def _choose(views: Sequence[View], beads: Array, probabilities: Array) -> list[A
     for bead in np.flatnonzero(probabilities > _PLAUSIBLE).tolist():
         first, end, left, right = beads[bead].tolist()
         ours, theirs = max(doubts[0][first:end]), max(doubts[1][left:right])
-        if max(ours, theirs) > 1 - _SURE:
+        # Three sentences may hide an insertion, of which the first pass is seldom aware.
+        if max(ours, theirs) > 1 - _SURE or max(end - first, right - left) > 2:
             # Doubt on both sides is whether they correspond at all; on one, where a link ends.
             urgency = (min(ours, theirs) + max(ours, theirs) / 8) * probabilities[bead] ** 0.5
             waiting.append((-urgency, range(first, end), range(left, right)))
@@ -62,8 +63,8 @@ def _choose(views: Sequence[View], beads: Array, probabilities: Array) -> list[A
         cost = sum(tokens[s][i] for s, span in enumerate(spans) for i in span if i not in chosen[s])
         if cost <= budget:
             budget -= cost
-            for side, span in zip(chosen, spans, strict=True):
-                side.update(span)
+            for sentences, span in zip(chosen, spans, strict=True):
+                sentences.update(span)
     return [np.array(sorted(side), np.int64) for side in chosen]
 
 
@@ -81,15 +82,15 @@ def _features(
         row, weakest, lead = out[b], 1.0, 1.0
         for i in range(first, end):
             if ours[i] >= 0:
-                cosine, rival = dot(vectors[ours[i]], their_joined), 0.35
+                cosine, rival = float(dot(vectors[ours[i]], their_joined)), 0.35
                 for j in matches.others[matches.starts[i] : matches.starts[i + 1]]:
                     if theirs[j] >= 0 and not left <= j < right:
-                        rival = max(rival, dot(vectors[ours[i]], vectors[theirs[j]]))
+                        rival = max(rival, float(dot(vectors[ours[i]], vectors[theirs[j]])))
                 weakest, lead = min(weakest, cosine), min(lead, cosine - rival)
         row.deep_weakest, row.deep_lead = weakest - 0.5, lead
         if ours[first:end].min() >= 0:
             _join(vectors, ours[first:end], view.lengths[first:end], joined)
-            cosine = dot(joined, their_joined)
+            cosine = float(dot(joined, their_joined))
             row.reread, row.deep_cosine = 1, cosine - 0.5
             row.deep_under_level = min(cosine - view.level + 0.1, 0)
     return out

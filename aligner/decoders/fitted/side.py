@@ -41,8 +41,12 @@ class Side(NamedTuple):
 
 def prepare(texts: Sequence[str], encodings: Encodings) -> Side:
     ids, offsets = np.ascontiguousarray(encodings.tokens[:, 0]), encodings.offsets
-    weights = _rarity(ids)
-    units, vectors, sizes, masses = _centre(encodings.vectors, weights, offsets)
+    # A sentence counts once, or a refrain would pass for the background of its text.
+    distinct = np.zeros(len(texts), bool)
+    distinct[list({text: i for i, text in enumerate(texts)}.values())] = True
+    counted = np.repeat(distinct, np.diff(offsets))
+    weights = _rarity(ids, counted)
+    units, vectors, sizes, masses = _centre(encodings.vectors, counted, weights, offsets)
     surface = surface_of(texts)
     lengths = surface[:, LENGTH] * np.float32(max(len(ids), 1) / surface[:, LENGTH].sum())
     letters = np.diff(encodings.tokens[:, 1:])[:, 0].clip(1, 6).astype(np.float32)
@@ -63,7 +67,7 @@ def prepare(texts: Sequence[str], encodings: Encodings) -> Side:
             surface,
             repeated,
         ),
-        *_strangeness(encodings.tokens),
+        *_strangeness(encodings.tokens[counted]),
     )
 
 
@@ -75,21 +79,23 @@ def _strangeness(tokens: Array) -> tuple[float, float]:
     return float(commonest / (len(ids) + 5)), float(inside.sum() / (len(ids) + 5))
 
 
-def _rarity(ids: Array) -> Array:
+def _rarity(ids: Array, counted: Array) -> Array:
     """Inverse frequency in this text, levelled off so that its range is that of any text."""
-    _, kinds, counts = np.unique(ids, return_inverse=True, return_counts=True)
-    share = (counts[kinds] - 1) / (len(ids) + 50)
+    _, kinds = np.unique(ids, return_inverse=True)
+    share = (np.bincount(kinds, counted)[kinds] - 1).clip(0) / (counted.sum() + 50)
     return (1 / (1 + 150 * share) + 0.05).astype(np.float32)
 
 
 @compiled
-def _centre(raw: Array, weights: Array, offsets: Array) -> tuple[Array, Array, Array, Array]:
+def _centre(
+    raw: Array, counted: Array, weights: Array, offsets: Array
+) -> tuple[Array, Array, Array, Array]:
     count, width = len(offsets) - 1, raw.shape[1]
     total = np.zeros(width, np.int64)
-    for row in raw:
+    for token in np.flatnonzero(counted):
         for k in range(width):
-            total[k] += row[k]
-    mean = (total / (len(raw) + _CENTRING_TOKENS)).astype(np.float32)
+            total[k] += raw[token, k]
+    mean = (total / (counted.sum() + _CENTRING_TOKENS)).astype(np.float32)
     units, vectors = np.empty(raw.shape, np.int8), np.zeros((count, width), np.float32)
     sizes, masses = np.empty(count, np.float32), np.empty(count, np.float32)
     for sentence in range(count):

@@ -36,15 +36,19 @@ class View(NamedTuple):
     anchors: Array
 
 
-class Pairing(NamedTuple):
+class PairView(NamedTuple):
     views: tuple[View, View]
     # The share of the shorter text that has anchors in a row.
     anchored: float
+    # The share of one text's tokens that the other has too, for the text where it is greater.
+    shared_tokens: float
     # Only where the encoder finds too little.
     bootstrap: Bootstrap | None
 
 
-def pair_up(source: Side, target: Side, texts: Sequence[Sequence[str]], pinned: Array) -> Pairing:
+def view_pair(
+    source: Side, target: Side, texts: Sequence[Sequence[str]], pinned: Array
+) -> PairView:
     """`pinned` holds cells that are known to correspond, a row each."""
     forward, backward = nearest(source.vectors, target.vectors)
     cells, anchors = choose_cells(source.vectors, target.vectors, forward, backward, pinned)
@@ -55,7 +59,7 @@ def pair_up(source: Side, target: Side, texts: Sequence[Sequence[str]], pinned: 
     sizes, learnt = (len(source.lengths), len(target.lengths)), None
     anchored = _in_a_row(anchors, *sizes).sum() / min(sizes)
     if anchored < _WELL_ANCHORED or max(source.commonest, target.commonest) > _UNREADABLE:
-        learnt = bootstrap(*texts, np.concatenate([np.stack([i, j], axis=1), pinned]))
+        learnt = bootstrap(texts[0], texts[1], np.concatenate([np.stack([i, j], axis=1), pinned]))
         corners = np.concatenate([learnt.beads[:, [0, 2]], learnt.beads[:, [1, 3]] - 1])
         cells = np.union1d(cells, widen(corners, 2, *sizes))
         single = (np.diff(learnt.beads)[:, ::2] == 1).all(axis=1)
@@ -70,7 +74,15 @@ def pair_up(source: Side, target: Side, texts: Sequence[Sequence[str]], pinned: 
         View(source, ours, forward.cosines, source.lengths * stretch, level, partners[0]),
         View(target, theirs, backward.cosines, target.lengths / stretch, level, partners[1]),
     )
-    return Pairing(views, float(anchored), learnt)
+    return PairView(views, float(anchored), _shared_tokens(source, target), learnt)
+
+
+def _shared_tokens(source: Side, target: Side) -> float:
+    return max(
+        float((weights := side.weights * side.letters) @ np.isin(side.ids, other.ids))
+        / float(weights.sum() + 10)
+        for side, other in ((source, target), (target, source))
+    )
 
 
 def _scale(side: Side) -> float:

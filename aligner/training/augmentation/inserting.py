@@ -16,7 +16,7 @@ def replace(lines: list[Line], others: list[Line], work: list[Line], rng: random
         return
     drawn = [_foreign(lines, others, place, work, rng) for _ in range(rng.choice([1, 6, 12]))]
     if texts := [other for other in drawn if other and other != text]:
-        lines[place] = min(texts, key=lambda other: abs(len(other) - len(text))), _new_bead(rng)
+        lines[place] = min(texts, key=lambda other: abs(len(other) - len(text))), new_bead(rng)
 
 
 def scatter(lines: list[Line], others: list[Line], work: list[Line], rng: random.Random) -> None:
@@ -28,9 +28,9 @@ def scatter(lines: list[Line], others: list[Line], work: list[Line], rng: random
     halves = [(as_sentence(part), bead) for part in (clauses[:cut], clauses[cut:])]
     if min(len(text) for text, _ in halves) < max(20, 0.2 * len(lines[place][0])):
         return
-    if rng.random() < 0.5:
+    if rng.random() < 0.6:
         drawn = [_foreign(lines, others, place, work, rng) for _ in range(rng.choice([1, 1, 2, 3]))]
-        inserted = [(text, _new_bead(rng)) for text in drawn if text]
+        inserted = [(text, new_bead(rng)) for text in drawn if text]
         lines[place : place + 1] = halves[0], *inserted, halves[1]
     else:
         lines[place], leaving = rng.sample(halves, 2)
@@ -43,7 +43,7 @@ def ornament(lines: list[Line], others: list[Line], work: list[Line], rng: rando
     """A line without words, in one text or at the same place in both."""
     place, line = (
         _between_beads(lines, rng.randint(0, len(lines))),
-        (rng.choice(_ORNAMENTS), _new_bead(rng)),
+        (rng.choice(_ORNAMENTS), new_bead(rng)),
     )
     theirs = [bead for _, bead in others]
     if place < len(lines) and UNKNOWN != lines[place][1] in theirs and rng.random() < 0.3:
@@ -59,8 +59,8 @@ def repeat(passage: Example, rng: random.Random) -> None:
         return
     bead, in_a_row = rng.choice(simple), rng.random() < 0.6
     texts = [lines[side.index(bead)][0] for lines, side in zip(passage, beads, strict=True)]
-    for _ in range(rng.choice([1, 1, 2, 4, 4, 9, 40] if in_a_row else [1, 2, 4])):
-        before, new = bead if in_a_row else rng.choice(simple), _new_bead(rng)
+    for _ in range(rng.choice([1, 1, 1, 2, 2, 4, 4, 9, 30, 80] if in_a_row else [1, 2, 4])):
+        before, new = bead if in_a_row else rng.choice(simple), new_bead(rng)
         for lines, text in zip(passage, texts, strict=True):
             lines.insert([found for _, found in lines].index(before), (text, new))
 
@@ -83,5 +83,5 @@ def _between_beads(lines: list[Line], place: int) -> int:
     return place
 
 
-def _new_bead(rng: random.Random) -> int:
+def new_bead(rng: random.Random) -> int:
     return rng.randrange(1 << 30, 1 << 62)

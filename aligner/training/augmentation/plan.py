@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from aligner.training.augmentation.ciphers import enciphered
+from aligner.training.augmentation.inserting import new_bead
 from aligner.training.augmentation.revising import revisions
 from aligner.training.data import Gold
 from aligner.training.examples import Example
@@ -15,6 +16,9 @@ _SHORT_PER_ORIGINAL = 0.15
 _NEGATIVE_LENGTHS = (3, 6, 20, 45, 95, 200)
 # Beads of each set that are enciphered, from passages of at least this many.
 _MOST_ENCIPHERED, _LEAST_ENCIPHERED = 250, 60
+_INCOMPLETE_COPIES = 3
+# A pair is a rewriting if this share of its words recurs, and less than this of its sentences.
+_SAME_WORDS, _SAME_SENTENCES = 0.22, 0.3
 _CIPHERS = "enciphered"
 
 
@@ -27,7 +31,11 @@ def augmented(originals: Sequence[Gold]) -> list[Gold]:
     for name, items in sets.items():
         complete = [item for item in items if item.complete]
         examples += [*items, *_revised(complete, name), *_short(complete, name)]
-        examples += [*_negatives(items, name), *(item for item in items if not item.complete)]
+        examples += [
+            *_negatives(items, name),
+        ]
+        # In place of the revised examples that other sets get.
+        examples += [item for item in items if not item.complete] * _INCOMPLETE_COPIES
     return examples
 
 
@@ -75,6 +83,28 @@ def _short(items: Sequence[Gold], seed: str) -> list[Gold]:
             )
             made.append(item._replace(example=Example(source.source, target.target), kind="short"))
     return made
+
+
+def _framed(items: Sequence[Gold], seed: str) -> list[Gold]:
+    """A free rewriting amid text that stayed as it was, as an author revises."""
+    rng, made = random.Random(seed), []
+    for item in filter(_is_rewriting, items):
+        sides = [list(lines) for lines in item.example]
+        texts = {text for lines in sides for text, _ in lines}
+        for at_end in (False, True):
+            drawn = rng.choice(items).example.source[: rng.choice([2, 6, 20])]
+            kept = [(text, new_bead(rng)) for text, _ in drawn if text not in texts]
+            texts.update(text for text, _ in kept)
+            sides = [lines + kept if at_end else kept + lines for lines in sides]
+        made.append(item._replace(example=Example(*sides), kind="framed"))
+    return made
+
+
+def _is_rewriting(item: Gold) -> bool:
+    ours, theirs = ({text for text, _ in lines} for lines in item.example)
+    words = [set(" ".join(texts).split()) for texts in (ours, theirs)]
+    same_words = len(words[0] & words[1]) / min(map(len, words))
+    return same_words > _SAME_WORDS and len(ours & theirs) < _SAME_SENTENCES * len(ours)
 
 
 def _negatives(items: Sequence[Gold], seed: str) -> list[Gold]:

@@ -8,7 +8,7 @@ from aligner.training.augmentation.rewording import break_up, fuse, lengthen, re
 from aligner.training.examples import Example, Line
 
 # Each with the share of passages that get it, and its highest rate a sentence.
-_INSERTIONS = ((replace, 0.6, 0.14), (scatter, 0.3, 0.14), (ornament, 0.15, 0.08))
+_INSERTIONS = ((replace, 0.6, 0.14), (scatter, 0.5, 0.25), (ornament, 0.15, 0.08))
 
 
 def revisions(example: Example, beads: int, rng: random.Random) -> Iterator[Example]:
