@@ -16,7 +16,6 @@ from aligner.decoders.fitted.choose import choose
 from aligner.decoders.fitted.decode import Decoded, decode
 from aligner.decoders.fitted.feature_table import INPUTS
 from aligner.decoders.fitted.features import screen_features
-from aligner.decoders.fitted.gaps import joined, possible_joins
 from aligner.decoders.fitted.lattice import Lattice, screen_beads
 from aligner.decoders.fitted.network import Network, Networks
 from aligner.decoders.fitted.pair_features import relatedness_features
@@ -29,7 +28,7 @@ from aligner.scorers.protocols import Scorers
 from aligner.settings.sections import Model
 from aligner.training.augmentation.noise import add_noise, reread_with_noise
 from aligner.training.data import Gold
-from aligner.training.labels import LabelledLattice, label_beads
+from aligner.training.labels import LabelledLattice, label_beads, label_distant, label_inner
 from aligner.training.networks import train_classifier, train_crf
 
 log = logging.getLogger(__name__)
@@ -38,6 +37,7 @@ MEMBERS = 6
 _NOISY_SHARE = 0.4
 # The screen sees this share of the wrong beads, of which there are a hundred to each right one.
 _WRONG_SHARE = 0.02
+_SAME_LANGUAGE, _NEGATIVE_COPIES = 0.2, 3
 
 
 class EncodedExample(NamedTuple):
@@ -104,7 +104,7 @@ def label_lattice(example: EncodedExample, screen: Network) -> LabelledLattice:
 
 def fit_on_lattices(
     examples: Sequence[EncodedExample], lattices: Sequence[LabelledLattice], members: int
-) -> tuple[Network, Network, Network, Network]:
+) -> tuple[Network, ...]:
     beads = sum(len(labelled.right) for labelled in lattices)
     log.info("Training on %d examples with %d candidate beads.", len(lattices), beads)
     first = train_crf(lattices, (members + 2) // 3)
@@ -113,22 +113,24 @@ def fit_on_lattices(
         for (pair, _, reread), (lattice, *labels) in zip(examples, lattices, strict=True)
     ]
     second = train_crf(lattices, members)
-    gaps: list[tuple[Array, bool]] = []
-    wholes: list[tuple[Array, bool]] = []
+    rows: dict[str, list[tuple[Array, bool]]] = {"inserted": [], "distant": [], "related": []}
     for (pair, gold, _), (lattice, *_) in zip(examples, lattices, strict=True):
         probabilities = np.mean(lattice.read(second), axis=0)
+        (whole,) = relatedness_features(pair, lattice.features[0], probabilities)
         related = any(link.matched for link in gold)
-        wholes.append((relatedness_features(pair, lattice.features[0], probabilities)[0], related))
+        # Else lengths alone would vouch for a few lines in a language that the encoder lacks.
+        copies = 1 if related or pair.shared_tokens > _SAME_LANGUAGE else _NEGATIVE_COPIES
+        rows["related"] += [(whole, related)] * copies
         links = choose(lattice.beads[0], probabilities, *lattice.sizes(0))
-        right = {link[:2] for link in gold}
-        for (matched, alone), row in zip(*possible_joins(links, pair.views), strict=True):
-            gaps.append((row, joined(links[matched], links[alone])[:2] in right))
-    return first, second, _fit_rows(gaps, "gaps"), _fit_rows(wholes, "related")
+        rows["inserted"] += label_inner(links, pair.views, gold)
+        rows["distant"] += label_distant(links, pair.views, gold)
+    return first, second, *(_fit_rows(found, name) for name, found in rows.items())
 
 
 def _fit_rows(rows: Sequence[tuple[Array, bool]], name: str) -> Network:
     """With one blank wrong row, so that a little gold in which nothing is asked still fits."""
     inputs, labels = zip(*rows, (np.zeros(len(INPUTS[name]), np.float32), False), strict=True)
+    log.debug("%s: %d of %d.", name, sum(labels), len(labels))
     return train_classifier(np.stack(inputs), np.array(labels), members=3, noise=0.15)
 
 

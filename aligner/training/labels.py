@@ -1,6 +1,6 @@
-"""Say which of a lattice's beads the gold allows."""
+"""Say what the gold makes of a lattice's beads, and of the gaps that a link might have."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +8,9 @@ import numpy as np
 from aligner.core.alignment import Link
 from aligner.core.encodings import Array
 from aligner.decoders.beads import per_bead
+from aligner.decoders.fitted.gaps import distant_sentences, inner_sentences
 from aligner.decoders.fitted.lattice import Lattice
+from aligner.decoders.fitted.view import View
 
 
 class LabelledLattice(NamedTuple):
@@ -43,3 +45,30 @@ def _longest_run(indices: tuple[int, ...], lengths: Array) -> tuple[int, int]:
     starts = [index for index in indices if index - 1 not in indices]
     ends = [index + 1 for index in indices if index + 1 not in indices]
     return max(zip(starts, ends, strict=True), key=lambda run: lengths[run[0] : run[1]].sum())
+
+
+def label_inner(
+    links: Sequence[Link], views: Sequence[View], gold: Sequence[Link]
+) -> Iterator[tuple[Array, bool]]:
+    """The features of each inner sentence, and whether the gold has its link's ends without it."""
+    holders = _holders(gold)
+    for (place, side, index), row in zip(*inner_sentences(links, views), strict=True):
+        first, *_, last = (holders.get((side, i)) for i in links[place][:2][side])
+        if first and first.matched and first is last and (side, index) in holders:
+            yield row, holders[side, index] is not first
+
+
+def label_distant(
+    links: Sequence[Link], views: Sequence[View], gold: Sequence[Link]
+) -> Iterator[tuple[Array, bool]]:
+    """The features of each distant sentence, and whether its link is exactly right with it."""
+    holders = _holders(gold)
+    for (place, side, index), row in zip(*distant_sentences(links, views), strict=True):
+        sides = [set(links[place].source), set(links[place].target)]
+        sides[side].add(index)
+        right = holders.get((side, index), Link((), ()))
+        yield row, sides == [set(right.source), set(right.target)]
+
+
+def _holders(gold: Sequence[Link]) -> dict[tuple[int, int], Link]:
+    return {(side, i): link for link in gold for side, own in enumerate(link[:2]) for i in own}

@@ -9,7 +9,7 @@ from aligner.core.alignment import Link
 from aligner.core.encodings import Array
 from aligner.decoders.beads import per_bead
 from aligner.decoders.fitted.choose import choose
-from aligner.decoders.fitted.gaps import close_gaps
+from aligner.decoders.fitted.gaps import close_gaps, open_gaps
 from aligner.decoders.fitted.lattice import Lattice, screen_beads
 from aligner.decoders.fitted.network import Networks
 from aligner.decoders.fitted.pair_features import relatedness_features
@@ -59,8 +59,13 @@ def decode(
         for link in choose(beads[:free], probabilities[:free], *lattice.sizes(0))
         if not (taken[0][link.source[0]] if link.source else taken[1][link.target[0]])
     ]
+    if related < 0.5:
+        apart = (link._replace(score=1 - link.score) if link.matched else link for link in links)
+        links = [part for link in apart for part in link.undone()]
     sure = max(related, 1 - related)
-    links = close_gaps(links, pair.views, networks.gaps)
+    links = close_gaps(
+        open_gaps(links, pair.views, networks.inserted), pair.views, networks.distant
+    )
     return Decoded([*pinned, *(one._replace(score=min(one.score, sure)) for one in links)], related)
 
 

@@ -149,7 +149,7 @@ CONTEXT = _group(
 # From the whole encoder's sentence vectors, where a first pass was in doubt.
 SECOND_LOOK = _group("reread", "deep_cosine", "deep_under_level", "deep_weakest", "deep_lead")
 
-# Of a matched link and an unmatched sentence that might complete it.
+# Of a matched link and a sentence that might complete it, or have been put into its midst.
 GAP = _group(
     "cosine",
     "behind_rival",
@@ -193,7 +193,8 @@ INPUTS = {
     "screen": _both_sides(names(SUMS, PATH)),
     "first": _both_sides(_OF_A_BEAD),
     "second": _both_sides(_OF_A_BEAD + names(CONTEXT, SECOND_LOOK)),
-    "gaps": names(GAP),
+    "inserted": names(GAP),
+    "distant": names(GAP),
     "related": names(RELATEDNESS),
 }
 

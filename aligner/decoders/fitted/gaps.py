@@ -1,4 +1,4 @@
-"""Give a link the unmatched sentence, elsewhere in the text, that says the rest of it."""
+"""Links with a gap. A link gains a distant sentence, or loses one that was put into its midst."""
 
 from collections.abc import Sequence
 
@@ -12,117 +12,141 @@ from aligner.decoders.fitted.matches import find_cell
 from aligner.decoders.fitted.network import Network
 from aligner.decoders.fitted.view import View
 
-# The word links between the sentence and the link, as a share of the sentence, that earn a look.
+# The word links between a sentence and a link, as a share of the sentence, that earn a look.
 _LEAST_LINKED = 0.04
+
+# A matched link's place in the list, a side, and a sentence there.
+Question = tuple[int, int, int]
+
+
+def open_gaps(links: Sequence[Link], views: Sequence[View], network: Network) -> list[Link]:
+    found, (questions, features) = list(links), inner_sentences(links, views)
+    for (place, side, index), probability in zip(
+        questions, network.probabilities(features).tolist(), strict=True
+    ):
+        link = found[place]
+        if probability > 0.5:
+            link = _toggled(link, side, index)
+            found.append(_toggled(Link((), (), probability), side, index))
+        found[place] = link._replace(score=min(link.score, max(probability, 1 - probability)))
+    return found
 
 
 def close_gaps(links: Sequence[Link], views: Sequence[View], network: Network) -> list[Link]:
     """What might have been joined, and is not, becomes that much less sure."""
     found: list[Link | None] = list(links)
-    joins, features = possible_joins(links, views)
+    alone = {link[:2]: place for place, link in enumerate(links) if not link.matched}
+    questions, features = distant_sentences(links, views)
     probabilities = network.probabilities(features)
     done: set[int] = set()
     for number in np.argsort(-probabilities, kind="stable").tolist():
-        (matched, alone), probability = joins[number], float(probabilities[number])
-        if done & {matched, alone}:
+        (place, side, index), probability = questions[number], float(probabilities[number])
+        if place in done:
             continue
-        done |= {matched, alone}
+        done.add(place)
+        other = alone[_toggled(Link((), ()), side, index)[:2]]
         if probability > 0.5:
-            found[matched], found[alone] = joined(links[matched], links[alone], probability), None
+            found[place] = _toggled(links[place], side, index)._replace(score=probability)
+            found[other] = None
         else:
-            for place in (matched, alone):
-                found[place] = links[place]._replace(score=min(links[place].score, 1 - probability))
+            for one in (place, other):
+                found[one] = links[one]._replace(score=min(links[one].score, 1 - probability))
     return list(filter(None, found))
 
 
-def joined(link: Link, alone: Link, score: float = 1) -> Link:
-    source, target = (tuple(sorted(a + b)) for a, b in zip(link[:2], alone[:2], strict=True))
-    return Link(source, target, score)
+def _toggled(link: Link, side: int, index: int) -> Link:
+    """With the sentence if it lacked it, and else without."""
+    sides = [set(link.source), set(link.target)]
+    sides[side] ^= {index}
+    return Link(tuple(sorted(sides[0])), tuple(sorted(sides[1])), link.score)
 
 
-def possible_joins(links: Sequence[Link], views: Sequence[View]) -> tuple[list[list[int]], Array]:
-    """The places in `links` of a matched link and an unmatched sentence, and their features."""
-    spans = np.array(
-        [
-            [edge for side in link[:2] for edge in ((side[0], side[-1] + 1) if side else (0, 0))]
-            for link in links
-        ],
-        np.int64,
-    ).reshape(-1, 2, 2)
-    scores = np.array([link.score for link in links])
-    found = [
-        _joins(
-            views[side], views[1 - side], spans[:, side].copy(), spans[:, 1 - side].copy(), scores
-        )
-        for side in (0, 1)
+def inner_sentences(links: Sequence[Link], views: Sequence[View]) -> tuple[list[Question], Array]:
+    """Those between the first and the last of a link's side, with their features."""
+    questions = [
+        (place, side, index)
+        for place, link in enumerate(links)
+        for side, indices in enumerate((link.source, link.target))
+        for index in indices[1:-1]
     ]
-    joins, features = map(np.concatenate, zip(*found, strict=True))
-    return joins.tolist(), as_matrix(features)
+    return questions, _features(questions, links, views, {})
+
+
+def distant_sentences(links: Sequence[Link], views: Sequence[View]) -> tuple[list[Question], Array]:
+    """Each unmatched sentence with the link that has most of its words, unless it adjoins it."""
+    questions, unmatched = [], {}
+    for side, (view, other) in enumerate((views, views[::-1])):
+        sides = [(link if side == 0 else link.mirrored())[:2] for link in links]
+        owners = np.full(len(other.lengths), -1)
+        for place, (ours, theirs) in enumerate(sides):
+            for j in theirs if ours else ():
+                owners[j] = place
+        matches = view.matches
+        linked = matches.linked * (owners[matches.others] >= 0)
+        for link, (ours, theirs) in zip(links, sides, strict=True):
+            if ours and not theirs:
+                (i,), unmatched[side, ours[0]] = ours, link.score
+                own = linked[matches.starts[i] : matches.starts[i + 1]]
+                if own.max(initial=0) > _LEAST_LINKED * view.side.masses[i]:
+                    place = int(owners[matches.others[matches.starts[i] + own.argmax()]])
+                    if not sides[place][0][0] - 1 <= i <= sides[place][0][-1] + 1:
+                        questions.append((place, side, i))
+    return questions, _features(questions, links, views, unmatched)
+
+
+def _features(
+    questions: Sequence[Question],
+    links: Sequence[Link],
+    views: Sequence[View],
+    unmatched: dict[tuple[int, int], float],
+) -> Array:
+    out = np.zeros(len(questions), GAP)
+    for row, (place, side, i) in enumerate(questions):
+        link = links[place].mirrored() if side else links[place]
+        rest = np.array([index for index in link.source if index != i])
+        _describe(views[side], views[1 - side], i, rest, np.array(link.target), out[row : row + 1])
+    out["link_score"] = [links[place].score for place, *_ in questions]
+    out["unmatched_score"] = [unmatched.get((side, i), 0) for _, side, i in questions]
+    return as_matrix(out)
 
 
 @compiled
-def _joins(
-    view: View, other: View, ours: Array, theirs: Array, scores: Array
-) -> tuple[Array, Array]:
-    matches, owners = view.matches, np.full(len(other.lengths), -1)
-    for link in range(len(ours)):
-        if ours[link, 1]:
-            owners[theirs[link, 0] : theirs[link, 1]] = link
-    joins, out, count = np.empty((len(ours), 2), np.int64), np.zeros(len(ours), GAP), 0
-    for alone in range(len(ours)):
-        i, link, most = ours[alone, 0], -1, 0.0
-        if theirs[alone, 1]:
-            continue
-        for cell in range(matches.starts[i], matches.starts[i + 1]):
-            if owners[matches.others[cell]] >= 0 and matches.linked[cell] > most:
-                link, most = owners[matches.others[cell]], matches.linked[cell]
-                out[count].behind_rival = view.rivals[i, 0] - matches.cosines[cell]
-                out[count].cosine = matches.cosines[cell]
-        (first, end), (left, right) = ours[link], theirs[link]
-        distance = max(first - i, i - end + 1)
-        if most < _LEAST_LINKED * view.side.masses[i] or distance < 2:
-            continue
-        row, mass = out[count], view.side.masses[i]
-        before, own = (
-            _similarities(other, left, right, first, end),
-            _similarities(other, left, right, i, i + 1),
-        )
-        weights = other.side.weights[other.side.offsets[left] : other.side.offsets[right]]
-        gain = (weights * np.maximum(own - np.maximum(before, 0.3), 0)).sum()
-        row.coverage_before = (weights * before).sum() / (weights.sum() + 1e-3)
-        row.gain, row.gain_share, row.gain_density = (
-            np.sqrt(gain),
-            gain / (weights.sum() + 1e-3),
-            gain / mass,
-        )
-        row.said_twice = (weights * np.maximum(np.minimum(own, before) - 0.3, 0)).sum() / mass
-        own_weights = view.side.weights[view.side.offsets[i] : view.side.offsets[i + 1]]
-        row.coverage = (own_weights * _similarities(view, i, i + 1, left, right)).sum() / mass
-        row.linked_density, row.linked_share = most / mass, most / matches.totals[i]
-        length, their_length = view.lengths[first:end].sum(), other.lengths[left:right].sum()
-        row.ratio_before = np.log((length + 1) / (their_length + 1))
-        row.ratio_after = abs(np.log((length + view.lengths[i] + 1) / (their_length + 1)))
-        row.length, row.nearness = np.log1p(view.lengths[i]), 1 / np.sqrt(distance)
-        row.link_score, row.unmatched_score, row.pair_level = (
-            scores[link],
-            scores[alone],
-            view.level,
-        )
-        row.sentences = end - first + right - left
-        joins[count] = link, alone
-        count += 1
-    return joins[:count], out[:count]
+def _describe(view: View, other: View, i: int, rest: Array, theirs: Array, out: Array) -> None:
+    """What sentence `i` adds to the link of `rest` and `theirs`."""
+    row, mass, matches, alone = out[0], view.side.masses[i], view.matches, np.array([i])
+    weight = covered = gain = twice = linked = 0.0
+    for j in theirs:
+        weights, before, own = _weights(other, j), _best(other, j, rest), _best(other, j, alone)
+        for k in range(len(weights)):
+            weight, covered = weight + weights[k], covered + weights[k] * before[k]
+            gain += weights[k] * max(own[k] - max(before[k], 0.3), 0)
+            twice += weights[k] * max(min(own[k], before[k]) - 0.3, 0)
+        if (cell := find_cell(matches.starts, matches.others, i, j)) >= 0:
+            linked += matches.linked[cell]
+            row.cosine = max(row.cosine, matches.cosines[cell])
+    row.behind_rival, row.pair_level = view.rivals[i, 0] - row.cosine, view.level
+    row.coverage = (_weights(view, i) * _best(view, i, theirs)).sum() / mass
+    row.coverage_before, row.said_twice = covered / (weight + 1e-3), twice / mass
+    row.gain, row.gain_share, row.gain_density = np.sqrt(gain), gain / (weight + 1e-3), gain / mass
+    row.linked_density, row.linked_share = linked / mass, linked / matches.totals[i]
+    length, their_length = view.lengths[rest].sum(), other.lengths[theirs].sum()
+    row.ratio_before = np.log((length + 1) / (their_length + 1))
+    row.ratio_after = abs(np.log((length + view.lengths[i] + 1) / (their_length + 1)))
+    row.length, row.nearness = np.log1p(view.lengths[i]), 1 / np.sqrt(np.abs(rest - i).min())
+    row.sentences = len(rest) + len(theirs)
 
 
 @compiled
-def _similarities(view: View, first: int, end: int, left: int, right: int) -> Array:
-    """Of each token of these sentences with its best match in those of the other side."""
-    offsets, matches = view.side.offsets, view.matches
-    best = np.zeros(offsets[end] - offsets[first], np.float32)
-    for i in range(first, end):
-        for j in range(left, right):
-            cell = find_cell(matches.starts, matches.others, i, j)
-            for place in range(offsets[i + 1] - offsets[i] if cell >= 0 else 0):
-                token = offsets[i] - offsets[first] + place
-                best[token] = max(best[token], matches.similarities[matches.slots[cell] + place])
+def _weights(view: View, i: int) -> Array:
+    return view.side.weights[view.side.offsets[i] : view.side.offsets[i + 1]]
+
+
+@compiled
+def _best(view: View, i: int, theirs: Array) -> Array:
+    """The similarity of each of the sentence's tokens to its best match in those of theirs."""
+    matches, best = view.matches, np.zeros(len(_weights(view, i)), np.float32)
+    for j in theirs:
+        cell = find_cell(matches.starts, matches.others, i, j)
+        for place in range(len(best) if cell >= 0 else 0):
+            best[place] = max(best[place], matches.similarities[matches.slots[cell] + place])
     return best

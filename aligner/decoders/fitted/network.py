@@ -37,6 +37,7 @@ class Networks(NamedTuple):
     # Scores the steps of a chain, first by a bead's own features and then in context.
     first: Network
     second: Network
-    # Whether an unmatched sentence completes a link, and whether two texts are related.
-    gaps: Network
+    # Whether a sentence inside a link is foreign to it, and whether a distant one completes it.
+    inserted: Network
+    distant: Network
     related: Network

@@ -33,6 +33,7 @@ def augmented(originals: Sequence[Gold]) -> list[Gold]:
         examples += [*items, *_revised(complete, name), *_short(complete, name)]
         examples += [
             *_negatives(items, name),
+            *_framed(items, name),
         ]
         # In place of the revised examples that other sets get.
         examples += [item for item in items if not item.complete] * _INCOMPLETE_COPIES
