@@ -69,7 +69,11 @@ def run(
         stale, collations = update.find_stale(found), update.find_stale_collations(found)
     usage: Mapping[str, float] = {}
     if stale or collations:
-        with update.timing("align"):
+        versions = [side for pair in stale for side in (pair.source, pair.target)]
+        for one in collations:
+            versions += one.versions
+            versions += (v for p in one.readers if p.gold for v in (p.source, p.target))
+        with update.timing("align"), listing.fetched(versions):
             from aligner.cluster.driver import Job, align_on_ray
 
             pairs = dict.fromkeys([*stale, *(pair for one in collations for pair in one.readers)])

@@ -64,11 +64,24 @@ class Document:
         return self.pages[after - 1][1] if after else None
 
 
+class Cell(NamedTuple):
+    """A text in a table. Once it is fetched, `folder` has a copy that is named by the digest."""
+
+    folder: str = ""
+    digest: str = ""
+    size: int = 0
+    is_list: bool = False
+    # Why there is no text.
+    fault: str | None = None
+
+
 @dataclass(frozen=True)
 class Version:
     name: str
     files: tuple[str, ...]
     language: str | None = None
+    # In place of files.
+    cell: Cell | None = None
 
     @cached_property
     def folders(self) -> list[str]:

@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
 from io import FileIO
+from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from aligner.core.errors import InputError, UsageError
@@ -55,7 +56,7 @@ def _filesystem(bucket: str) -> "FileSystem":
 def read_bytes(location: Location, limit: int | None = None) -> bytes:
     """A user's file. One of more than `limit` bytes is refused without being read."""
     try:
-        with _open(absolute(location)) as file:
+        with open_file(absolute(location)) as file:
             if limit is not None and _size(file) > limit:
                 raise InputError(
                     f"{location} is larger than the limit of {limit >> 20} MiB. "
@@ -69,7 +70,7 @@ def read_bytes(location: Location, limit: int | None = None) -> bytes:
 
 def read_file(location: str) -> bytes:
     """One of the product's own files; the caller tells a missing one from a broken store."""
-    with _open(location) as file:
+    with open_file(location) as file:
         return bytes(file.read())
 
 
@@ -80,9 +81,14 @@ def on_disk(location: str, data: bytes) -> str:
     """
     if not is_uri(location):
         return location
-    path = join(_copies().name, secrets.token_hex(8))
+    path = scratch_path()
     write_file(path, data, durable=False)
     return path
+
+
+def scratch_path() -> str:
+    """A new name for a file or folder, which lasts no longer than the process."""
+    return join(_copies().name, secrets.token_hex(8))
 
 
 @cache
@@ -98,12 +104,15 @@ def map_at(
     """`map` for work on files there. Threads hide the latency of S3, but slow a disk down."""
     if is_uri(location):
         with ThreadPoolExecutor(32) as threads:
-            yield from threads.map(function, items)
+            # Each waiting call takes memory.
+            rest = iter(items)
+            while some := list(islice(rest, 4096)):
+                yield from threads.map(function, some)
     else:
         yield from map(function, items)
 
 
-def _open(location: str) -> Any:
+def open_file(location: str) -> Any:
     if not is_uri(location):
         return FileIO(location)
     filesystem, path = open_filesystem(location)
@@ -116,7 +125,7 @@ def _size(file: Any) -> int:
 
 def read_ranges(location: str, ranges: Sequence[tuple[int, int]]) -> list[bytes]:
     """Each (offset, length), cut short where the file ends. A URI takes one request for all."""
-    with _open(location) as file:
+    with open_file(location) as file:
         size = _size(file)
         if isinstance(file, FileIO):
             pieces = []

@@ -40,6 +40,12 @@ def with_corrections(
     return attached, strays
 
 
+def with_gold(pairs: Sequence[Pair], folder: str, tree: Tree) -> list[Pair]:
+    """Each pair with the file `ID.gold`, if the folder has it."""
+    found = ((pair, tree.find_in(folder, f"{pair.id}.gold")) for pair in pairs)
+    return [dataclasses.replace(pair, gold=gold.location) if gold else pair for pair, gold in found]
+
+
 def _stray_gold(pairs: Sequence[Pair], works: Sequence[str], tree: Tree) -> dict[str, str]:
     attached = {pair.gold for pair in pairs}
     return {

@@ -2,15 +2,14 @@
 
 import logging
 import os
-import re
 from collections import Counter
-from collections.abc import Iterable
-from itertools import combinations, pairwise
 
 from aligner.core.document import Pair, Version
 from aligner.core.errors import InputError, UsageError
 from aligner.core.locations import suffix_of
+from aligner.corpus.annotations import with_gold
 from aligner.corpus.chapters import are_chapters
+from aligner.corpus.pairing import couples, pair_id
 from aligner.corpus.tree import Entry, Tree
 from aligner.corpus.versions import files_below, texts_in
 from aligner.settings.sections import Pairing
@@ -31,10 +30,10 @@ class Folder:
         for work, entries in self._find_works().items():
             self.works.append(work.location)
             pairs += self._pairs_of(work, self._versions(work, entries))
-        for pair_id, count in Counter(pair.id.casefold() for pair in pairs).items():
+        for key, count in Counter(pair.id.casefold() for pair in pairs).items():
             if count > 1:
                 raise UsageError(
-                    f"Two pairs of {self._corpus.location} have the id {pair_id}. Rename a file."
+                    f"Two pairs of {self._corpus.location} have the id {key}. Rename a file."
                 )
         return pairs
 
@@ -67,12 +66,10 @@ class Folder:
         if len(versions) < 2:
             return []
         pairs = []
-        for source, target in _couples(versions, self._pairing, work):
-            key = re.sub(r"[/\\\0-\x1f]|^\.", "_", f"{work.name}--{source.name}--{target.name}")
-            found = self._tree.find_in(work.location, f"{key}.gold")
-            gold = found.location if found else None
-            pairs.append(Pair(key, work.name, source, target, gold, root=self._corpus.location))
-        return pairs
+        for source, target in couples(versions, self._pairing, work.location):
+            key = pair_id(work.name, source.name, target.name)
+            pairs.append(Pair(key, work.name, source, target, root=self._corpus.location))
+        return with_gold(pairs, work.location, self._tree)
 
     def _versions(self, work: Entry, entries: list[Entry]) -> list[Version]:
         if _are_chapters(entries):
@@ -107,25 +104,3 @@ class Folder:
 
 def _are_chapters(entries: list[Entry]) -> bool:
     return are_chapters([entry.name for entry in entries])
-
-
-def _couples(
-    versions: list[Version], pairing: Pairing, work: Entry
-) -> Iterable[tuple[Version, Version]]:
-    if pairing.pairing == "sequence":
-        return pairwise(versions)
-    if pairing.pairing == "all":
-        return combinations(versions, 2)
-    base = versions[0] if pairing.base is None else _base(versions, pairing.base, work)
-    return [(base, version) for version in versions if version is not base]
-
-
-def _base(versions: list[Version], wanted: str, work: Entry) -> Version:
-    exact = [v for v in versions if v.name in (wanted, os.path.splitext(wanted)[0])]
-    found = exact or [version for version in versions if wanted in version.name]
-    if len(found) != 1:
-        raise UsageError(
-            f"The base {wanted!r} fits {len(found)} versions in {work.location}, and must fit "
-            f"one of: {', '.join(version.name for version in versions)}."
-        )
-    return found[0]

@@ -1,17 +1,23 @@
 """The pairs of a corpus, checked before any model loads."""
 
 import logging
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import NamedTuple, Self
 
-from aligner.core.document import Document, Pair
+from aligner.core.document import Document, Pair, Version
 from aligner.core.errors import InputError, UsageError
-from aligner.core.files import is_folder
+from aligner.core.files import is_folder, list_folder
 from aligner.core.locations import Location, absolute, folder_of, name_of, suffix_of
-from aligner.corpus.annotations import with_corrections
+from aligner.corpus.annotations import with_corrections, with_gold
 from aligner.corpus.folder import Folder
 from aligner.corpus.gold_units import read_sides, reading_for, with_gold_unit
 from aligner.corpus.manifest import read_manifest
+from aligner.corpus.shards import is_table
+from aligner.corpus.table import Table, shards_in
+from aligner.corpus.table_pairs import pair_rows
 from aligner.corpus.tree import Entry, Tree
+from aligner.corpus.versions import locate
 from aligner.settings.sections import Pairing, Reading
 
 log = logging.getLogger(__name__)
@@ -28,8 +34,27 @@ class Listing(NamedTuple):
     # By work: a file that holds several versions, and is too broken to tell which.
     broken: dict[str, str]
     tree: Tree
+    table: Table | None = None
+    # The faults of rows and shards in which any pair may be hidden.
+    unread: Sequence[str] = ()
+
+    @contextmanager
+    def fetched(self, versions: Iterable[Version]) -> Iterator[None]:
+        """Meanwhile these versions can be gathered, though they stand in a table."""
+        try:
+            if self.table:
+                self.table.fetch(versions)
+            yield
+        finally:
+            if self.table:
+                self.table.release()
 
     def required(self) -> Self:
+        if self.table and not self.pairs:
+            raise UsageError(
+                f"{name_of(self.location)} has no pairs: no two rows are of one work. Name the "
+                "column that joins versions, as in --columns work=NAME."
+            )
         if not self.pairs:
             raise UsageError(
                 f"{self.location} has no pairs. List them in a manifest as id,source,target, "
@@ -39,9 +64,17 @@ class Listing(NamedTuple):
 
 
 def read_listing(corpus: Location, pairing: Pairing | None = None) -> Listing:
-    """`corpus` is a manifest, a folder that holds one as `corpus.csv`, or a folder of works."""
+    """`corpus` is a manifest, a folder that holds one as `corpus.csv`, of works, or a table."""
     location, root, tree = absolute(corpus), corpus_root(corpus), Tree()
-    folder = Folder(Entry(name_of(root), root, is_folder=True), pairing or Pairing(), tree)
+    pairing = pairing or Pairing()
+    if shards := _shards(location, root, tree):
+        table = Table(shards, root, pairing.columns)
+        pairs, unread = pair_rows(table.rows(), pairing, root)
+        pairs, strays = with_corrections(with_gold(pairs, root, tree), root, (), tree)
+        return Listing(location, root, pairs, strays, {}, tree, table, unread)
+    if pairing.columns:
+        raise UsageError(f"{location} is no table, so --columns has no effect. Leave it out.")
+    folder = Folder(Entry(name_of(root), root, is_folder=True), pairing, tree)
     try:
         if location != root:
             pairs = read_manifest(_as_csv(location), tree)
@@ -59,17 +92,31 @@ def list_pairs(corpus: Location, pairing: Pairing | None = None) -> list[Pair]:
     listing = read_listing(corpus, pairing).required()
     for location, key in listing.strays.items():
         log.warning("%s is not applied: no pair has the id %r.", location, key)
+    if listing.table:
+        listing.table.fetch(side for pair in listing.pairs for side in (pair.source, pair.target))
     return listing.pairs
 
 
 def corpus_root(corpus: Location) -> str:
     """The folder that paths are relative to, and that includes may not leave."""
     location = absolute(corpus)
+    if is_table(location):
+        # Spark and its kin give a folder of shards the name of a file.
+        with suppress(OSError):
+            if list_folder(location):
+                return location
+        return folder_of(location)
     return location if is_folder(location, _MANIFEST_SUFFIXES) else folder_of(location)
 
 
 def read_pair(pair: Pair, reading: Reading, root: str | None = None) -> tuple[Document, Document]:
     return read_sides(pair, reading_for(with_gold_unit(pair, reading, root), reading), root)
+
+
+def _shards(location: str, root: str, tree: Tree) -> list[str]:
+    if location != root:
+        return [locate(location, None, tree).location] if is_table(location) else []
+    return [] if tree.find_in(root, "corpus.csv") else shards_in(root, tree)
 
 
 def _as_csv(location: str) -> str:

@@ -1,18 +1,17 @@
 """A corpus that a CSV file lists, read as spreadsheets save it."""
 
 import csv
-import dataclasses
 import difflib
 import io
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterator
 
 from aligner.core.document import Pair, Version
 from aligner.core.errors import UsageError
 from aligner.core.files import decode_text, read_bytes
 from aligner.core.locations import folder_of
+from aligner.corpus.pairing import with_one_name_a_version
 from aligner.corpus.tree import Tree
 from aligner.corpus.versions import locate, version_at
 from aligner.text.limits import MAX_FILE_BYTES
@@ -45,26 +44,7 @@ def read_manifest(location: str, tree: Tree) -> list[Pair]:
             break
     if problems:
         raise UsageError("\n".join(problems))
-    return _with_one_name_a_version(pairs)
-
-
-def _with_one_name_a_version(pairs: list[Pair]) -> list[Pair]:
-    """Within a work, the same files have the name that came first, and others another."""
-    names: dict[tuple[str, tuple[str, ...]], str] = {}
-    uses: Counter[tuple[str, str]] = Counter()
-
-    def named(work: str, version: Version) -> Version:
-        if (name := names.get((work, version.files))) is None:
-            uses[work, version.name] += 1
-            use = uses[work, version.name]
-            name = names[work, version.files] = version.name + (f" ({use})" if use > 1 else "")
-        return version if name == version.name else dataclasses.replace(version, name=name)
-
-    for number, pair in enumerate(pairs):
-        source, target = named(pair.work, pair.source), named(pair.work, pair.target)
-        if source is not pair.source or target is not pair.target:
-            pairs[number] = dataclasses.replace(pair, source=source, target=target)
-    return pairs
+    return with_one_name_a_version(pairs)
 
 
 def _pair(row: Row, folder: str, tree: Tree) -> Pair:

@@ -41,7 +41,7 @@ class Tree:
         """In natural order, so 2 comes before 10. Hidden, private and lock files are left out."""
         if folder not in self._visible:
             entries = (e for e in self.entries(folder) if not e.name.startswith((".", "_", "~")))
-            self._visible[folder] = sorted(entries, key=lambda entry: _natural(entry.name))
+            self._visible[folder] = sorted(entries, key=lambda entry: _by_stem(entry.name))
         return self._visible[folder]
 
     def nearest(self, location: str) -> str | None:
@@ -79,6 +79,10 @@ def _key(name: str) -> str:
     return unicodedata.normalize("NFC", name)
 
 
-def _natural(name: str) -> tuple[list[str | int], str]:
-    parts = re.split(r"([0-9]+)", os.path.splitext(name)[0].casefold())
+def _by_stem(name: str) -> tuple[list[str | int], str]:
+    return natural(os.path.splitext(name)[0])[0], name
+
+
+def natural(name: str) -> tuple[list[str | int], str]:
+    parts = re.split(r"([0-9]{1,300})", name.casefold())
     return [int(part) if index % 2 else part for index, part in enumerate(parts)], name

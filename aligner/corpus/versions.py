@@ -16,6 +16,7 @@ from aligner.core.locations import (
     suffix_of,
 )
 from aligner.corpus.products import without_products
+from aligner.corpus.shards import is_shard
 from aligner.corpus.tree import Entry, Tree
 from aligner.settings.sections import Reading
 from aligner.text.language import language_code
@@ -55,7 +56,7 @@ def version_at(
             raise UsageError(f"The folder {path} holds no text. Name a file.")
         files += [location + part[len(path) :] for location in found]
         names.append(_name(path, entry, folder) + part[len(path) :])
-    return Version("|".join(names), tuple(files), _checked_language(language))
+    return Version("|".join(names), tuple(files), checked_language(language))
 
 
 def _name(path: str, entry: Entry, folder: str | None) -> str:
@@ -93,12 +94,18 @@ def texts_in(folder: str, tree: Tree) -> list[Entry]:
             continue
         if entry.is_folder or suffix in DOCUMENT_SUFFIXES:
             texts.append(entry)
+        elif is_shard(entry.name):
+            log.warning("%s is not read. Keep a table apart from texts.", entry.location)
         elif suffix not in _COMPANIONS:
             log.warning("%s is not read. If it is text, end its name in .txt.", entry.location)
     return texts
 
 
-def _checked_language(written: str | None) -> str | None:
+def is_text(name: str) -> bool:
+    return suffix_of(name) in DOCUMENT_SUFFIXES and not _ABOUT.fullmatch(name)
+
+
+def checked_language(written: str | None) -> str | None:
     code = language_code(written)
     if code is None and written and written not in ("und", "auto"):
         raise UsageError(f"{written!r} is no language. Write a code such as de or en.")

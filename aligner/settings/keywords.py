@@ -57,6 +57,7 @@ class PairKeywords(TypedDict, total=False):
 class CorpusKeywords(PairKeywords, total=False):
     pairing: Literal["all", "base", "sequence"]
     base: str | None
+    columns: Sequence[str]
     workers: int | None
     gpus_per_worker: float | None
     wait_minutes: float

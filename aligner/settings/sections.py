@@ -57,7 +57,7 @@ class Reading(Section, frozen=True):
         Literal["edited", "diplomatic"], doc("TEI: take corr, reg and expan, or sic, orig and abbr")
     ] = "edited"
     verse: Annotated[
-        Literal["lines", "running"], doc("TEI: verse lines stand alone, or run on in their stanza")
+        Literal["lines", "running"], doc("verse lines stand alone, or run on in their stanza")
     ] = "lines"
     matter: Annotated[
         Literal["body", "all"], doc("TEI: read the body, or front and back matter too")
@@ -164,7 +164,7 @@ class Runtime(Section, frozen=True):
 
 
 class Pairing(Section, frozen=True):
-    """For a folder corpus. It chooses the pairs and changes none, so it is not in the recipe."""
+    """For a folder or a table. It only chooses the pairs, so it is not in the recipe."""
 
     pairing: Annotated[
         Literal["base", "sequence", "all"],
@@ -173,6 +173,9 @@ class Pairing(Section, frozen=True):
     base: Annotated[
         str | None, doc("the name of the base version, or a part of it (default: the first)")
     ] = None
+    columns: Annotated[
+        tuple[str, ...], doc("ROLE=COLUMN, such as text=body, where a table's names leave doubt")
+    ] = ()
 
 
 class Workers(Section, frozen=True):

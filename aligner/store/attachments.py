@@ -81,4 +81,6 @@ def exported_inputs(listing: Listing) -> Iterator[str]:
     if shared := {folder for folder in folders if has_ledger(folder, listing.tree)}:
         inputs = (file for pair in listing.pairs for file in pair.inputs)
         found.update(file for file in inputs if folder_of(file) in shared)
+    if listing.table and listing.location != listing.root:
+        found.add(listing.location)
     return map(place_digest, found)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from aligner.core.document import Pair
 from aligner.core.errors import AlignerError
-from aligner.core.locations import inside
+from aligner.core.locations import folder_of, inside
 from aligner.corpus.listing import Listing
 from aligner.corpus.tree import Entry
 from aligner.corpus.versions import files_below
@@ -18,8 +18,9 @@ _REMEDY = "The tables stay as they are. If that is meant, run again with --allow
 def folders_of(listing: Listing) -> list[str]:
     """Those below the corpus's that hold texts, at any depth."""
     versions = (version for pair in listing.pairs for version in (pair.source, pair.target))
+    holders = {folder for version in versions for folder in version.folders}
     found = set()
-    for folder in {folder for version in versions for folder in version.folders}:
+    for folder in map(folder_of, listing.table.shards) if listing.table else holders:
         path = inside(listing.root, folder)
         while path and path not in found:
             found.add(path)
@@ -31,6 +32,9 @@ def check_losses(previous: Previous, listing: Listing, folders: Collection[str])
     if previous.run is None:
         return
     removed = previous.fingerprints.keys() - {pair.id for pair in listing.pairs}
+    if listing.table and not removed:
+        # Rows may move to other shards and folders.
+        return
     had = previous.run.folders
     for path in sorted(set(_named_folders(previous, removed) if had is None else had) - {*folders}):
         if (folder := _find(listing, path)) and not files_below(folder, listing.tree):
@@ -64,7 +68,9 @@ def _find(listing: Listing, path: str) -> Entry | None:
 
 def _lost(previous: Previous, removed: Collection[str], pairs: Sequence[Pair]) -> int:
     """A pair that has only changed its id, as with another base version, is no loss."""
-    lost = Counter(previous.rows.get(key, {}).get("work") for key in removed)
+    rows = (previous.rows.get(key, {}) for key in removed)
+    # Nor is one without versions, which stood for a row that could not be read.
+    lost = Counter(row.get("work") for row in rows if row.get("source_version") != "")
     versions: defaultdict[str, set[str]] = defaultdict(set)
     for row in previous.rows.values():
         versions[row["work"]].update(row[f"{side}_version"] for side in SIDES)

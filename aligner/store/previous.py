@@ -1,13 +1,14 @@
 """The run that an update starts from."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
 from aligner.core import files
 from aligner.core.document import Pair, Version
+from aligner.corpus.table import faulty
 from aligner.store.output import DamagedPartError, Store
 from aligner.store.parts import read_table
 from aligner.store.record import Part
@@ -54,6 +55,18 @@ class Previous:
                 table = read_table(self._store, part, "pairs")
                 rows |= {row["pair"]: row for row in table.to_pylist()}
         return rows
+
+    def pairs_behind(self, fault: str, root: str) -> Iterator[Pair]:
+        """The pairs with links, as they fail if they are missing while a row cannot be read."""
+        error = (
+            f"Its row is missing, and may be one that cannot be read. {fault} If the pair was "
+            "removed, run with --allow-loss."
+        )
+        for part in self.pair_parts:
+            for row in read_table(self._store, part, "pairs").to_pylist():
+                if row["status"] == "ok" or row["outdated"]:
+                    source, target = (faulty(row[f"{side}_version"], error) for side in SIDES)
+                    yield Pair(row["pair"], row["work"], source, target, root=root)
 
     def pairs_in(self, broken: Mapping[str, str], root: str) -> list[Pair]:
         """The pairs of works whose versions can no longer be told, as their file is broken.

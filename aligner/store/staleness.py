@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple, TypeVar
 
 import msgspec
@@ -13,7 +13,7 @@ from aligner.core.errors import InputError
 from aligner.core.locations import name_of
 from aligner.store.readers import readers_digest
 from aligner.tables.schema import FORMAT_VERSION, SCHEMAS, schema_of
-from aligner.text.bundle import gather
+from aligner.text.bundle import measure
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -40,10 +40,6 @@ class Survey(NamedTuple):
 def survey(pairs: Sequence[Pair], root: str, recipe_digest: str) -> Survey:
     """Read every file once, and keep none."""
 
-    def measure(version: Version) -> tuple[str, int]:
-        bundle = gather(version, root)
-        return bundle.digest, bundle.size
-
     def identify(pair: Pair) -> str:
         digests = []
         for found in (measured[pair.source], measured[pair.target]):
@@ -53,7 +49,9 @@ def survey(pairs: Sequence[Pair], root: str, recipe_digest: str) -> Survey:
         return fingerprint(pair, recipe_digest, digests, read_annotations(pair))
 
     versions = dict.fromkeys(version for pair in pairs for version in (pair.source, pair.target))
-    measured = dict(zip(versions, try_each(measure, versions, root), strict=True))
+    measured = dict(
+        zip(versions, try_each(partial(measure, root=root), versions, root), strict=True)
+    )
     result = Survey({}, {}, {}, {})
     for version, found in measured.items():
         if not isinstance(found, InputError):

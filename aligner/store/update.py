@@ -3,7 +3,7 @@
 import logging
 import time
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -63,7 +63,9 @@ class Update:
     def check(self, listing: Listing) -> None:
         """Hold the corpus against the last run's. This stops a run that would lose much."""
         listed, allow_loss = {pair.id for pair in self.pairs}, self._retention.allow_loss
-        earlier = self._previous.pairs_in(listing.broken, listing.root)
+        earlier: Iterable[Pair] = self._previous.pairs_in(listing.broken, listing.root)
+        if listing.unread and not allow_loss:
+            earlier = self._previous.pairs_behind(listing.unread[0], listing.root)
         hidden = {pair.id: pair for pair in earlier if pair.id not in listed}
         self.pairs += hidden.values()
         listing = listing._replace(pairs=self.pairs).required()

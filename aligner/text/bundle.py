@@ -6,12 +6,17 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
+import msgspec
+
 from aligner.core.document import Version
+from aligner.core.errors import InputError
 from aligner.core.files import read_bytes
-from aligner.core.locations import split_selector, suffix_of
+from aligner.core.locations import join, split_selector, suffix_of
 from aligner.text.limits import MAX_FILE_BYTES
 
 XML_SUFFIXES = {".xml", ".tei"}
+# In messages, in place of a file's name. They are stored, so it must hold wherever the row moves.
+_CELL = "The row"
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,8 @@ class File:
     includes: Mapping[str, bytes] = field(default_factory=dict, repr=False)
     # Those of the larger file that this one was cut from.
     warnings: tuple[str, ...] = ()
+    # The data is a JSON list of sentences.
+    is_list: bool = False
 
     @property
     def suffix(self) -> str:
@@ -38,6 +45,12 @@ class Bundle:
     @classmethod
     def of_text(cls, text: str, name: str = "text", language: str | None = None) -> Self:
         return cls(name, (File(name + ".txt", text.encode(errors="replace")),), language)
+
+    @classmethod
+    def of_cell(cls, text: str | list[str | None], language: str | None) -> Self:
+        # The byte order mark leaves no encoding to be guessed.
+        data = text.encode("utf-8-sig") if isinstance(text, str) else msgspec.json.encode(text)
+        return cls(_CELL, (File(_CELL, data, is_list=isinstance(text, list)),), language)
 
     @property
     def size(self) -> int:
@@ -61,7 +74,17 @@ class Bundle:
 def gather(version: Version, root: str | None = None) -> Bundle:
     """Includes must lie below `root`; without one, below the folder of the including file."""
     files = tuple(gather_file(address, root) for address in version.files)
+    if cell := version.cell:
+        if cell.fault:
+            raise InputError(cell.fault)
+        files = (File(_CELL, read_bytes(join(cell.folder, cell.digest)), is_list=cell.is_list),)
     return Bundle(version.name, files, version.language)
+
+
+def measure(version: Version, root: str | None) -> tuple[str, int]:
+    """The digest and size of its bundle. A table's were taken when it was listed."""
+    found = version.cell if version.cell and not version.cell.fault else gather(version, root)
+    return found.digest, found.size
 
 
 def gather_file(address: str, root: str | None) -> File:

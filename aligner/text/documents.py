@@ -9,11 +9,12 @@ from aligner.core.document import Document, Sentence
 from aligner.core.errors import InputError
 from aligner.core.locations import bare
 from aligner.settings.sections import Reading
-from aligner.text.blocks import Block, Passage, squeeze
+from aligner.text.blocks import Block
 from aligner.text.bundle import Bundle, members_of
 from aligner.text.language import detect_language, language_code, primary_language
 from aligner.text.limits import MAX_SENTENCE_CHARACTERS
 from aligner.text.readers.formats import read_content
+from aligner.text.readers.plain import read_list
 from aligner.text.splitting.clauses import split_clauses
 from aligner.text.splitting.sentences import Splitter
 
@@ -50,10 +51,10 @@ def from_sentences(
     sentences: Sequence[str | None], name: str = "text", language: str | None = None
 ) -> Document:
     """Sentence `i` of the document is `sentences[i]`, so a blank or None is an empty one."""
-    passages = tuple(Passage(squeeze(sentence or ""), given=True) for sentence in sentences)
-    if not any(passage.text for passage in passages):
+    block = read_list(sentences)
+    if not any(passage.text for passage in block.passages):
         raise InputError(f"{name} has no text. Give at least one sentence.")
-    return _assemble([Block(passages)], name, language_code(language), Reading(split="lines"))
+    return _assemble([block], name, language_code(language), Reading(split="lines"))
 
 
 def _assemble(blocks: list[Block], name: str, language: str | None, reading: Reading) -> Document:

@@ -16,7 +16,9 @@ _MOST_LISTED = 20
 
 
 def configure(parser: argparse.ArgumentParser, max_f1_drop: float = 1) -> None:
-    parser.add_argument("corpus", metavar="CORPUS", help="a manifest or a folder, path or URI")
+    parser.add_argument(
+        "corpus", metavar="CORPUS", help="a manifest, a folder or a table, path or URI"
+    )
     parser.add_argument("--out", metavar="DIR", required=True, help="where the tables go")
     parser.add_argument(
         "--max-f1-drop",

@@ -11,7 +11,7 @@ from aligner.core.files import decode_text
 from aligner.settings.sections import Reading
 from aligner.text.blocks import Content
 from aligner.text.bundle import XML_SUFFIXES, File
-from aligner.text.readers.plain import read_lines, read_running
+from aligner.text.readers.plain import read_lines, read_list, read_running
 
 if TYPE_CHECKING:
     from aligner.text.markup import Element
@@ -42,6 +42,8 @@ _SELECTABLE = ("member", "witness", "layer", "spelling", "verse", "matter")
 
 
 def read_content(file: File, reading: Reading, first_line: int = 0) -> Content:
+    if file.is_list:
+        return Content([read_list(msgspec.json.decode(file.data))])
     suffix = _true_suffix(file)
     if suffix in _UNSUPPORTED:
         kind = suffix[1:].upper()
@@ -63,7 +65,7 @@ def read_content(file: File, reading: Reading, first_line: int = 0) -> Content:
 def _not_one_text(file: File, suffix: str) -> InputError:
     return InputError(
         f"{file.location} holds records ({_TABLES[suffix]}), not one text. "
-        "Save the text of a record as a file of its own, or pass it from Python."
+        "Give it to `aligner run` as the corpus, with a row a document or a row a pair."
     )
 
 

@@ -1,7 +1,7 @@
 """Plain text: hard-wrapped, a paragraph a line, or a sentence a line."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from aligner.text.blocks import LINE_BREAK, Block, Passage, squeeze, tidy
@@ -30,6 +30,12 @@ def read_lines(text: str, first_line: int = 0) -> list[Block]:
         Block(lines, len(paragraphs) > 1 and len(lines) == 1 and is_title(lines[0].text))
         for lines in paragraphs
     ]
+
+
+def read_list(sentences: Sequence[str | None]) -> Block:
+    """A blank or None is an empty sentence, so that the others keep their numbers."""
+    texts = (squeeze(sentence or "") for sentence in sentences)
+    return Block(tuple(Passage(text, given=True) for text in texts))
 
 
 def read_running(text: str) -> list[Block]:
