@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+_PIECE_BYTES = 32 << 20
+
 
 class FileEntry(NamedTuple):
     size: int
@@ -72,6 +74,12 @@ def read_file(location: str) -> bytes:
     """One of the product's own files; the caller tells a missing one from a broken store."""
     with open_file(location) as file:
         return bytes(file.read())
+
+
+def read_pieces(location: str) -> Iterator[bytes]:
+    with open_file(location) as file:
+        while piece := file.read(_PIECE_BYTES):
+            yield piece
 
 
 def on_disk(location: str, data: bytes) -> str:
@@ -142,9 +150,7 @@ def read_ranges(location: str, ranges: Sequence[tuple[int, int]]) -> list[bytes]
 def write_file(location: str, data: bytes, *, durable: bool = True) -> None:
     """The file appears whole or not at all; if `durable`, also after a power cut."""
     if is_uri(location):
-        # pyarrow publishes a stream that an exception closes, and Ctrl-C spares other threads.
-        with ThreadPoolExecutor(1) as thread:
-            return thread.submit(_upload, location, data).result()
+        return _upload(location, [data])
     folder, name = os.path.split(location)
     os.makedirs(folder, exist_ok=True)
     temporary = f"{folder}/.{name}.{secrets.token_hex(4)}.tmp"
@@ -159,10 +165,27 @@ def write_file(location: str, data: bytes, *, durable: bool = True) -> None:
         delete_file(temporary)
 
 
-def _upload(location: str, data: bytes) -> None:
-    filesystem, path = open_filesystem(location)
-    with filesystem.open_output_stream(path, compression=None) as stream:
-        stream.write(data)
+def move_file(path: str, location: str) -> None:
+    """From the same disk, or to a URI. The file appears whole or not at all."""
+    if is_uri(location):
+        _upload(location, read_pieces(path))
+    else:
+        os.replace(path, location)
+
+
+def _upload(location: str, pieces: Iterable[bytes]) -> None:
+    def send() -> None:
+        filesystem, path = open_filesystem(location)
+        with filesystem.open_output_stream(path, compression=None) as stream:
+            for number, piece in enumerate(pieces):
+                if number:
+                    # Or all would wait in memory.
+                    stream.flush()
+                stream.write(piece)
+
+    # pyarrow publishes a stream that an exception closes, and Ctrl-C spares other threads.
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(send).result()
 
 
 def sync_folder(folder: str) -> None:

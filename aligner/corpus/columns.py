@@ -147,13 +147,13 @@ def _language_in(name: str) -> str | None:
     """Of `de`, `text_de`, `deu_Latn`, `German` or `translation.de`."""
     plain = _plain(name)
     word = re.sub(f"^(?:{_TEXT}|translations?)_|_{_TEXT}$", "", plain)
-    # Alone it is no Indonesian.
-    if plain == "id" or not re.fullmatch(r"[a-z]{2,3}(?:_[a-z]{2}|_[a-z]{4})?|[a-z]+", word):
+    if not re.fullmatch(r"[a-z]{2,3}(?:_[a-z]{2}|_[a-z]{4})?|[a-z]+", word):
         return None
-    code = None if word.endswith("_id") else language_code(word)
-    # Nearly any three letters are some language's code, as `src` and `url` are.
-    is_plain = len(primary_language(code) or "") == 2 or plain.startswith("translation_")
-    return code if is_plain else None
+    if name.startswith("translation."):
+        return language_code(word)
+    # `id` is Indonesian, and nearly any three letters are a code too, as `src` and `url` are.
+    code = None if "id" in word.split("_") else language_code(word)
+    return code if len(primary_language(code) or "") == 2 else None
 
 
 def _plain(name: str) -> str:

@@ -1,6 +1,7 @@
 """The formats, by name. A writer is imported only when it is used."""
 
 import importlib
+from collections.abc import Collection
 from typing import NamedTuple
 
 from aligner.core.alignment import Alignment
@@ -28,10 +29,21 @@ FORMATS: dict[str, Format] = {
     "parallel": Format(".parallel.txt", "lines", "write_parallel"),
 }
 
+# Those that can hold a whole corpus, and the rules of cleaning that can be lifted.
+WHOLE_FORMATS = ("tmx", "parquet", "parallel")
+RULES = ("wordless", "untranslated", "numbers", "duplicates")
 
-def check_request(name: str, min_confidence: float) -> None:
-    if name not in FORMATS:
-        raise UsageError(f"There is no format {name!r}. Choose from {', '.join(FORMATS)}.")
+
+def check_request(
+    name: str, min_confidence: float, one_file: bool = False, keep: Collection[str] = ()
+) -> None:
+    if name not in (offered := WHOLE_FORMATS if one_file else FORMATS):
+        kind = " for one file" if one_file else ""
+        raise UsageError(f"There is no format {name!r}{kind}. Choose from {', '.join(offered)}.")
+    if keep and not one_file:
+        raise UsageError("A file a pair is not cleaned. Add --one-file, or leave out --keep.")
+    if not set(keep) <= set(RULES):
+        raise UsageError(f"Keep takes a list of {', '.join(RULES)}, not {keep!r}.")
     if not 0 <= min_confidence <= 1:
         raise UsageError(f"The minimum confidence is from 0 to 1, not {min_confidence}.")
 

@@ -13,13 +13,22 @@ Command = Literal["report", "export", "compare"]
 LEDGERS: dict[Command, str] = {command: f".aligner-{command}.json" for command in get_args(Command)}
 # The first release listed a report's files here, by name alone.
 FIRST_LEDGER = "assets/files.json"
+_DIGITS = 24
 
 # By path: the digests that the file may have. It has two while it is being replaced.
 Ledger = dict[str, list[str]]
 
 
 def content_digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:24]
+    return hashlib.sha256(data).hexdigest()[:_DIGITS]
+
+
+def file_digest(location: str) -> str:
+    """`content_digest` for a file of any size."""
+    digest = hashlib.sha256()
+    for piece in files.read_pieces(location):
+        digest.update(piece)
+    return digest.hexdigest()[:_DIGITS]
 
 
 def read_ledger(folder: str, command: Command) -> Ledger:

@@ -21,6 +21,11 @@ def plain(text: str) -> str:
     return _CONTROLS.sub("\ufffd", _BREAKS.sub(" ", text))
 
 
+def is_sure(score: float, corrected: bool, min_confidence: float) -> bool:
+    # Without a minimum, also the links of scorers that go below zero.
+    return corrected or not min_confidence or score >= min_confidence
+
+
 @dataclass(frozen=True)
 class Selection:
     pair: Pair
@@ -30,8 +35,7 @@ class Selection:
     min_confidence: float = 0
 
     def keeps(self, link: Link) -> bool:
-        # Without a minimum, also the links of scorers that go below zero.
-        return link.corrected or not self.min_confidence or link.score >= self.min_confidence
+        return is_sure(link.score, link.corrected, self.min_confidence)
 
     def links(self) -> Iterator[tuple[int, Link]]:
         """The links that are sure enough, each with its number in the tables."""

@@ -1,19 +1,47 @@
 """TMX 1.4b, for translation memories."""
 
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import Any
+
 from lxml import etree
 
 from aligner.core import VERSION
+from aligner.export.cleaning import UNKNOWN_LANGUAGE, Unit
 from aligner.export.markup import add, serialise
 from aligner.export.selection import Selection
 
 
 def write_tmx(selection: Selection) -> dict[str, bytes]:
-    source, target = (side.language or "und" for side in selection.documents.values())
-    if source == target:
-        # Readers tell the sides apart by their language alone.
-        target += "-x-target"
+    source, target = (side.language or UNKNOWN_LANGUAGE for side in selection.documents.values())
+    root = _root(source)
+    add(root[0], "prop", selection.alignment.signature, type="x-signature")
+    body = add(root, "body")
+    for number, link in selection.links():
+        if link.matched:
+            sides = source, target, *selection.texts(link)
+            unit = Unit(selection.pair.id, number, *sides, link.score, link.moved, link.corrected)
+            _fill(add(body, "tu", tuid=str(number)), unit)
+    return {selection.file: serialise(root)}
+
+
+def corpus_tmx(batches: Iterable[Sequence[Unit]], sources: Collection[str]) -> Iterator[bytes]:
+    """The file in pieces. `sources` are the languages of the units' sources."""
+    root = _root(min(sources) if len(sources) == 1 else "*all*")
+    add(root, "body")
+    start, _, end = serialise(root).partition(b"<body/>")
+    yield start + b"<body>\n"
+    for unit in (unit for units in batches for unit in units):
+        element = etree.Element("tu", srclang=unit.source_lang)
+        add(element, "prop", unit.pair, type="x-pair")
+        add(element, "prop", str(unit.link), type="x-link")
+        _fill(element, unit)
+        yield b"    %b\n" % etree.tostring(element, encoding="UTF-8")
+    yield b"  </body>" + end
+
+
+def _root(source_language: str) -> Any:
     root = etree.Element("tmx", version="1.4")
-    header = add(
+    add(
         root,
         "header",
         creationtool="aligner",
@@ -21,19 +49,18 @@ def write_tmx(selection: Selection) -> dict[str, bytes]:
         segtype="sentence",
         o_tmf="aligner",
         adminlang="en",
-        srclang=source,
+        srclang=source_language,
         datatype="plaintext",
     )
-    add(header, "prop", selection.alignment.signature, type="x-signature")
-    body = add(root, "body")
-    for number, link in selection.links():
-        if not link.matched:
-            continue
-        unit = add(body, "tu", tuid=str(number))
-        add(unit, "prop", f"{link.score:.4f}", type="x-score")
-        for name, holds in (("x-moved", link.moved), ("x-corrected", link.corrected)):
-            if holds:
-                add(unit, "prop", "true", type=name)
-        for language, text in zip((source, target), selection.texts(link), strict=True):
-            add(add(unit, "tuv", xml_lang=language), "seg", text)
-    return {selection.file: serialise(root)}
+    return root
+
+
+def _fill(element: Any, unit: Unit) -> None:
+    add(element, "prop", f"{unit.score:.4f}", type="x-score")
+    for name, holds in (("x-moved", unit.moved), ("x-corrected", unit.corrected)):
+        if holds:
+            add(element, "prop", "true", type=name)
+    # Readers tell the sides apart by their language alone.
+    mark = "-x-target" if unit.source_lang == unit.target_lang else ""
+    add(add(element, "tuv", xml_lang=unit.source_lang), "seg", unit.source_text)
+    add(add(element, "tuv", xml_lang=unit.target_lang + mark), "seg", unit.target_text)

@@ -112,6 +112,12 @@ CHANGES = _schema(
     score=_SCORE,
 )
 
+# A clean corpus, as it is exported. It is no table of a run.
+UNITS = pa.schema(
+    {"pair": _TEXT, "link": _COUNT, **_both_sides(lang=_TEXT), **_both_sides(text=_TEXT)}
+    | {"score": _SCORE, "moved": _FLAG, "corrected": _FLAG}
+)
+
 
 def schema_of(table: str) -> pa.Schema:
     return (SCHEMAS | {"collation": COLLATION, "synopsis": SYNOPSIS, "changes": CHANGES})[table]

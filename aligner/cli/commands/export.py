@@ -1,16 +1,26 @@
-"""Write a run's alignments in another tool's format, a file a pair."""
+"""Write a run's alignments in another tool's format: a file a pair, or one clean corpus."""
 
 import argparse
 import sys
 
 from aligner.cli.options import add_min_confidence
-from aligner.export.formats import FORMATS
+from aligner.export.formats import FORMATS, RULES, WHOLE_FORMATS
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("results", metavar="DIR", help="the --out of `aligner run`")
-    parser.add_argument("--format", required=True, choices=list(FORMATS))
-    parser.add_argument("--to", required=True, metavar="FOLDER", help="where the files go")
+    parser.add_argument(
+        "--format", required=True, choices=list(dict.fromkeys([*FORMATS, *WHOLE_FORMATS]))
+    )
+    parser.add_argument("--to", required=True, metavar="PATH", help="the folder, or the one file")
+    parser.add_argument(
+        "--one-file",
+        action="store_true",
+        help=f"write the whole corpus, cleaned, as {', '.join(WHOLE_FORMATS)}",
+    )
+    parser.add_argument(
+        "--keep", action="append", default=[], choices=RULES, help="lift this rule of cleaning"
+    )
     add_min_confidence(parser)
 
 
@@ -25,10 +35,17 @@ def main(arguments: argparse.Namespace) -> int:
             arguments.to,
             format=arguments.format,
             min_confidence=arguments.min_confidence,
+            one_file=arguments.one_file,
+            keep=arguments.keep,
             progress=progress,
         )
     for pair, error in results.run.failed.items():
         state = "its file is out of date" if pair in results.run.outdated else "is not exported"
         print(f"{pair} failed in the run, and {state}: {error}", file=sys.stderr)
-    print(f"Files written to {arguments.to}: {len(written):,}", file=sys.stderr)
+    if written.units is None:
+        print(f"Files written to {arguments.to}: {len(written):,}", file=sys.stderr)
+    else:
+        dropped = ", ".join(f"{rule} {count:,}" for rule, count in written.dropped.items())
+        print(f"Units written: {written.units:,}. Dropped: {dropped}.", file=sys.stderr)
+        print(*written, sep="\n")
     return 1 if results.run.failed else 0
