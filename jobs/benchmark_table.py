@@ -48,12 +48,18 @@ def documents(count: int, size: int, changed: int) -> Iterator[dict[str, str]]:
         yield {"work": f"work-{number // 2}", "language": language, "text": "\n".join(lines)}
 
 
-def write_table(path: Path, count: int, size: int, changed: int) -> None:
-    rows = documents(count, size, changed)
+def pairs(count: int, size: int, changed: int) -> Iterator[dict[str, str]]:
+    both = documents(2 * count, size // 2, 2 * changed)
+    for source, target in zip(both, both, strict=True):
+        yield {"id": source["work"], "de": source["text"], "en": target["text"]}
+
+
+def write_table(path: Path, form: argparse.Namespace, changed: int) -> None:
+    rows = (pairs if form.pairs else documents)(form.rows, form.bytes, changed)
     if path.suffix == ".parquet":
         batches = map(pa.RecordBatch.from_pylist, iter(lambda: list(islice(rows, 1000)), []))
         # One row group, which is the hardest to stream.
-        pq.write_table(pa.Table.from_batches(batches), path, row_group_size=count)
+        pq.write_table(pa.Table.from_batches(batches), path, row_group_size=form.rows)
     else:
         with path.open("w", encoding="utf-8") as file:
             file.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
@@ -122,7 +128,8 @@ def in_new_process(function: Callable[..., Any], *arguments: Any) -> Any:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=100_000)
-    parser.add_argument("--bytes", type=int, default=12_000, help="of a document, roughly")
+    parser.add_argument("--bytes", type=int, default=12_000, help="of a row, roughly")
+    parser.add_argument("--pairs", action="store_true", help="a row a pair, not a row a document")
     arguments = parser.parse_args()
     with TemporaryDirectory() as name:
         for label, file, changed in (
@@ -131,7 +138,7 @@ def main() -> None:
             ("Saved as JSON Lines, 100 rows changed", "table.jsonl", 100),
         ):
             if not (table := Path(name, file)).exists():
-                in_new_process(write_table, table, arguments.rows, arguments.bytes, changed)
+                in_new_process(write_table, table, arguments, changed)
             result = in_new_process(measured, night, table)
             print(f"{label} ({table.stat().st_size >> 20:,} MiB): {result}", flush=True)
         for format in ("tmx", "parquet", "parallel"):

@@ -52,8 +52,8 @@ class Listing(NamedTuple):
     def required(self) -> Self:
         if self.table and not self.pairs:
             raise UsageError(
-                f"{name_of(self.location)} has no pairs: no two rows are of one work. Name the "
-                "column that joins versions, as in --columns work=NAME."
+                f"{name_of(self.location)} has no pairs: it is empty, or no two rows are of one "
+                "work. Name the column that joins versions, as in --columns work=NAME."
             )
         if not self.pairs:
             raise UsageError(

@@ -26,6 +26,7 @@ from tests.cluster.helpers import (
     wait_until,
     write_corpus,
 )
+from tests.text.test_table import write_table
 
 pytestmark = pytest.mark.ray
 
@@ -163,3 +164,14 @@ def test_the_first_format_still_opens():
     assert (len(alignment.source), len(alignment.target)) == (9, 8)
     corpus = aligner.evaluate(ROOT / "tests/cluster/format1").statistics.corpus
     assert (corpus["pairs"], corpus["source_sentences"], corpus["target_sentences"]) == (1, 9, 8)
+
+
+def test_a_table_on_ray(tmp_path):
+    texts = {"de": "Der Hund schläft. Es regnet.", "en": ["It rains.", None, "The dog sleeps."]}
+    texts["fr"] = "Le chien dort. Il pleut."
+    rows = [{"work": "w", "lang": language, "text": text} for language, text in texts.items()]
+    table = write_table(tmp_path / "t.jsonl.gz", [*rows, b"{"])
+    assert list(aligner.run(table, tmp_path / "out").failed) == ["t.jsonl.gz, line 4"]
+    results = read_results(tmp_path / "out")
+    assert {((0,), (2,)), ((1,), (0,))} <= set(beads(results.alignment("w--de--en")))
+    assert len(results.scan("collation").collect()) == 1

@@ -120,6 +120,7 @@ def test_an_interrupted_export_leaves_nothing(export, tmp_path, format):
     assert list((tmp_path / "to").iterdir()) == []
 
 
+@pytest.mark.long
 def test_to_s3_in_pieces(export, s3_endpoint, monkeypatch):
     monkeypatch.setattr(files, "_PIECE_BYTES", 100)
     to = f"s3://edition/all.tmx?scheme=http&endpoint_override={s3_endpoint.removeprefix('http://')}"

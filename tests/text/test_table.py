@@ -157,6 +157,7 @@ def test_a_table_that_changes_before_its_texts_are_fetched_stops_the_run(tmp_pat
         pass
 
 
+@pytest.mark.long
 def test_on_s3(tmp_path, s3_endpoint):
     options = f"?scheme=http&endpoint_override={s3_endpoint.removeprefix('http://')}"
     for key, name in enumerate(("0.parquet", "1.jsonl.gz")):
