@@ -6,6 +6,7 @@ Local paths do without pyarrow, which is slow to import and cannot sync a file.
 import errno
 import os
 import secrets
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -26,6 +27,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _PIECE_BYTES = 32 << 20
+_COPIES_LOCK = threading.Lock()
 
 
 class FileEntry(NamedTuple):
@@ -96,7 +98,9 @@ def on_disk(location: str, data: bytes) -> str:
 
 def scratch_path() -> str:
     """A new name for a file or folder, which lasts no longer than the process."""
-    return join(_copies().name, secrets.token_hex(8))
+    # Of two folders made at once, one would be deleted while it is in use.
+    with _COPIES_LOCK:
+        return join(_copies().name, secrets.token_hex(8))
 
 
 @cache

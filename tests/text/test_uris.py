@@ -1,5 +1,8 @@
 """A corpus under a URI, in pyarrow's in-memory file system."""
 
+import subprocess
+import sys
+
 from aligner.core.files import open_filesystem, write_file
 from aligner.corpus.listing import corpus_root, list_pairs
 from aligner.settings.sections import Reading
@@ -27,3 +30,12 @@ def test_folders_manifests_and_includes():
     assert read_document(gather(pair.source, corpus_root(corpus)), Reading()).texts == ["Eins."]
     (listed,) = list_pairs(f"{corpus}/_lists/pairs.csv")
     assert listed.source.files == listed.target.files == pair.target.files
+
+
+def test_threads_share_one_folder_of_copies():
+    program = (
+        "import os; from aligner.core import files; uri = 's3://edition/a';"
+        "paths = list(files.map_at(uri, lambda n: files.on_disk(uri, b''), range(64)));"
+        "print(len({os.path.dirname(path) for path in paths}))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "1"
