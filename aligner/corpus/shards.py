@@ -63,7 +63,7 @@ def read_rows(location: str, path: str, choose: Callable[[Sequence[str]], Collec
                 yield place, row if isinstance(row, InputError) else partition | row
     except InputError as error:
         yield "", error
-    except (OSError, pa.ArrowException) as error:
+    except (OSError, ValueError, pa.ArrowException) as error:
         cause = getattr(error, "strerror", None) or str(error).strip().partition("\n")[0]
         yield "", InputError(f"It cannot be read ({cause}). Check your access, or write it again.")
 

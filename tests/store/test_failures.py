@@ -66,13 +66,13 @@ def test_a_typo_in_a_file_of_several_versions(tmp_path):
 
 
 def test_unreadable_texts_fail_their_pairs_and_lose_no_link(corpus, out, monkeypatch):
-    def refuse(location, real=files._open):
+    def refuse(location, real=files.open_file):
         if location.endswith(unreadable):
             raise PermissionError(13, "Permission denied")
         return real(location)
 
     links = read_results(out).links.sort("pair", "link").collect()
-    monkeypatch.setattr(files, "_open", refuse)
+    monkeypatch.setattr(files, "open_file", refuse)
     for unreadable, count in (("3.en.txt", 1), (".txt", 7), ("nothing", 0)):  # noqa: B007
         result = run(corpus, out)
         assert len(result.failed) == len(result.outdated) == count
