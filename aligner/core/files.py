@@ -6,11 +6,13 @@ Local paths do without pyarrow, which is slow to import and cannot sync a file.
 import errno
 import os
 import secrets
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
 from io import FileIO
+from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from aligner.core.errors import InputError, UsageError
@@ -23,6 +25,9 @@ if TYPE_CHECKING:
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+_PIECE_BYTES = 32 << 20
+_COPIES_LOCK = threading.Lock()
 
 
 class FileEntry(NamedTuple):
@@ -55,7 +60,7 @@ def _filesystem(bucket: str) -> "FileSystem":
 def read_bytes(location: Location, limit: int | None = None) -> bytes:
     """A user's file. One of more than `limit` bytes is refused without being read."""
     try:
-        with _open(absolute(location)) as file:
+        with open_file(absolute(location)) as file:
             if limit is not None and _size(file) > limit:
                 raise InputError(
                     f"{location} is larger than the limit of {limit >> 20} MiB. "
@@ -69,8 +74,14 @@ def read_bytes(location: Location, limit: int | None = None) -> bytes:
 
 def read_file(location: str) -> bytes:
     """One of the product's own files; the caller tells a missing one from a broken store."""
-    with _open(location) as file:
+    with open_file(location) as file:
         return bytes(file.read())
+
+
+def read_pieces(location: str) -> Iterator[bytes]:
+    with open_file(location) as file:
+        while piece := file.read(_PIECE_BYTES):
+            yield piece
 
 
 def on_disk(location: str, data: bytes) -> str:
@@ -80,9 +91,16 @@ def on_disk(location: str, data: bytes) -> str:
     """
     if not is_uri(location):
         return location
-    path = join(_copies().name, secrets.token_hex(8))
+    path = scratch_path()
     write_file(path, data, durable=False)
     return path
+
+
+def scratch_path() -> str:
+    """A new name for a file or folder, which lasts no longer than the process."""
+    # Of two folders made at once, one would be deleted while it is in use.
+    with _COPIES_LOCK:
+        return join(_copies().name, secrets.token_hex(8))
 
 
 @cache
@@ -98,12 +116,15 @@ def map_at(
     """`map` for work on files there. Threads hide the latency of S3, but slow a disk down."""
     if is_uri(location):
         with ThreadPoolExecutor(32) as threads:
-            yield from threads.map(function, items)
+            # Each waiting call takes memory.
+            rest = iter(items)
+            while some := list(islice(rest, 4096)):
+                yield from threads.map(function, some)
     else:
         yield from map(function, items)
 
 
-def _open(location: str) -> Any:
+def open_file(location: str) -> Any:
     if not is_uri(location):
         return FileIO(location)
     filesystem, path = open_filesystem(location)
@@ -116,7 +137,7 @@ def _size(file: Any) -> int:
 
 def read_ranges(location: str, ranges: Sequence[tuple[int, int]]) -> list[bytes]:
     """Each (offset, length), cut short where the file ends. A URI takes one request for all."""
-    with _open(location) as file:
+    with open_file(location) as file:
         size = _size(file)
         if isinstance(file, FileIO):
             pieces = []
@@ -133,9 +154,7 @@ def read_ranges(location: str, ranges: Sequence[tuple[int, int]]) -> list[bytes]
 def write_file(location: str, data: bytes, *, durable: bool = True) -> None:
     """The file appears whole or not at all; if `durable`, also after a power cut."""
     if is_uri(location):
-        # pyarrow publishes a stream that an exception closes, and Ctrl-C spares other threads.
-        with ThreadPoolExecutor(1) as thread:
-            return thread.submit(_upload, location, data).result()
+        return _upload(location, [data])
     folder, name = os.path.split(location)
     os.makedirs(folder, exist_ok=True)
     temporary = f"{folder}/.{name}.{secrets.token_hex(4)}.tmp"
@@ -150,10 +169,27 @@ def write_file(location: str, data: bytes, *, durable: bool = True) -> None:
         delete_file(temporary)
 
 
-def _upload(location: str, data: bytes) -> None:
-    filesystem, path = open_filesystem(location)
-    with filesystem.open_output_stream(path, compression=None) as stream:
-        stream.write(data)
+def move_file(path: str, location: str) -> None:
+    """From the same disk, or to a URI. The file appears whole or not at all."""
+    if is_uri(location):
+        _upload(location, read_pieces(path))
+    else:
+        os.replace(path, location)
+
+
+def _upload(location: str, pieces: Iterable[bytes]) -> None:
+    def send() -> None:
+        filesystem, path = open_filesystem(location)
+        with filesystem.open_output_stream(path, compression=None) as stream:
+            for number, piece in enumerate(pieces):
+                if number:
+                    # Or all would wait in memory.
+                    stream.flush()
+                stream.write(piece)
+
+    # pyarrow publishes a stream that an exception closes, and Ctrl-C spares other threads.
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(send).result()
 
 
 def sync_folder(folder: str) -> None:
