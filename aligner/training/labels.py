@@ -52,6 +52,8 @@ def label_inner(
 ) -> Iterator[tuple[Array, bool]]:
     """The features of each inner sentence, and whether the gold has its link's ends without it."""
     holders = _holders(gold)
+    # The decoder seldom spans an insertion in the texts that it was trained on, so the gold does.
+    links = [*links, *filter(None, map(_spanning, gold))]
     for (place, side, index), row in zip(*inner_sentences(links, views), strict=True):
         first, *_, last = (holders.get((side, i)) for i in links[place][:2][side])
         if first and first.matched and first is last and (side, index) in holders:
@@ -68,6 +70,13 @@ def label_distant(
         sides[side].add(index)
         right = holders.get((side, index), Link((), ()))
         yield row, sides == [set(right.source), set(right.target)]
+
+
+def _spanning(link: Link) -> Link | None:
+    """The link with a small gap filled, if it has one."""
+    source, target = (tuple(range(side[0], side[-1] + 1)) if side else () for side in link[:2])
+    filled = len(source) + len(target) - len(link.source) - len(link.target)
+    return Link(source, target) if 0 < filled <= 2 else None
 
 
 def _holders(gold: Sequence[Link]) -> dict[tuple[int, int], Link]:

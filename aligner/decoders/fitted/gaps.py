@@ -69,7 +69,7 @@ def inner_sentences(links: Sequence[Link], views: Sequence[View]) -> tuple[list[
         for side, indices in enumerate((link.source, link.target))
         for index in indices[1:-1]
     ]
-    return questions, _features(questions, links, views, {})
+    return questions, as_matrix(_features(questions, links, views))
 
 
 def distant_sentences(links: Sequence[Link], views: Sequence[View]) -> tuple[list[Question], Array]:
@@ -91,23 +91,23 @@ def distant_sentences(links: Sequence[Link], views: Sequence[View]) -> tuple[lis
                     place = int(owners[matches.others[matches.starts[i] + own.argmax()]])
                     if not sides[place][0][0] - 1 <= i <= sides[place][0][-1] + 1:
                         questions.append((place, side, i))
-    return questions, _features(questions, links, views, unmatched)
+    features = _features(questions, links, views)
+    features["link_score"] = [links[place].score for place, *_ in questions]
+    features["unmatched_score"] = [unmatched[side, i] for _, side, i in questions]
+    return questions, as_matrix(features)
 
 
 def _features(
     questions: Sequence[Question],
     links: Sequence[Link],
     views: Sequence[View],
-    unmatched: dict[tuple[int, int], float],
 ) -> Array:
     out = np.zeros(len(questions), GAP)
     for row, (place, side, i) in enumerate(questions):
         link = links[place].mirrored() if side else links[place]
         rest = np.array([index for index in link.source if index != i])
         _describe(views[side], views[1 - side], i, rest, np.array(link.target), out[row : row + 1])
-    out["link_score"] = [links[place].score for place, *_ in questions]
-    out["unmatched_score"] = [unmatched.get((side, i), 0) for _, side, i in questions]
-    return as_matrix(out)
+    return out
 
 
 @compiled
@@ -121,7 +121,8 @@ def _describe(view: View, other: View, i: int, rest: Array, theirs: Array, out: 
             weight, covered = weight + weights[k], covered + weights[k] * before[k]
             gain += weights[k] * max(own[k] - max(before[k], 0.3), 0)
             twice += weights[k] * max(min(own[k], before[k]) - 0.3, 0)
-        if (cell := find_cell(matches.starts, matches.others, i, j)) >= 0:
+        cell = find_cell(matches.starts, matches.others, i, j)
+        if cell >= 0:
             linked += matches.linked[cell]
             row.cosine = max(row.cosine, matches.cosines[cell])
     row.behind_rival, row.pair_level = view.rivals[i, 0] - row.cosine, view.level

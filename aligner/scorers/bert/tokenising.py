@@ -20,7 +20,9 @@ class Tokeniser:
 
     def __call__(self, texts: Sequence[str]) -> list[Encoding]:
         """Each begins and ends with the model's special token."""
-        short = not self._used and sum(map(len, texts)) < _SHORT
+        short = (
+            not self._used and not _whole.cache_info().currsize and sum(map(len, texts)) < _SHORT
+        )
         self._used = True
         return ((short and self._only_for(texts)) or _whole(self._file)).encode_batch(texts)
 

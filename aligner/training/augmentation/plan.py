@@ -19,6 +19,7 @@ _MOST_ENCIPHERED, _LEAST_ENCIPHERED = 250, 60
 _INCOMPLETE_COPIES = 3
 # A pair is a rewriting if this share of its words recurs, and less than this of its sentences.
 _SAME_WORDS, _SAME_SENTENCES = 0.22, 0.3
+_REFRAINS = (3, 8, 25, 120)
 _CIPHERS = "enciphered"
 
 
@@ -34,6 +35,7 @@ def augmented(originals: Sequence[Gold]) -> list[Gold]:
         examples += [
             *_negatives(items, name),
             *_framed(items, name),
+            *_refrains(complete, name),
         ]
         # In place of the revised examples that other sets get.
         examples += [item for item in items if not item.complete] * _INCOMPLETE_COPIES
@@ -83,6 +85,22 @@ def _short(items: Sequence[Gold], seed: str) -> list[Gold]:
                 [(whole, whole), (whole, other), (whole, other), (whole, cut), (cut, whole)]
             )
             made.append(item._replace(example=Example(source.source, target.target), kind="short"))
+    return made
+
+
+def _refrains(items: Sequence[Gold], seed: str) -> list[Gold]:
+    """One short bead, over and over. Only their places tell the repetitions apart."""
+    rng, made = random.Random(seed), []
+    for item, times in zip(
+        rng.choices(items, k=len(_REFRAINS)) if items else (), _REFRAINS, strict=False
+    ):
+        if simple := [link for link in item.example.links() if link.kind == "1:1"]:
+            link = min(
+                rng.choices(simple, k=8), key=lambda one: len(item.example.source[one.source[0]][0])
+            )
+            texts = item.example.source[link.source[0]][0], item.example.target[link.target[0]][0]
+            sides = ([(text, number) for number in range(times)] for text in texts)
+            made.append(item._replace(example=Example(*sides), kind="refrain"))
     return made
 
 
