@@ -66,6 +66,8 @@ def time_preset(preset: str, pairs: Pairs, peers: float, precision: str) -> None
         # The tokenizer is loaded whole only by the second request.
         scorers.encode(recipe.model, warm_up.texts[:1])
         align_documents(warm_up, warm_up, recipe, scorers)
+        if recipe.model.layers:
+            scorers.reread(recipe.model, warm_up.texts[:1])
         times = []
         for _ in ("cold", "warm"):
             started = time.perf_counter()

@@ -41,6 +41,7 @@ def s3_endpoint(monkeypatch):
     """The address of a real S3 server on loopback, which has the bucket `edition`."""
     from pyarrow import fs
 
+    from aligner.core import files
     from tests.cluster.helpers import s3_server
 
     if not shutil.which("weed"):
@@ -54,3 +55,5 @@ def s3_endpoint(monkeypatch):
         )
         server.create_dir("edition")
         yield address
+    # Or the next test's `s3://edition` would lead to this server.
+    files._filesystem.cache_clear()

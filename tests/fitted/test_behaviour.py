@@ -136,7 +136,6 @@ def test_words_without_a_counterpart_are_spans_of_the_editions_own_text():
     assert link.change > faithful.change > 0
 
 
-@pytest.mark.xfail(strict=True, reason="the shipped weights do not meet it")
 def test_a_clause_without_a_counterpart_is_marked():
     german = "Der alte Hund ſchlaͤft ſeit Stunden vor dem Ofen und traͤumt von Kaninchen."
     english = "The old dog has been sleeping for hours in front of the stove."
@@ -154,13 +153,11 @@ def test_a_sentence_far_past_the_models_limit(essay):
     assert beads(["Es regnet.", german], ["It rains.", english]) == {((0,), (0,)), ((1,), (1,))}
 
 
-@pytest.mark.xfail(strict=True, reason="the shipped weights do not meet it")
 def test_sentences_without_words():
     found = beads(["* * *", "Es regnet seit Tagen.", "\ufffd"], ["It has rained for days."])
     assert found == {((0,), ()), ((1,), (0,)), ((2,), ())}
 
 
-@pytest.mark.xfail(strict=True, reason="the shipped weights do not meet it")
 def test_a_chapter_against_its_whole_book(shared):
     books = shared / "gold/train/books"
     book = (books / "alice.src.txt").read_text("utf-8").splitlines()

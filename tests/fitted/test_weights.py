@@ -2,6 +2,7 @@
 
 import random
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -99,6 +100,19 @@ def documented_figures():
 @pytest.mark.parametrize(("name", "figure"), documented_figures())
 def test_the_default_gives_the_figures_in_the_docs(shared, name, figure):
     assert accuracy(shared / "gold/test" / name) == pytest.approx(figure, abs=0.01)
+
+
+@pytest.mark.long
+def test_the_same_gold_gives_the_same_file(tmp_path):
+    for name in ("a.npz", "b.npz"):
+        aligner.fit(ROOT / "data/corpus.csv", tmp_path / name, layers=5)
+    assert (tmp_path / "a.npz").read_bytes() == (tmp_path / "b.npz").read_bytes()
+
+
+def test_a_fit_does_not_replace_its_gold(tmp_path):
+    data = shutil.copytree(ROOT / "data", tmp_path / "data")
+    with pytest.raises(aligner.UsageError, match="would be lost"):
+        aligner.fit(data / "corpus.csv", data / "maps.gold")
 
 
 def test_weights_fitted_to_ones_own_gold_are_used(tmp_path):

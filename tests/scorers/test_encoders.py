@@ -12,6 +12,7 @@ import torch
 from sentence_transformers import SentenceTransformer
 
 from aligner.scorers import hub, registry
+from aligner.scorers.bert import tokenising
 from aligner.scorers.bert.encoder import BertEncoder
 from aligner.scorers.bert.tokenising import Tokeniser
 from aligner.scorers.cache.pruning import prune_cache
@@ -68,6 +69,7 @@ def test_the_quick_first_tokenisation_equals_the_later_ones():
     letters = "aäßſeEnrst  .-#'[]1Собака那晚الكلب\u0301\u00ad\u00a0\x1f😀"
     texts = [*TEXTS, "x" * 101, "##e [UNK] vocab"]
     texts += ["".join(rng.choices(letters, k=rng.randrange(30))) for _ in range(300)]
+    tokenising._whole.cache_clear()
     tokenise = Tokeniser(folder_of(pinned()) / "tokenizer.json")
     first, later = ([(found.ids, found.offsets) for found in tokenise(texts)] for _ in range(2))
     assert first == later
