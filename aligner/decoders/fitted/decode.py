@@ -19,6 +19,8 @@ from aligner.decoders.fitted.view import PairView
 
 # Log odds that no chain passes up.
 _CERTAIN = 60
+# On texts that they never saw the networks are too sure, by this factor in the log odds.
+_TEMPERATURE = 1.3
 
 
 class Decoded(NamedTuple):
@@ -66,7 +68,13 @@ def decode(
     links = close_gaps(
         open_gaps(links, pair.views, networks.inserted), pair.views, networks.distant
     )
-    return Decoded([*pinned, *(one._replace(score=min(one.score, sure)) for one in links)], related)
+    links = [link._replace(score=min(_tempered(link.score), sure)) for link in links]
+    return Decoded([*pinned, *links], related)
+
+
+def _tempered(probability: float) -> float:
+    right, wrong = (max(p, 0) ** (1 / _TEMPERATURE) for p in (probability, 1 - probability))
+    return right / (right + wrong)
 
 
 def _guides(pinned: Sequence[Link]) -> Array:
