@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -19,6 +20,7 @@ from aligner.scorers import hub
 from aligner.settings.recipe import Recipe
 from aligner.training.augmentation.revising import revisions
 from aligner.training.examples import Example
+from jobs.benchmark_accuracy import measure
 
 pytestmark = pytest.mark.model
 
@@ -88,18 +90,39 @@ def test_the_sample_edition_which_nothing_was_fitted_on(settings):
     assert accuracy(ROOT / "data", **settings) >= 0.9
 
 
-def documented_figures():
-    page = (ROOT / "docs/figures.md").read_text("utf-8")
-    names, figures = (
-        re.search(rf"^\| {opening} ?\|(.*)", page, re.MULTILINE)[1].split("|")[:4]
-        for opening in ("", "Default")
-    )
-    return [(name.strip(), float(figure)) for name, figure in zip(names, figures, strict=True)]
+@cache
+def figures_on(corpus):
+    return measure(corpus / "corpus.csv")
 
 
-@pytest.mark.parametrize(("name", "figure"), documented_figures())
+DOCUMENTED = re.findall(
+    r"^\| `(\w+)`[^|]*\| (0\.\d+) ", (ROOT / "docs/figures.md").read_text("utf-8"), re.M
+)
+
+
+def test_the_docs_have_a_figure_for_every_set(shared):
+    assert {name for name, _ in DOCUMENTED} == {p.name for p in (shared / "gold/test").iterdir()}
+
+
+@pytest.mark.parametrize(("name", "figure"), DOCUMENTED)
 def test_the_default_gives_the_figures_in_the_docs(shared, name, figure):
-    assert accuracy(shared / "gold/test" / name) == pytest.approx(figure, abs=0.01)
+    assert figures_on(shared / "gold/test" / name).f1 == pytest.approx(float(figure), abs=0.01)
+
+
+MISSED = pytest.mark.xfail(reason="3 to 5 in 100 sure links differ from this gold", strict=True)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=[MISSED] * (name in ("edited", "revised", "transread")))
+        for name, _ in DOCUMENTED
+        if name != "aesop"
+    ],
+)
+def test_most_links_are_sure_and_those_are_right(shared, name):
+    _, sure, wrong = figures_on(shared / "gold/test" / name)
+    assert sure >= 0.75 and wrong <= 0.02
 
 
 @pytest.mark.long
