@@ -114,8 +114,9 @@ def test_unrelated_texts_stay_apart_in_an_unknown_language(shared, seed):
     assert not matched(found) and found.related < 0.5
 
 
-def test_it_says_when_it_cannot_tell(essay):
-    german, english = map(list, zip(*essay[:3], strict=True))
+@pytest.mark.parametrize("first", [0, 4, 8])
+def test_it_says_when_it_cannot_tell(essay, first):
+    german, english = map(list, zip(*essay[first : first + 3], strict=True))
     found = aligner.align(in_cherokee(german), english)
     assert 0.1 < found.related < 0.9
     assert max(link.score for link in found.links) < 0.9

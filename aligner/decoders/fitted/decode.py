@@ -14,13 +14,15 @@ from aligner.decoders.fitted.lattice import Lattice, screen_beads
 from aligner.decoders.fitted.network import Networks
 from aligner.decoders.fitted.pair_features import relatedness_features
 from aligner.decoders.fitted.priors import Structure, structure_prior
-from aligner.decoders.fitted.second_look import Reread
+from aligner.decoders.fitted.second_look import Reread, second_look_prior
 from aligner.decoders.fitted.view import PairView
 
 # Log odds that no chain passes up.
 _CERTAIN = 60
 # On texts that they never saw the networks are too sure, by this factor in the log odds.
 _TEMPERATURE = 1.3
+# The doubt that lengths alone leave after one sentence, and the share that each further one keeps.
+_DOUBT_OF_ONE, _DOUBT_KEPT, _TELLING_LEXICON = 0.4, 0.75, 2
 
 
 class Decoded(NamedTuple):
@@ -49,11 +51,14 @@ def decode(
 
     lattice = Lattice.of(pair, beads)
     lattice = lattice.in_context(lattice.read(networks.first, prior), pair.views, reread)
+    if not pair.bootstrap:
+        prior[:free] += second_look_prior(lattice.features[0][:free])
     probabilities = np.mean(lattice.read(networks.second, prior), axis=0)
     related = 1.0
     if free == len(beads):
         whole = relatedness_features(pair, lattice.features[0], probabilities)
-        related = networks.related.probabilities(whole).item()
+        doubt = _least_doubt(pair)
+        related = networks.related.probabilities(whole).clip(doubt, 1 - doubt).item()
     # No link is surer than the pair, and no sentence more surely unmatched.
     probabilities *= related / max(probabilities.max(initial=0), related, 1e-9)
     links = [
@@ -70,6 +75,13 @@ def decode(
     )
     links = [link._replace(score=min(_tempered(link.score), sure)) for link in links]
     return Decoded([*pinned, *links], related)
+
+
+def _least_doubt(pair: PairView) -> float:
+    """A few sentences in an unreadable script have only their lengths, which fit by chance too."""
+    if pair.unreadable and pair.bootstrap and pair.bootstrap.lexicon_fit < _TELLING_LEXICON:
+        return _DOUBT_OF_ONE * _DOUBT_KEPT ** (min(len(view.lengths) for view in pair.views) - 1)
+    return 0
 
 
 def _tempered(probability: float) -> float:

@@ -11,7 +11,7 @@ import numpy as np
 from aligner.core.compiled import compiled
 from aligner.core.encodings import Array
 from aligner.decoders.beads import mirrored, per_sentence
-from aligner.decoders.fitted.feature_table import SECOND_LOOK, as_matrix
+from aligner.decoders.fitted.feature_table import SECOND_LOOK, as_matrix, column
 from aligner.decoders.fitted.side import dot
 from aligner.decoders.fitted.view import View
 
@@ -24,6 +24,10 @@ _SURE = 0.97
 _PLAUSIBLE = 0.04
 # At most this share of the pair's tokens is read again, or this many.
 _SHARE, _TOKENS = 0.11, 700
+# How far a cosine may lie under the pair's level, and the log odds for each 0.1 beyond that.
+_LEEWAY, _PENALTY = 0.25, 1.5
+# Unchanged sentences raise the level of a pair, and say nothing of its rewritten ones.
+_HIGHEST_LEVEL = 0.75
 
 
 def second_look(
@@ -39,6 +43,15 @@ def second_look(
         as_matrix(_features(views[side], views[1 - side], own, rows[side], rows[1 - side], vectors))
         for side, own in enumerate((beads, mirrored(beads)))
     ]
+
+
+def second_look_prior(features: Array) -> Array:
+    """The networks heed a low cosine too little: true links have it in unknown languages."""
+    reread, cosine, level = (
+        features[:, column(n)] for n in ("reread", "deep_cosine", "pair_level")
+    )
+    least = np.minimum(level, _HIGHEST_LEVEL) - _LEEWAY
+    return reread * 10 * _PENALTY * np.minimum(cosine + 0.5 - least, 0)
 
 
 def _choose(views: Sequence[View], beads: Array, probabilities: Array) -> list[Array]:

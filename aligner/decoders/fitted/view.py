@@ -42,6 +42,8 @@ class PairView(NamedTuple):
     anchored: float
     # The share of one text's tokens that the other has too, for the text where it is greater.
     shared_tokens: float
+    # Whether the encoder lacks the script of a text.
+    unreadable: bool
     # Only where the encoder finds too little.
     bootstrap: Bootstrap | None
 
@@ -58,7 +60,8 @@ def view_pair(
     partners[0][i], partners[1][j] = j, i
     sizes, learnt = (len(source.lengths), len(target.lengths)), None
     anchored = _in_a_row(anchors, *sizes).sum() / min(sizes)
-    if anchored < _WELL_ANCHORED or max(source.commonest, target.commonest) > _UNREADABLE:
+    unreadable = max(source.commonest, target.commonest) > _UNREADABLE
+    if anchored < _WELL_ANCHORED or unreadable:
         learnt = bootstrap(texts[0], texts[1], np.concatenate([np.stack([i, j], axis=1), pinned]))
         corners = np.concatenate([learnt.beads[:, [0, 2]], learnt.beads[:, [1, 3]] - 1])
         cells = np.union1d(cells, widen(corners, 2, *sizes))
@@ -74,7 +77,7 @@ def view_pair(
         View(source, ours, forward.cosines, source.lengths * stretch, level, partners[0]),
         View(target, theirs, backward.cosines, target.lengths / stretch, level, partners[1]),
     )
-    return PairView(views, float(anchored), _shared_tokens(source, target), learnt)
+    return PairView(views, float(anchored), _shared_tokens(source, target), unreadable, learnt)
 
 
 def _shared_tokens(source: Side, target: Side) -> float:

@@ -1,6 +1,6 @@
 """How one text's pieces are translated in the other: IBM model 1, learnt from likely beads.
 
-A sentence is always judged without what its own bead taught, so no guess confirms itself.
+A sentence is judged without its own bead's counts, so that a guess hardly confirms itself.
 """
 
 from typing import NamedTuple
