@@ -92,9 +92,9 @@ def _centre(
 ) -> tuple[Array, Array, Array, Array]:
     count, width = len(offsets) - 1, raw.shape[1]
     total = np.zeros(width, np.int64)
-    for token in np.flatnonzero(counted):
+    for place in np.flatnonzero(counted):
         for k in range(width):
-            total[k] += raw[token, k]
+            total[k] += raw[place, k]
     mean = (total / (counted.sum() + _CENTRING_TOKENS)).astype(np.float32)
     units, vectors = np.empty(raw.shape, np.int8), np.zeros((count, width), np.float32)
     sizes, masses = np.empty(count, np.float32), np.empty(count, np.float32)
