@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import msgspec
 from msgspec import Meta
 
 from aligner.core.document import Document
+
+if TYPE_CHECKING:
+    from aligner.core.words import Words
 
 Span = tuple[int, int]
 _Count = Annotated[int, Meta(ge=1)]
@@ -26,6 +29,14 @@ class Link(NamedTuple):
     # Words that the other side lacks, as offsets into each document's text.
     source_only: tuple[Span, ...] = ()
     target_only: tuple[Span, ...] = ()
+    # The plain kinds of change that a matched link holds; None where words were not compared.
+    words_added: bool | None = None
+    words_dropped: bool | None = None
+    number_changed: bool | None = None
+    name_changed: bool | None = None
+    negation_changed: bool | None = None
+    # The sides differ, but in spelling or punctuation alone.
+    spelling_only: bool | None = None
 
     @property
     def matched(self) -> bool:
@@ -54,6 +65,8 @@ class Link(NamedTuple):
             target=self.source,
             source_only=self.target_only,
             target_only=self.source_only,
+            words_added=self.words_dropped,
+            words_dropped=self.words_added,
         )
 
 
@@ -103,6 +116,8 @@ class Alignment:
     corrections: tuple[Correction, ...] = ()
     # The probability that the texts share anything at all; None where it was not measured.
     related: float | None = None
+    # The source's words and the target's; None where words were not compared.
+    wording: "tuple[Words, Words] | None" = None
 
     def texts(self, link: Link) -> tuple[str, str]:
         return self.source.passage(link.source), self.target.passage(link.target)

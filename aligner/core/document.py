@@ -9,6 +9,10 @@ from typing import Literal, NamedTuple
 
 from aligner.core.locations import folder_of, inside, real, split_selector, without_folders
 
+Role = Literal["body", "heading", "note", "speaker", "stage", "contents", "index", "boilerplate"]
+# These stay in the text, but are no cut or insertion where the other version lacks them.
+PARATEXT: frozenset[Role] = frozenset({"contents", "index", "boilerplate"})
+
 
 class Sentence(NamedTuple):
     """A span of a document's text, in code points. Only white space lies between two sentences."""
@@ -20,6 +24,24 @@ class Sentence(NamedTuple):
     xml_id: str | None = None
     # The zero-based line of a file that is read a sentence a line; beads count these.
     line: int | None = None
+    # The file's name, without its folders.
+    file: str | None = None
+    # The headings or division labels around it, outermost first. A heading is in its own section.
+    section: tuple[str, ...] = ()
+    # Where it starts, as the edition numbers its pages and its lines or verses.
+    page: str | None = None
+    edition_line: str | None = None
+    # A citation for people.
+    ref: str | None = None
+    role: Role = "body"
+    # For a sentence of a note: which of the document's notes it is in, that note's number as the
+    # edition prints it, its type, and the offset in the text at which it is called.
+    note: int | None = None
+    note_number: str | None = None
+    note_type: str | None = None
+    note_anchor: int | None = None
+    # Italics and the like, as offsets into the document's text.
+    emphasis: tuple[tuple[int, int], ...] = ()
 
 
 @dataclass(frozen=True)

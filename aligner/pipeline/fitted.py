@@ -9,10 +9,10 @@ from aligner.core.alignment import Link
 from aligner.core.document import Document
 from aligner.core.encodings import Array
 from aligner.decoders.fitted.decode import Decoded, decode
-from aligner.decoders.fitted.priors import Structure
 from aligner.decoders.fitted.second_look import Reread
 from aligner.decoders.fitted.side import prepare
 from aligner.decoders.fitted.view import view_pair
+from aligner.pipeline.structure import structure_of
 from aligner.pipeline.weights import networks_for
 from aligner.pipeline.words import Encoded, measure_change
 from aligner.scorers.protocols import Scorers
@@ -37,7 +37,7 @@ def align_by_fit(
         Encoded(document, texts, encodings, prepare(texts, encodings))
         for document, texts, encodings in zip((source, target), folded, parts, strict=True)
     )
-    structures = _structure(source), _structure(target)
+    structures = structure_of(source), structure_of(target)
     cells = [(i, j) for link in pinned for i in link.source for j in link.target]
     pair = view_pair(ours.side, theirs.side, folded, np.array(cells, np.int64).reshape(-1, 2))
     reread = rereading(recipe.model, scorers, folded)
@@ -57,10 +57,3 @@ def _reread(
 ) -> Array:
     sides = zip(texts, chosen, strict=True)
     return scorers.reread(model, [side[i] for side, indices in sides for i in indices]).vectors
-
-
-def _structure(document: Document) -> Structure:
-    return Structure(
-        np.array([sentence.paragraph for sentence in document.sentences]),
-        np.array([sentence.heading for sentence in document.sentences]),
-    )

@@ -8,7 +8,7 @@ from typing import Any, Self
 import msgspec
 import polars as pl
 
-from aligner.core.alignment import Alignment, Correction, Link
+from aligner.core.alignment import Alignment, Correction, Link, Span
 from aligner.core.document import Document, Pair, Sentence, Version
 from aligner.core.errors import UsageError
 from aligner.tables.collation import Bridge
@@ -151,13 +151,30 @@ def _version(row: Mapping[str, Any], side: str) -> Version:
 
 def _document(row: Mapping[str, Any], side: str, sentences: Sequence[Any]) -> Document:
     text = "".join(before + text for before, text, *_ in sentences) + row[f"{side}_tail"]
-    spans = tuple(Sentence(*values[2:]) for values in sentences)
+    spans = tuple(_sentence(*values[2:]) for values in sentences)
     return Document(row[f"{side}_name"], text, spans, row[f"{side}_lang"])
 
 
-def _link(source: list[int], target: list[int], *values: Any) -> Link:
-    *plain, source_only, target_only = values
-    spans = (
-        tuple((span["start"], span["end"]) for span in side) for side in (source_only, target_only)
+def _sentence(*values: Any) -> Sentence:
+    stored: Any = Sentence._make(values)
+    return Sentence._replace(
+        stored,
+        section=tuple(stored.section or ()),
+        role=stored.role or ("heading" if stored.heading else "body"),
+        emphasis=_spans(stored.emphasis or ()),
     )
-    return Link._make((tuple(source), tuple(target), *plain, *spans))
+
+
+def _link(*values: Any) -> Link:
+    stored: Any = Link._make(values)
+    return Link._replace(
+        stored,
+        source=tuple(stored.source),
+        target=tuple(stored.target),
+        source_only=_spans(stored.source_only),
+        target_only=_spans(stored.target_only),
+    )
+
+
+def _spans(stored: Sequence[Mapping[str, int]]) -> tuple[Span, ...]:
+    return tuple((span["start"], span["end"]) for span in stored)
