@@ -1,6 +1,7 @@
 """Made-up alignments, and tables written from them."""
 
 import random
+from dataclasses import replace
 
 import pyarrow.parquet as pq
 
@@ -78,3 +79,26 @@ def write_tables(folder, outcomes, per_part=2):
             files[name].append(str(folder / name / f"{start}.parquet"))
             pq.write_table(table, files[name][-1])
     return Tables(files)
+
+
+def edition(*sections, name="text", **fields):
+    """Each section is a path such as "Act 1/Scene 2", a count of sentences and perhaps a role.
+
+    It opens with its heading, which is one of that count.
+    """
+    texts, details = [], []
+    for path, count, *role in sections:
+        section = tuple(path.split("/")) if path else ()
+        for place in range(count):
+            heading = bool(section) and not place
+            texts.append("¶" + section[-1] if heading else f"{name} {len(texts)}.")
+            own = role[0] if role else "heading" if heading else "body"
+            details.append({"section": section, "heading": heading, "role": own} | fields)
+    plain = document(texts, name)
+    sentences = (s._replace(**own) for s, own in zip(plain.sentences, details, strict=True))
+    return replace(plain, sentences=tuple(sentences))
+
+
+def runs(*stretches):
+    """1:1 beads: each stretch is its first source sentence, its first target one and a count."""
+    return [([i + n], [j + n]) for i, j, count in stretches for n in range(count)]

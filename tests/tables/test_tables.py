@@ -20,7 +20,11 @@ def full_alignment():
     source = Document(
         "a.xml",
         "\n Größe\x1f𝔷.\r\n\r\nEs\nregnet.\u00a0Ende. \n",
-        (Sentence(2, 10, 0, True, "h1", role="heading"), Sentence(14, 24, 2), Sentence(25, 30, 2, line=4)),
+        (
+            Sentence(2, 10, 0, True, "h1", role="heading"),
+            Sentence(14, 24, 2),
+            Sentence(25, 30, 2, line=4),
+        ),
         "de",
     )
     target = document(["It rains hard.", "¶Size.", "New."], "b.txt")
