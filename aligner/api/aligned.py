@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
+from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 from aligner.core.alignment import Alignment
@@ -15,6 +16,7 @@ from aligner.export.output import check_destination, write_files
 
 if TYPE_CHECKING:
     import polars as pl
+    import pyarrow as pa
 
 PAGE = "html"
 
@@ -35,11 +37,25 @@ class AlignedPair(Alignment):
 
     def to_polars(self) -> "pl.DataFrame":
         """A row a link, with the columns of the table `links`."""
-        import polars as pl
+        from aligner.tables.rows import link_rows, to_table
+        from aligner.tables.schema import schema_of
 
-        from aligner.tables.rows import Outcome, to_tables
+        return _frame(to_table(link_rows(self.pair.id, self), schema_of("links")))
 
-        return pl.DataFrame(to_tables([Outcome(self.pair, self)])["links"])
+    @cached_property
+    def words(self) -> "pl.DataFrame":
+        """A row a word, with the columns of the table `words`."""
+        from aligner.tables.words import words_table
+
+        return _frame(words_table({self.pair.id: self}))
+
+    @cached_property
+    def sections(self) -> "pl.DataFrame":
+        """Which chapter answers to which, with the columns of the table `sections`."""
+        from aligner.tables.rows import section_rows, to_table
+        from aligner.tables.schema import schema_of
+
+        return _frame(to_table(section_rows(self.pair.id, self), schema_of("sections")))
 
     def render(self, format: str, file: str, min_confidence: float = 0) -> dict[str, bytes]:
         """The contents of a file of that name and of those that belong beside it, by name."""
@@ -69,6 +85,12 @@ class AlignedPair(Alignment):
         from aligner.report.pages import notebook_table
 
         return notebook_table(self)
+
+
+def _frame(table: "pa.Table") -> "pl.DataFrame":
+    import polars as pl
+
+    return pl.DataFrame(table)
 
 
 def check_format(format: str, min_confidence: float) -> None:

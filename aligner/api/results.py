@@ -34,9 +34,10 @@ class Results(Tables):
         return self.scan("changes")
 
     def alignments(
-        self, pairs: Collection[str] | None = None
+        self, pairs: Collection[str] | None = None, *, wording: bool = True
     ) -> Iterator[tuple[Pair, AlignedPair]]:
-        for pair, alignment in super().alignments(pairs):
+        """Without `wording` they are read faster, and their `words` are empty."""
+        for pair, alignment in super().alignments(pairs, wording=wording):
             yield pair, AlignedPair.of(pair, alignment)
 
     def alignment(self, pair: str) -> AlignedPair:
@@ -123,7 +124,7 @@ def write_export(
         cleaner = Cleaner(min_confidence, keep)
         return write_whole(results, os.fspath(to), format, cleaner, results.run.inputs, advance)
     with OutputFolder(to, "export", results.run.inputs) as folder:
-        for done, (pair, alignment) in enumerate(results.alignments(), 1):
+        for done, (pair, alignment) in enumerate(results.alignments(wording=False), 1):
             name = pair.id + FORMATS[format].extension
             try:
                 written += folder.write(render(format, pair, alignment, name, min_confidence))

@@ -1,4 +1,4 @@
-"""A digest of the code that reads input, so that nobody has to remember to raise a number."""
+"""A digest of the code that reads input and finds chapters, so that nobody has to raise a number."""
 
 import hashlib
 import os
@@ -16,6 +16,9 @@ _READERS = (
     "corpus/gold_units.py",
     "evaluation/gold.py",
     "evaluation/link_groups.py",
+    "tables/chapters.py",
+    "tables/kinds.py",
+    "tables/sections.py",
 )
 _IMPORT = re.compile(rb"^\s*(?:from (\w+)[\w.]* import |import (\w+)[\w.]*(?: as \w+)?\r?$)", re.M)
 # These carry text, and decide nothing about it.

@@ -11,7 +11,10 @@ from aligner.core.alignment import Alignment, Link
 from aligner.core.document import Document, Pair, Version
 from aligner.core.locations import name_of, without_folders
 from aligner.tables.paragraphs import paragraph_links
+from aligner.tables.references import first_sentence, references_of, section_name
 from aligner.tables.schema import SCHEMAS, SIDES
+from aligner.tables.sections import section_links
+from aligner.tables.words import words_table
 
 # Values by column. The schema picks its columns from them, and one that is missing is null.
 Row = dict[str, Any]
@@ -35,25 +38,26 @@ class Outcome(NamedTuple):
 
 def to_tables(outcomes: Iterable[Outcome]) -> dict[str, pa.Table]:
     rows: defaultdict[str, list[Row]] = defaultdict(list)
+    alignments = {}
     for outcome in outcomes:
         rows["pairs"].append(_pair_row(outcome))
         if (alignment := outcome.alignment) is None:
             continue
         pair = outcome.pair.id
+        alignments[pair] = alignment
         for side, document in zip(SIDES, (alignment.source, alignment.target), strict=True):
             rows["sentences"] += _sentence_rows(pair, side, document)
-        for row in _link_rows(pair, alignment.links):
-            row["source_text"] = alignment.source.passage(row["source"])
-            row["target_text"] = alignment.target.passage(row["target"])
-            rows["links"].append(row)
+        rows["links"] += link_rows(pair, alignment)
+        rows["sections"] += section_rows(pair, alignment)
         rows["paragraphs"] += _link_rows(pair, paragraph_links(alignment))
         rows["gold"] += _link_rows(pair, outcome.gold or ())
         rows["unaided"] += _link_rows(pair, alignment.unaided)
-    return {name: to_table(rows[name], schema) for name, schema in SCHEMAS.items()}
+    tables = {name: to_table(rows[name], schema) for name, schema in SCHEMAS.items()}
+    return tables | {"words": words_table(alignments)}
 
 
-def to_table(rows: Sequence[Row | tuple[Any, ...]], schema: pa.Schema) -> pa.Table:
-    structs = pa.array(rows, pa.struct(schema))
+def to_table(rows: Iterable[Row | tuple[Any, ...]], schema: pa.Schema) -> pa.Table:
+    structs = pa.array(list(rows), pa.struct(schema))
     return pa.Table.from_arrays(structs.flatten(), schema=schema)
 
 
@@ -101,6 +105,27 @@ def _sentence_rows(pair: str, side: str, document: Document) -> Iterator[Row]:
         yield dict(
             sentence._asdict(), pair=pair, side=side, sentence=index, text=text, before=before
         )
+
+
+def link_rows(pair: str, alignment: Alignment) -> Iterator[Row]:
+    for link, row in zip(alignment.links, _link_rows(pair, alignment.links), strict=True):
+        row["source_text"], row["target_text"] = alignment.texts(link)
+        row |= references_of(alignment, link)._asdict()
+        yield row
+
+
+def section_rows(pair: str, alignment: Alignment) -> Iterator[Row]:
+    for number, link in enumerate(section_links(alignment)):
+        row: Row = dict(link._asdict(), pair=pair, link=number, kind=link.kind, fate=link.fate)
+        for side in SIDES:
+            chapters = getattr(link, side)
+            sentences = [index for chapter in chapters for index in chapter.sentences]
+            row[side] = [section_name(chapter.section) for chapter in chapters]
+            row[f"{side}_sentences"] = len(sentences)
+            row[f"{side}_first"] = sentences[0] if sentences else None
+            row[f"{side}_ref"] = first_sentence(getattr(alignment, side), sentences).ref
+            row[f"{side}_sections"] = [chapter.section for chapter in chapters]
+        yield row
 
 
 def _link_rows(pair: str, links: Iterable[Link]) -> Iterator[Row]:

@@ -9,7 +9,7 @@ FORMAT_KEY = "aligner_format"
 SIDES = ("source", "target")
 
 _TEXT, _COUNT, _SCORE, _FLAG = pa.string(), pa.int32(), pa.float64(), pa.bool_()
-_INDICES = pa.list_(_COUNT)
+_INDICES, _PATH = pa.list_(_COUNT), pa.list_(_TEXT)
 _SPANS = pa.list_(pa.struct({"start": _COUNT, "end": _COUNT}))
 
 
@@ -58,7 +58,7 @@ SCHEMAS = {
         line=_COUNT,
         before=_TEXT,
         file=_TEXT,
-        section=pa.list_(_TEXT),
+        section=_PATH,
         page=_TEXT,
         edition_line=_TEXT,
         ref=_TEXT,
@@ -89,6 +89,35 @@ SCHEMAS = {
         name_changed=_FLAG,
         negation_changed=_FLAG,
         spelling_only=_FLAG,
+        **_both_sides(ref=_TEXT, section=_PATH, page=_TEXT),
+        role=_TEXT,
+    ),
+    "words": _schema(
+        pair=_TEXT,
+        side=_TEXT,
+        sentence=_COUNT,
+        link=_COUNT,
+        text=_TEXT,
+        start=_COUNT,
+        end=_COUNT,
+        difference=pa.float32(),
+        marked=_FLAG,
+        partners=_SPANS,
+    ),
+    "sections": _schema(
+        pair=_TEXT,
+        link=_COUNT,
+        source=pa.list_(_TEXT),
+        target=pa.list_(_TEXT),
+        kind=_TEXT,
+        fate=_TEXT,
+        reordered=_FLAG,
+        cut=_SCORE,
+        added=_SCORE,
+        moved=_SCORE,
+        rewritten=_SCORE,
+        changed=_SCORE,
+        **_both_sides(sentences=_COUNT, first=_COUNT, ref=_TEXT, sections=pa.list_(_PATH)),
     ),
     "paragraphs": _schema(
         pair=_TEXT,
@@ -114,7 +143,9 @@ COLLATION = _schema(
 )
 
 # Its rows come from all the pairs of a work, so it is written once they are known.
-SYNOPSIS = _schema(work=_TEXT, passage=_COUNT, version=_TEXT, sentences=_INDICES, text=_TEXT)
+SYNOPSIS = _schema(
+    work=_TEXT, passage=_COUNT, version=_TEXT, sentences=_INDICES, text=_TEXT, ref=_TEXT, role=_TEXT
+)
 
 # The links that differ from those of the run before.
 CHANGES = _schema(
@@ -127,6 +158,8 @@ CHANGES = _schema(
     target_text=_TEXT,
     kind=_TEXT,
     score=_SCORE,
+    **_both_sides(ref=_TEXT),
+    role=_TEXT,
 )
 
 # A clean corpus, as it is exported. It is no table of a run.

@@ -12,6 +12,7 @@ from aligner.core.document import Document, Pair
 from aligner.core.groups import Groups
 from aligner.tables.collation import Bridge, Place, sentences_digest
 from aligner.tables.passages import Linked, join_passages
+from aligner.tables.references import first_sentence
 from aligner.tables.rows import to_table
 from aligner.tables.schema import SYNOPSIS
 
@@ -26,11 +27,16 @@ class Synopsis:
 
     def to_table(self, work: str) -> pa.Table:
         rows = [
-            (work, number, name, indices, self.versions[name].passage(indices))
+            (work, number, name, indices, *_cited(self.versions[name], indices))
             for number, passage in enumerate(self.passages)
             for name, indices in passage.items()
         ]
         return to_table(rows, SYNOPSIS)
+
+
+def _cited(document: Document, indices: Sequence[int]) -> tuple[str, str | None, str | None]:
+    first = first_sentence(document, indices)
+    return document.passage(indices), first.ref, first.role if indices else None
 
 
 def follow_passages(

@@ -13,6 +13,7 @@ from aligner.core.document import Document, Pair, Sentence, Version
 from aligner.core.errors import UsageError
 from aligner.tables.collation import Bridge
 from aligner.tables.schema import SCHEMAS, SIDES, schema_of
+from aligner.tables.words import read_wording
 
 # Rows become Python objects a batch at a time.
 _LINKS_AT_ONCE = 50_000
@@ -46,6 +47,14 @@ class Tables:
     @property
     def links(self) -> pl.LazyFrame:
         return self.scan("links")
+
+    @property
+    def words(self) -> pl.LazyFrame:
+        return self.scan("words")
+
+    @property
+    def sections(self) -> pl.LazyFrame:
+        return self.scan("sections")
 
     @property
     def paragraphs(self) -> pl.LazyFrame:
@@ -88,14 +97,20 @@ class Tables:
             chosen = {name: [self.files[name][part] for part in parts] for name in stored}
             yield replace(self, files=chosen)
 
-    def alignments(self, pairs: Collection[str] | None = None) -> Iterator[tuple[Pair, Alignment]]:
-        """Each pair that has links, or those named, without holding all in memory."""
+    def alignments(
+        self, pairs: Collection[str] | None = None, *, wording: bool = False
+    ) -> Iterator[tuple[Pair, Alignment]]:
+        """Each pair that has links, or those named, without holding all in memory.
+
+        The table `words` is the largest, and is read only with `wording`.
+        """
         wanted = pl.lit(True) if pairs is None else pl.col("pair").is_in(list(pairs))
         for batch in self.batches(_LINKS_AT_ONCE, pairs):
             in_order = batch.sentences.filter(wanted).sort("side", "sentence")
             sentences = _rows(in_order, "before", "text", *Sentence._fields)
             links = _rows(batch.links.filter(wanted).sort("link"), *Link._fields)
             unaided = _rows(batch.scan("unaided").filter(wanted), "source", "target", "score")
+            words = read_wording(batch.words.filter(wanted)) if wording else {}
             for row in batch.aligned.filter(wanted).collect().iter_rows(named=True):
                 key, count = row["pair"], row["source_sentences"]
                 both = sentences.get(key, [])
@@ -111,6 +126,7 @@ class Tables:
                     ),
                     corrections=_CORRECTIONS.decode(row["corrections"] or "[]"),
                     related=row["related"],
+                    wording=words.get(key),
                 )
                 source, target = (_version(row, side) for side in SIDES)
                 yield Pair(key, row["work"], source, target), alignment
@@ -122,7 +138,7 @@ class Tables:
         return lambda work: list(map(_bridge, rows[work,].iter_rows())) if (work,) in rows else []
 
     def alignment(self, pair: str) -> Alignment:
-        for _, alignment in self.alignments([pair]):
+        for _, alignment in self.alignments([pair], wording=True):
             return alignment
         errors = dict(self.pairs.select("pair", "error").collect().iter_rows())
         if pair in errors:

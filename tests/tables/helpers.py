@@ -1,12 +1,16 @@
 """Made-up alignments, and tables written from them."""
 
 import random
+import re
 from dataclasses import replace
+from itertools import product
 
+import numpy as np
 import pyarrow.parquet as pq
 
 from aligner.core.alignment import Alignment, Link
 from aligner.core.document import Document, Pair, Sentence, Version
+from aligner.core.words import Words
 from aligner.decoders.order import arrange
 from aligner.tables.rows import to_tables
 from aligner.tables.schema import SCHEMAS
@@ -69,6 +73,34 @@ def random_links(seed, sources, targets, noise=0.2):
 def random_alignment(seed, sources=20, targets=22):
     documents = numbered(sources, "a", "de"), numbered(targets, "b", "en")
     return align(*documents, *random_links(seed, sources, targets))
+
+
+def with_wording(alignment, seed=0):
+    """Its words are runs of letters and digits, with random partners inside their link."""
+    rng = random.Random(seed)
+    documents = alignment.source, alignment.target
+    spans = [[found.span() for found in re.finditer(r"\w+", one.text)] for one in documents]
+
+    def inside(side, indices):
+        sentences = [documents[side].sentences[index] for index in indices]
+        return [
+            n for n, (a, _) in enumerate(spans[side]) for s in sentences if s.start <= a < s.end
+        ]
+
+    partners = [[[] for _ in own] for own in spans]
+    for link in alignment.links:
+        for i, j in product(inside(0, link.source), inside(1, link.target)):
+            if rng.random() < 0.4:
+                partners[0][i].append(j)
+                partners[1][j].append(i)
+    wording = []
+    for own, others in zip(spans, partners, strict=True):
+        difference = np.array([rng.random() for _ in own], np.float32)
+        offsets = np.cumsum([0, *map(len, others)], dtype=np.int32)
+        flat = np.array([number for some in others for number in some], np.int32)
+        bounds = np.array(own, np.int32).reshape(-1, 2).T
+        wording.append(Words(*bounds, difference, difference > 0.5, offsets, flat))
+    return replace(alignment, wording=tuple(wording))
 
 
 def write_tables(folder, outcomes, per_part=2):

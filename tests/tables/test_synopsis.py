@@ -119,6 +119,8 @@ def test_the_table_has_a_row_for_each_passage_and_version():
         "version": "1823",
         "sentences": [1, 2],
         "text": "C C",
+        "ref": None,
+        "role": "body",
     }
 
 
