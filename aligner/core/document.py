@@ -1,7 +1,6 @@
 """A text and its sentences, and the pairs of versions that a corpus lists."""
 
 import unicodedata
-from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -52,8 +51,6 @@ class Document:
     language: str | None = None
     # What the user must be told, such as that a damaged file was read all the same.
     warnings: tuple[str, ...] = ()
-    # Where each page begins in the text, and its label. Notes return to earlier pages.
-    pages: tuple[tuple[int, str], ...] = ()
 
     def __len__(self) -> int:
         return len(self.sentences)
@@ -79,11 +76,6 @@ class Document:
             ("CJK", "HIRA", "KATA")
         )
         return "" if wide and (punctuated or ideograph) else " "
-
-    def page(self, index: int) -> str | None:
-        """The label of the page on which this sentence starts, if the file has pages."""
-        after = bisect_right(self.pages, self.sentences[index].start, key=lambda page: page[0])
-        return self.pages[after - 1][1] if after else None
 
 
 class Cell(NamedTuple):

@@ -15,6 +15,7 @@ class PairKeywords(TypedDict, total=False):
     unit: Literal["clause", "sentence"]
     abbreviations: Sequence[str]
     notes: Literal["after", "omit", "only"]
+    drop_notes: Sequence[str]
     witness: str | None
     layer: Literal["final", "first"]
     spelling: Literal["diplomatic", "edited"]

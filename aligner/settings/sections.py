@@ -49,6 +49,9 @@ class Reading(Section, frozen=True):
     notes: Annotated[
         Literal["after", "omit", "only"], doc("read notes after the text, never, or alone")
     ] = "after"
+    drop_notes: Annotated[
+        tuple[str, ...], doc("types or authors of notes to leave out, such as editorial")
+    ] = ()
     witness: Annotated[str | None, doc("TEI: the witness to read, in place of the lemma")] = None
     layer: Annotated[
         Literal["final", "first"], doc("the text after its additions and deletions, or before")

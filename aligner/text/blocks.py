@@ -3,9 +3,70 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
 
 from aligner.text.scripts import UNSPACED
+
+
+@dataclass(eq=False)
+class Section:
+    # Its heading.
+    title: str = ""
+    number: str | None = None
+    # What its markup calls it, such as "Act 1".
+    name: str = ""
+
+    @property
+    def label(self) -> str:
+        return self.title or self.name
+
+
+class LineNumber(NamedTuple):
+    number: str
+    # It counts the lines of a page, and not the verses of a work.
+    of_page: bool = False
+
+
+@dataclass(eq=False)
+class Note:
+    number: str | None = None
+    type: str | None = None
+    # Every name by which `drop_notes` may mean it, in small letters, beside its type.
+    kinds: frozenset[str] = frozenset()
+    # What a call may name in place of the note itself.
+    keys: list[object] = field(default_factory=list)
+
+
+class Call(NamedTuple):
+    """The place that a note annotates."""
+
+    key: object
+    # As it is printed there.
+    number: str | None = None
+
+
+MarkKind = Literal[
+    "divisions",
+    "page",
+    "line",
+    "paragraph",
+    "citation",
+    "role",
+    "emphasis",
+    "id",
+    "printed",
+    "call",
+    "origin",
+]
+
+
+class Mark(NamedTuple):
+    """But for a call, its value holds up to the next mark of its kind."""
+
+    offset: int
+    kind: MarkKind
+    value: Any
 
 
 class Passage(NamedTuple):
@@ -14,14 +75,21 @@ class Passage(NamedTuple):
     # The file itself says that this is one sentence.
     given: bool = False
     line: int | None = None
-    # The pages that it lies on: where in the text each begins, and its label.
-    pages: tuple[tuple[int, str], ...] = ()
+    marks: tuple[Mark, ...] = ()
+
+
+# The level of a heading that opens no section, such as a table's.
+CAPTION = -1
 
 
 class Block(NamedTuple):
     passages: tuple[Passage, ...]
     heading: bool = False
-    note: bool = False
+    note: Note | None = None
+    # A heading's, from 1 for the outermost, if the file gives one.
+    level: int | None = None
+    # The markup says that it is a heading, and not just its shape.
+    marked: bool = False
 
 
 class Content(NamedTuple):

@@ -1,6 +1,7 @@
 """A version's bytes, gathered where the files are so that they can be read anywhere."""
 
 import hashlib
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,7 +12,7 @@ import msgspec
 from aligner.core.document import Version
 from aligner.core.errors import InputError
 from aligner.core.files import read_bytes
-from aligner.core.locations import join, split_selector, suffix_of
+from aligner.core.locations import bare, join, split_selector, suffix_of
 from aligner.text.limits import MAX_FILE_BYTES
 
 XML_SUFFIXES = {".xml", ".tei"}
@@ -30,6 +31,12 @@ class File:
     warnings: tuple[str, ...] = ()
     # The data is a JSON list of sentences.
     is_list: bool = False
+    # The text was given in a table or a call, so the location is no file's.
+    is_given: bool = False
+
+    @property
+    def name(self) -> str | None:
+        return None if self.is_given else os.path.basename(bare(self.location))
 
     @property
     def suffix(self) -> str:
@@ -44,13 +51,17 @@ class Bundle:
 
     @classmethod
     def of_text(cls, text: str, name: str = "text", language: str | None = None) -> Self:
-        return cls(name, (File(name + ".txt", text.encode(errors="replace")),), language)
+        return cls(
+            name, (File(name + ".txt", text.encode(errors="replace"), is_given=True),), language
+        )
 
     @classmethod
     def of_cell(cls, text: str | list[str | None], language: str | None) -> Self:
         # The byte order mark leaves no encoding to be guessed.
         data = text.encode("utf-8-sig") if isinstance(text, str) else msgspec.json.encode(text)
-        return cls(_CELL, (File(_CELL, data, is_list=isinstance(text, list)),), language)
+        return cls(
+            _CELL, (File(_CELL, data, is_list=isinstance(text, list), is_given=True),), language
+        )
 
     @property
     def size(self) -> int:
@@ -77,7 +88,14 @@ def gather(version: Version, root: str | None = None) -> Bundle:
     if cell := version.cell:
         if cell.fault:
             raise InputError(cell.fault)
-        files = (File(_CELL, read_bytes(join(cell.folder, cell.digest)), is_list=cell.is_list),)
+        files = (
+            File(
+                _CELL,
+                read_bytes(join(cell.folder, cell.digest)),
+                is_list=cell.is_list,
+                is_given=True,
+            ),
+        )
     return Bundle(version.name, files, version.language)
 
 

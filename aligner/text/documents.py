@@ -1,7 +1,7 @@
 """A version's files to one document."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from aligner.core.alignment import Span
@@ -9,35 +9,55 @@ from aligner.core.document import Document, Sentence
 from aligner.core.errors import InputError
 from aligner.core.locations import bare
 from aligner.settings.sections import Reading
-from aligner.text.blocks import Block
-from aligner.text.bundle import Bundle, members_of
+from aligner.text.blocks import Block, Content, Note
+from aligner.text.bundle import Bundle, File, members_of
 from aligner.text.language import detect_language, language_code, primary_language
 from aligner.text.limits import MAX_SENTENCE_CHARACTERS
 from aligner.text.readers.formats import read_content
 from aligner.text.readers.plain import read_list
 from aligner.text.splitting.clauses import split_clauses
 from aligner.text.splitting.sentences import Splitter
+from aligner.text.structure.layout import Layout
+from aligner.text.structure.places import Places
+
+# As `read_content`.
+FileReader = Callable[[File, Reading, int], Content]
 
 
 def read_document(bundle: Bundle, reading: Reading) -> Document:
-    body: list[Block] = []
-    notes: list[Block] = []
+    return read_with_layout(bundle, reading, read_content)[0]
+
+
+def read_with_layout(bundle: Bundle, reading: Reading, read: FileReader) -> tuple[Document, Layout]:
+    """The document's text is the layout's, or the end of it if the notes are read alone."""
+    body: list[tuple[int, Block]] = []
+    notes: list[tuple[int, Block]] = []
     warnings: list[str] = []
     language = language_code(bundle.language)
-    for file in bundle.files:
-        last_line = body[-1].passages[-1].line if body else None
-        content = read_content(file, reading, 0 if last_line is None else last_line + 1)
+    for number, file in enumerate(bundle.files):
+        last_line = body[-1][1].passages[-1].line if body else None
+        content = read(file, reading, 0 if last_line is None else last_line + 1)
         if not content.blocks:
             raise InputError(f"{file.location} has no text. Check that it is the file you meant.")
-        body += [block for block in content.blocks if not block.note]
-        notes += [block for block in content.blocks if block.note]
+        body += [(number, block) for block in content.blocks if not block.note]
+        notes += [(number, b) for b in content.blocks if b.note and _is_wanted(b.note, reading)]
         language = language or language_code(content.language)
         warnings += [f"{os.path.basename(bare(file.location))} {w}" for w in content.warnings]
-    blocks = {"after": body + notes, "omit": body, "only": notes}[reading.notes]
-    if not blocks:
-        raise InputError(f"{bundle.name} has no text when notes is {reading.notes!r}. Change that.")
-    document = _assemble(blocks, bundle.name, language, reading)
-    return replace(document, warnings=tuple(dict.fromkeys(warnings)))
+    if not (notes if reading.notes == "only" else body + notes):
+        dropping = " with these drop_notes" if reading.drop_notes else ""
+        raise InputError(
+            f"{bundle.name} has no text when notes is {reading.notes!r}{dropping}. Change that."
+        )
+    layout = Layout(body + notes, a_line_each=reading.split == "lines")
+    document = _assemble(
+        layout, bundle.name, [file.name for file in bundle.files], language, reading
+    )
+    return replace(document, warnings=tuple(dict.fromkeys(warnings))), layout
+
+
+def _is_wanted(note: Note, reading: Reading) -> bool:
+    dropped = {kind.lstrip("#").lower() for kind in reading.drop_notes}
+    return reading.notes != "omit" and dropped.isdisjoint({*note.kinds, (note.type or "").lower()})
 
 
 def read_documents(bundle: Bundle, reading: Reading) -> list[Document]:
@@ -54,52 +74,33 @@ def from_sentences(
     block = read_list(sentences)
     if not any(passage.text for passage in block.passages):
         raise InputError(f"{name} has no text. Give at least one sentence.")
-    return _assemble([block], name, language_code(language), Reading(split="lines"))
+    layout = Layout([(0, block)], a_line_each=True)
+    return _assemble(layout, name, [None], language_code(language), Reading(split="lines"))
 
 
-def _assemble(blocks: list[Block], name: str, language: str | None, reading: Reading) -> Document:
-    text, starts = _lay_out(blocks, a_line_each=reading.split == "lines")
+def _assemble(
+    layout: Layout, name: str, files: Sequence[str | None], language: str | None, reading: Reading
+) -> Document:
+    paragraphs = [p for p in layout.paragraphs if p.block.note or reading.notes != "only"]
+    text = layout.text[paragraphs[0].start :]
     language = language or detect_language(text)
     splitter = Splitter(primary_language(language), reading.abbreviations, text)
+    places = Places(layout, files, paragraphs[0])
     sentences: list[Sentence] = []
-    pages: list[tuple[int, str]] = []
-    for paragraph, block in enumerate(blocks):
-        for passage, offset in zip(block.passages, starts[paragraph], strict=True):
+    for number, paragraph in enumerate(paragraphs):
+        block = paragraph.block
+        for passage, offset in zip(block.passages, paragraph.starts, strict=True):
             whole = passage.given or block.heading or reading.split == "lines"
             spans = [(0, len(passage.text))] if whole else splitter.split(passage.text)
             _check_lengths(passage.text, spans, name)
-            line = passage.line
             if reading.unit == "clause" and not block.heading:
                 spans = [clause for span in spans for clause in split_clauses(passage.text, *span)]
-                line = None
+                passage = passage._replace(line=None)
             sentences += [
-                Sentence(
-                    offset + start, offset + end, paragraph, block.heading, passage.xml_id, line
-                )
+                places.sentence(paragraph, number, passage, offset + start, offset + end)
                 for start, end in spans
             ]
-            for start, label in passage.pages:
-                if not pages or pages[-1][1] != label:
-                    pages.append((offset + start, label))
-    return Document(name, text, tuple(sentences), language, pages=tuple(pages))
-
-
-def _lay_out(blocks: list[Block], *, a_line_each: bool) -> tuple[str, list[list[int]]]:
-    """The whole text, and where each passage of each block starts in it."""
-    pieces: list[str] = []
-    starts: list[list[int]] = []
-    offset = 0
-    for block in blocks:
-        starts.append([])
-        for number, passage in enumerate(block.passages, 1):
-            if number == len(block.passages):
-                gap = "\n\n"
-            else:
-                gap = "\n" if a_line_each else Document.space_after(passage.text)
-            starts[-1].append(offset)
-            pieces += passage.text, gap
-            offset += len(passage.text) + len(gap)
-    return "".join(pieces[:-1]), starts
+    return Document(name, text, tuple(sentences), language)
 
 
 def _check_lengths(text: str, spans: Iterable[Span], name: str) -> None:

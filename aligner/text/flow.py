@@ -3,9 +3,22 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from aligner.settings.sections import Reading
-from aligner.text.blocks import BLANK, NO_BREAK, PAGE_BREAK, Block, Passage, tidy
+from aligner.text.blocks import (
+    BLANK,
+    FORCED_BREAK,
+    NO_BREAK,
+    PAGE_BREAK,
+    Block,
+    Call,
+    MarkKind,
+    Note,
+    Passage,
+    tidy,
+)
+from aligner.text.marks import Marks
 from aligner.text.seams import Seam, mend
 from aligner.text.verse import lines_of
 
@@ -14,18 +27,21 @@ _OPENING = "«»„“‚‘‹›\"'(["
 
 
 class Flow:
-    def __init__(self, reading: Reading, *, note: bool = False, xml_id: str | None = None) -> None:
+    def __init__(self, reading: Reading, *, note: Note | None = None) -> None:
         self.heading = False
+        self.level: int | None = None
+        self._guessed = False
         # The markup says that this is verse.
         self.verse = False
-        self._note = note
+        self.note = note
         # Beads then count the file's own paragraphs, so none is joined or divided.
         self._as_given = reading.split == "lines"
-        self._running_verse = self._as_given or note or reading.verse == "running"
+        self._running_verse = self._as_given or bool(note) or reading.verse == "running"
         self._blocks: list[tuple[Seam, Block]] = []
         self._passages: list[Passage] = []
         self._pieces: list[str] = []
-        self._xml_id = xml_id
+        self._marks = Marks()
+        self._marked: dict[MarkKind, Any] = {}
         self._in_sentence = False
         self._initial = ""
         self._initial_is_picture = False
@@ -39,6 +55,42 @@ class Flow:
             text = text if repeated else initial + (text if text[0] == " " else text.lstrip())
         if text:
             self._pieces.append(text)
+            self._marks.passed(text)
+
+    def mark(self, kind: MarkKind, value: Any) -> Any:
+        """It holds for the text that follows. Returns the value that held until now."""
+        outer = self._marked.get(kind)
+        if value != outer:
+            self._marks.add(kind, value)
+            self._marked[kind] = value
+        return outer
+
+    @contextmanager
+    def marked(self, kind: MarkKind, value: Any) -> Iterator[None]:
+        """None changes nothing."""
+        outer = self.mark(kind, self._marked.get(kind) if value is None else value)
+        yield
+        self.mark(kind, outer)
+
+    def call(self, call: Call, *, ahead: bool = False) -> None:
+        """A note on the text before this place, or on that ahead of it."""
+        self._marks.add("call", call, opens=ahead)
+
+    def number_line(self, number: str | None) -> None:
+        """A number that is printed before the line of verse that is being read, or after it."""
+        line = "".join(self._pieces).rpartition(FORCED_BREAK)[2]
+        self._marks.add("printed", number, opens=not line.strip(BLANK))
+
+    def copy(self, block: Block) -> None:
+        """One that another reader has made."""
+        with self.block(heading=block.heading, level=block.level, guessed=not block.marked):
+            for passage in block.passages:
+                written = 0
+                for offset, kind, value in passage.marks:
+                    self.write(passage.text[written:offset])
+                    self._marks.add(kind, value, opens=kind != "call")
+                    written = max(written, offset)
+                self.write(f"{passage.text[written:]} ")
 
     def initial(self, letters: str, *, picture: bool = False) -> None:
         """A drop capital that stands apart from its word, which may repeat a picture's letter."""
@@ -46,14 +98,25 @@ class Flow:
 
     @contextmanager
     def block(
-        self, *, heading: bool = False, xml_id: str | None = None, seam: Seam = Seam.WALL
+        self,
+        *,
+        heading: bool = False,
+        level: int | None = None,
+        guessed: bool = False,
+        xml_id: str | None = None,
+        seam: Seam = Seam.WALL,
     ) -> Iterator[None]:
-        outer = self.heading, self._xml_id
+        """A `guessed` heading is known by its shape alone."""
+        outer = self.heading, self.level, self._guessed
         self.end_block(seam)
-        self.heading, self._xml_id = heading or self.heading, xml_id or self._xml_id
+        if heading:
+            self.heading, self.level, self._guessed = True, level, guessed
+        outer_id = self.mark("id", xml_id) if xml_id else None
         yield
         self.end_block(seam)
-        self.heading, self._xml_id = outer
+        self.heading, self.level, self._guessed = outer
+        if xml_id:
+            self.mark("id", outer_id)
 
     @contextmanager
     def sentence(self, xml_id: str | None) -> Iterator[None]:
@@ -64,7 +127,7 @@ class Flow:
         self._in_sentence = True
         yield
         self._in_sentence = False
-        self._add(Passage(self._take(), xml_id or self._xml_id, given=True))
+        self._add(Passage(self._take(), xml_id, given=True))
 
     def end_block(self, seam: Seam = Seam.WALL) -> None:
         if self._in_sentence:
@@ -81,7 +144,8 @@ class Flow:
                 self._next_seam = seam = Seam.WALL
             self._end_loose_text(before_sentence=False)
             if self._passages:
-                block = Block(tuple(self._passages), self.heading, self._note)
+                marked = self.heading and not self._guessed
+                block = Block(tuple(self._passages), self.heading, self.note, self.level, marked)
                 self._blocks.append((self._seam, block))
                 self._passages = []
         if body:
@@ -96,7 +160,8 @@ class Flow:
         initial, self._initial = self._initial, ""
         self.write(initial)
         self.end_block()
-        return [block for _, block in self._blocks] if self._as_given else mend(self._blocks)
+        blocks = [block for _, block in self._blocks] if self._as_given else mend(self._blocks)
+        return self._marks.place(blocks)
 
     def _note_breaks(self, blank: str) -> None:
         for mark, seam in ((PAGE_BREAK, Seam.PAGE), (NO_BREAK, Seam.NONE)):
@@ -116,8 +181,8 @@ class Flow:
             text = text[len(closing) :]
         if before_sentence:
             opening = text[len(text.rstrip(_OPENING)) :] if has_words else text
-        self._add(Passage(text.removesuffix(opening), self._xml_id))
-        self.write(opening)
+        self._add(Passage(text.removesuffix(opening)))
+        self._pieces += [opening] if opening else []
 
     def _take(self) -> str:
         text, self._pieces = "".join(self._pieces), []

@@ -9,6 +9,23 @@ _PICTURE = re.compile(
     r"(?i).*\.\w{3,4}|(?:ima?ge?|picture|photo|figure|fig|illustration|icon|logo|ornament"
     r"|decoration|cover|bild|grafik|inline|alt)[\W\d_]*"
 )
+_STRESS = re.compile(
+    r"(?i)font-style\s*:\s*(?:italic|oblique|(normal))|font-weight\s*:\s*(?:bold|[6-9]00)"
+    r"|text-decoration[\w-]*\s*:\s*underline"
+)
+_NOTE_NUMBER = re.compile(r"\s*[\[(]?(\d{1,4}[a-z]?|[a-z]|[ivx]{2,5}|[*†‡§]{1,4})[\]).:]?\s*")
+
+
+def stress_of(style: str) -> bool | None:
+    """Whether CSS declarations set text in italics or the like. None if they do not say."""
+    found = _STRESS.findall(style)
+    return not all(found) if found else None
+
+
+def note_number(text: str) -> str | None:
+    """Of a mark such as `[12]` or `*`."""
+    match = _NOTE_NUMBER.fullmatch(text)
+    return match and match[1]
 
 
 def hides(style: str) -> bool:

@@ -39,15 +39,17 @@ def test_running_heads_go_and_pages_keep_their_numbers(furniture):
     columns = wrapped(60, 7)
     document = read(pdf([placed(c) + furniture(n) for n, c in enumerate(columns, 17)]), "a.pdf")
     assert paragraphs(document) == PROSE
-    assert [label for _, label in document.pages] == [str(17 + n) for n in range(len(columns))]
+    assert list(dict.fromkeys(s.page for s in document.sentences)) == [
+        str(17 + n) for n in range(len(columns))
+    ]
     for index, text in enumerate(document.texts):
-        assert text.split()[0] in " ".join(columns[int(document.page(index)) - 17])
+        assert text.split()[0] in " ".join(columns[int(document.sentences[index].page) - 17])
 
 
 def test_the_labels_of_the_file_come_first():
     file = pdf([placed(["One."]), placed(["Two."])], "/PageLabels<</Nums[0<</S/r/St 4>>]>>")
     document = read(file, "a.pdf")
-    assert [document.page(0), document.page(1)] == ["iv", "v"]
+    assert [sentence.page for sentence in document.sentences] == ["iv", "v"]
 
 
 @pytest.mark.parametrize("order", [list, reversed, lambda lines: sorted(lines, key=lambda e: e[1])])

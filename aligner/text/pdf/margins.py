@@ -9,12 +9,12 @@ from typing import NamedTuple
 from aligner.text.pdf.columns import rows_of
 from aligner.text.pdf.lines import Line
 from aligner.text.pdf.notes import calls_in, opening_mark
+from aligner.text.structure.labels import roman_value
 
 _NUMBER = re.compile(r"\d{1,5}|\b(?=[ivxl])l?x{0,4}(?:ix|iv|v?i{0,3})\b|^(?=[IVXL]+$)\w+")
 _BARE_NUMBER = re.compile(
     r"(?:(?i:page|seite|p\.|s\.) )?[\W_]*(\d+|[ivxl]+)[\W_]*(?:(?:of|von) \d+|\d+)?"
 )
-_ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50}
 # Heads alternate between left and right, and chapters open without one.
 _NEIGHBOURS = (-4, -3, -2, -1, 1, 2, 3, 4)
 # Lines enough for four rows of three columns.
@@ -128,17 +128,14 @@ def _outermost(text: str, numbers: list[str]) -> list[str]:
 
 
 def _value(number: str) -> int:
-    if number.isdecimal():
-        return int(number)
-    values = [_ROMAN[letter] for letter in number.lower()]
-    return sum(-value if value < later else value for value, later in pairwise([*values, 0]))
+    return int(number) if number.isdecimal() else roman_value(number)
 
 
-def split_marginalia(lines: list[Line], size: float) -> tuple[list[Line], list[Line]]:
-    """The text, and the small notes beside it. Line numbers are in neither."""
+def split_marginalia(lines: list[Line], size: float) -> tuple[list[Line], list[Line], list[Line]]:
+    """The text, the small notes beside it, and the numbers of its lines."""
     long = [line for line in lines if len(line.text) > 20 and line.size > 0.95 * size]
     if len(long) < 4:
-        return lines, []
+        return lines, [], []
     left, right = min(line.left for line in long), max(line.right for line in long)
     top, foot = min(line.baseline for line in long), max(line.baseline for line in long)
     beside = [line for line in lines if line.right < left or line.left > right]
@@ -146,11 +143,11 @@ def split_marginalia(lines: list[Line], size: float) -> tuple[list[Line], list[L
     every_line = 10 * len(numbers) > 9 * len(long)
     dropped = {line for line in numbers if every_line or line.text[-1] in "05"}
     if len(dropped) < len(numbers):
-        dropped.clear()
+        dropped, numbers = set(), []
     notes = [
         line
         for line in beside
         if line.size < 0.95 * size and top <= line.baseline <= foot and not line.text.isdigit()
     ]
     dropped.update(notes)
-    return [line for line in lines if line not in dropped], notes
+    return [line for line in lines if line not in dropped], notes, numbers

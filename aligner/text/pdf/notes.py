@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
+from aligner.text.blocks import Call, Note
 from aligner.text.pdf.lines import RAISED, Line
 from aligner.text.seams import is_closed
 
@@ -75,11 +77,14 @@ def _is_small(line: Line, usual: Type) -> bool:
     return line.size < 0.95 * usual.size and like_notes
 
 
-def without_calls(line: Line, marks: set[str]) -> Line:
-    def drop(call: re.Match[str]) -> str:
-        return "" if call[1].translate(_LOWER) in marks else call[0]
-
-    return replace(line, text=_CALL.sub(drop, line.text))
+def without_calls(line: Line, notes: Mapping[str, Note]) -> tuple[Line, list[tuple[int, Call]]]:
+    """And where in it each of these notes was called."""
+    text, calls, end = "", [], 0
+    for call in _CALL.finditer(line.text):
+        if note := notes.get(call[1].translate(_LOWER)):
+            text, end = text + line.text[end : call.start()], call.end()
+            calls.append((len(text), Call(note)))
+    return replace(line, text=text + line.text[end:]), calls
 
 
 def without_mark(line: Line) -> Line:

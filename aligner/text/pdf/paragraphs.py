@@ -3,11 +3,21 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from aligner.text.blocks import LINE_BREAK, Block, IsCompound, Passage, is_divided, tidy
+from aligner.text.blocks import (
+    LINE_BREAK,
+    Block,
+    Call,
+    IsCompound,
+    LineNumber,
+    Note,
+    Passage,
+    is_divided,
+    tidy,
+)
+from aligner.text.marks import Marks
 from aligner.text.pdf.lines import Line
 from aligner.text.readers.plain import is_title
 from aligner.text.seams import dangles, is_closed, starts_small
@@ -22,7 +32,10 @@ class Column(NamedTuple):
     # It is one of several side by side, or above each other.
     partial: bool = False
     # The lines with which a note begins.
-    openings: frozenset[Line] = frozenset()
+    openings: Mapping[Line, Note] = {}
+    # The notes that each line calls, by the offset in it.
+    calls: Mapping[Line, list[tuple[int, Call]]] = {}
+    numbers: Mapping[Line, LineNumber] = {}
 
 
 class _Placed(NamedTuple):
@@ -39,9 +52,11 @@ def paragraphs(
     leading: float,
     is_compound: IsCompound,
     *,
-    note: bool = False,
+    note_type: str | None = None,
 ) -> Iterator[Block]:
+    """With a `note_type`, the columns hold notes."""
     run: list[_Placed] = []
+    note = Note(None, note_type) if note_type else None
     lines = list(_place(columns))
     rooms = [placed.room for placed in lines if not is_closed(placed.line.text)]
     justified = sum(room < 0.3 * size for room in rooms) > max(0.8 * len(rooms), 5)
@@ -49,6 +64,10 @@ def paragraphs(
         if run and not _runs_on(run, placed, leading / size, justified):
             yield from _block(run, size, is_compound, note)
             run = []
+        # With no mark to go by, each paragraph is a note.
+        if note and not run and not note.number:
+            note = Note(None, note_type)
+        note = placed.column.openings.get(placed.line, note)
         run.append(placed)
     yield from _block(run, size, is_compound, note)
 
@@ -104,28 +123,25 @@ def _runs_on(run: list[_Placed], placed: _Placed, spacing: float, justified: boo
     return full and (not indented or (hangs and starts_small(line.text)))
 
 
-def _block(run: list[_Placed], size: float, is_compound: IsCompound, note: bool) -> Iterator[Block]:
+def _block(
+    run: list[_Placed], size: float, is_compound: IsCompound, note: Note | None
+) -> Iterator[Block]:
+    marks, place = Marks(), None
+    for line, column, _, _ in run:
+        if place != (place := (column.page, column.numbers.get(line))):
+            marks.add("page", place[0])
+            marks.add("line", place[1])
+        written = 0
+        for offset, call in column.calls.get(line, ()):
+            marks.passed(line.text[written:offset])
+            marks.add("call", call, opens=False)
+            written = offset
+        marks.passed(line.text[written:])
     text = tidy(LINE_BREAK.join(placed.line.text for placed in run), is_compound)
     if not text:
         return
     larger = run[0].line.size > 1.1 * size and len(text) < _LONGEST_HEADING
     heading = not note and (larger or (len(run) == 1 and is_title(text)))
-    yield Block((Passage(text, pages=tuple(_page_starts(run, text))),), heading, note)
-
-
-def _page_starts(run: list[_Placed], text: str) -> Iterator[tuple[int, str]]:
-    """Joining lines changes spaces and hyphens alone, so the other characters are counted."""
-    yield 0, run[0].column.page
-    if run[0].column.page == run[-1].column.page:
-        return
-    offset = 0
-    for page, lines in groupby(run, lambda placed: placed.column.page):
-        if 0 < offset < len(text):
-            yield offset, page
-        left = _count("".join(placed.line.text for placed in lines))
-        while left > 0 and offset < len(text):
-            offset, left = offset + left, left - _count(text[offset : offset + left])
-
-
-def _count(text: str) -> int:
-    return len(text) - sum(map(text.count, " -‐¬⸗\u00ad"))
+    # The larger the type, the higher the heading.
+    level = max(1, round(100 - 10 * run[0].line.size / size)) if heading and larger else None
+    yield from marks.place([Block((Passage(text),), heading, note, level)])

@@ -5,13 +5,13 @@ import threading
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import compress, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 import pypdfium2
 
 from aligner.core.errors import InputError
-from aligner.text.blocks import Content
+from aligner.text.blocks import Content, LineNumber, Note
 from aligner.text.hyphens import compound_test
 from aligner.text.limits import MAX_PAGES, MAX_UNPACKED_BYTES
 from aligner.text.pdf import notes
@@ -19,6 +19,7 @@ from aligner.text.pdf.columns import find_columns, rows_of
 from aligner.text.pdf.lines import Line, TextPage
 from aligner.text.pdf.margins import remove_running_heads, split_marginalia
 from aligner.text.pdf.paragraphs import Column, paragraphs
+from aligner.text.structure.lines import count_on
 
 # PDFium must not be entered by two threads at once.
 _PDFIUM = threading.Lock()
@@ -50,8 +51,9 @@ def read_pdf(data: bytes, name: str) -> Content:
     body, footnotes, asides = _divide(lines, labels, size, leading)
     is_compound = compound_test([e.text for c in (*body, *footnotes) for e in c.lines])
     blocks = [*paragraphs(body, size, leading, is_compound)]
-    for stream in (footnotes, asides, list(_askew(pages, labels))):
-        blocks += paragraphs(stream, size, leading, is_compound, note=True)
+    turned = list(_askew(pages, labels))
+    for stream, kind in ((footnotes, "footnote"), (asides, "margin"), (turned, "margin")):
+        blocks += paragraphs(stream, size, leading, is_compound, note_type=kind)
     return Content(blocks, None, warnings)
 
 
@@ -128,12 +130,12 @@ def _divide(
     usual = notes.Type(size, leading, notes.usual_size(pages))
     last_note: Line | None = None
     for page, label in zip(pages, labels, strict=True):
-        lines, beside = split_marginalia(page, size)
+        lines, beside, numbers = split_marginalia(page, size)
         asides += [Column(rows_of(beside), label)] if beside else []
         columns = list(find_columns(lines))
         calls = notes.calls_in([row for rows in columns for row in rows])
         has_text = any(abs(line.size - size) < 0.05 * size for line in lines)
-        texts, marks, earlier = [], set(), len(footnotes)
+        texts, earlier = [], len(footnotes)
         for rows in columns:
             start = (
                 notes.first_note(rows, calls, usual, last_note)
@@ -143,19 +145,34 @@ def _divide(
             texts.append(rows[:start])
             if rows[start:]:
                 footnotes.append(_notes(rows[start:], calls, label))
-                marks |= {mark for row in rows[start:] if (mark := notes.opening_mark(row))}
                 last_note = rows[-1]
         last_note = last_note if len(footnotes) > earlier else None
+        opened = {n.number or "": n for c in footnotes[earlier:] for n in c.openings.values()}
         for rows in filter(None, texts):
-            rows = [notes.without_calls(row, marks) for row in rows] if marks else rows
-            body.append(Column(rows, label, len(columns) > 1))
+            called = dict(notes.without_calls(row, opened) for row in rows) if opened else {}
+            rows = list(called) or rows
+            counted = _line_numbers(rows, numbers) if len(columns) == 1 else {}
+            body.append(Column(rows, label, len(columns) > 1, calls=called, numbers=counted))
     return body, footnotes, asides
 
 
 def _notes(rows: list[Line], calls: set[str], label: str) -> Column:
-    opens = [notes.opening_mark(row) in calls for row in rows]
-    lines = [notes.without_mark(row) if new else row for row, new in zip(rows, opens, strict=True)]
-    return Column(lines, label, openings=frozenset(compress(lines, opens)))
+    lines, openings = [], {}
+    for row in rows:
+        is_called = (mark := notes.opening_mark(row)) in calls
+        lines.append(notes.without_mark(row) if is_called else row)
+        if is_called:
+            openings[lines[-1]] = Note(mark, "footnote")
+    return Column(lines, label, openings=openings)
+
+
+def _line_numbers(rows: list[Line], numbers: list[Line]) -> dict[Line, LineNumber]:
+    printed = [
+        next((n.text for n in numbers if abs(n.baseline - row.baseline) < row.size / 2), None)
+        for row in rows
+    ]
+    counted = zip(rows, count_on(printed), strict=True) if numbers else ()
+    return {row: LineNumber(number, of_page=True) for row, number in counted if number}
 
 
 def _askew(pages: list[_Page], labels: list[str]) -> Iterator[Column]:
@@ -164,4 +181,4 @@ def _askew(pages: list[_Page], labels: list[str]) -> Iterator[Column]:
     for page, label in zip(pages, labels, strict=True):
         lines = [e for e in page.lines if e.askew and seen[e.text] <= max(1, len(pages) // 2)]
         if lines:
-            yield Column(lines, label, openings=frozenset(lines))
+            yield Column(lines, label, openings={line: Note(None, "margin") for line in lines})

@@ -1,10 +1,10 @@
-"""Which classes and ids a page's style sheets hide."""
+"""Which classes and ids a page's style sheets hide, and which they set in italics."""
 
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from aligner.text.visibility import hides
+from aligner.text.visibility import hides, stress_of
 
 _SIMPLE = re.compile(r"(?:[a-z]\w*)?([.#][\w-]+)")
 
@@ -28,6 +28,18 @@ def hidden_selectors(sheets: tuple[str, ...]) -> frozenset[str]:
         selector
         for selector in hidden
         if (simple := _SIMPLE.fullmatch(selector)) and simple[1] not in shown
+    )
+
+
+@lru_cache(maxsize=8)
+def stressing_selectors(sheets: tuple[str, ...]) -> frozenset[str]:
+    css = "\n".join(sheets)
+    return frozenset(
+        selector
+        for selectors, declarations, conditional in (_rules(css) if stress_of(css) else ())
+        if stress_of(declarations) and not conditional
+        for selector in map(str.strip, selectors.split(","))
+        if _SIMPLE.fullmatch(selector)
     )
 
 

@@ -3,15 +3,27 @@
 import re
 from collections.abc import Callable
 from email import message_from_bytes, policy
+from itertools import groupby
 
 from aligner.core.files import decode_text
 from aligner.settings.sections import Reading
-from aligner.text.blocks import FORCED_BREAK, LINE_BREAK, Block, Content
+from aligner.text.blocks import FORCED_BREAK, LINE_BREAK, Block, Call, Content, Note
 from aligner.text.flow import Flow
 from aligner.text.markup import Element, children, descendants, local_name
 from aligner.text.readers.archives import Archive, linked, opened
 from aligner.text.readers.plain import read_running
-from aligner.text.readers.word_styles import Properties, Styles, attribute, child, is_on
+from aligner.text.readers.word_numbers import note_numbers, page_starts
+from aligner.text.readers.word_styles import (
+    Properties,
+    Styles,
+    attribute,
+    child,
+    heading_level,
+    is_on,
+    is_stressed,
+    role_of,
+    style_name,
+)
 from aligner.text.seams import Seam
 from aligner.text.visibility import is_label, stands_for_text
 
@@ -25,7 +37,6 @@ _CHARACTERS = {
 _DROPPED = "del moveFrom rt pPr rPr sdtPr tblPr trPr tcPr sectPr"
 # Word allows no more.
 _DEEPEST_FIELD = 20
-_HEADING = re.compile(r"(?i)heading ?\d|title|subtitle")
 _NOTE_MARK = re.compile(r"(?i)(?:foot|end)note ?reference")
 # Word's phonetic guide keeps the base text in a field's instruction: EQ \o(\s\up 9(guide),base)
 _GUIDED = re.compile(r"\s*EQ\b.*\\s\\(?:up|do) ?\d*\(.*\)[,;](.*)\)\s*")
@@ -65,7 +76,10 @@ class _Walk:
         self._root, self._parts = archive.xml(main), _related(archive, main)
         self._styles = Styles(self._part("styles"))
         self._flow = Flow(reading)
-        self._notes = Flow(reading, note=True)
+        self._flows = [self._flow]
+        self._note_numbers = note_numbers(self._root, self._part("settings"))
+        summary = archive.xml("docProps/app.xml") if "docProps/app.xml" in archive else None
+        self._pages = page_starts(self._root, summary)
         self._unread_notes = {
             (kind, attribute(note, "id")): note
             for kind in ("footnote", "endnote")
@@ -82,6 +96,7 @@ class _Walk:
             "r": self._run,
             "t": self._text,
             "br": self._break,
+            "body lastRenderedPageBreak": self._page,
             "sym": self._symbol,
             "tr tc": self._cell,
             "fldChar instrText": self._field,
@@ -100,7 +115,7 @@ class _Walk:
 
     def read(self) -> list[Block]:
         self._inside(self._root)
-        return self._flow.finish() + self._notes.finish()
+        return [block for flow in self._flows for block in flow.finish()]
 
     def _part(self, kind: str) -> Element | None:
         path = self._parts.get(kind, f"word/{kind}.xml")
@@ -124,17 +139,17 @@ class _Walk:
     def _read_paragraph(self, element: Element) -> None:
         outer, self._paragraph = self._paragraph, self._styles.properties(element)
         own = self._paragraph
-        style = attribute(own.get("name")) or attribute(own.get("pStyle")) or ""
-        heading = _HEADING.fullmatch(style) or attribute(own.get("outlineLvl")) not in (None, "9")
+        self._flow.mark("role", role_of(own))
         seam = Seam.WALL if "numPr" in own else Seam.PARAGRAPH
         if _runs_into_next(own):
             self._inside(element)
         else:
             self._flow.part(seam)
-            self._flow.heading = bool(heading)
+            self._flow.level = heading_level(own)
+            self._flow.heading = self._flow.level is not None
             self._inside(element)
             self._flow.end_block(seam)
-            self._flow.heading = False
+            self._flow.heading, self._flow.level = False, None
         # An instruction that never ends must not swallow the rest of the document.
         self._fields = [field for field in self._fields if field[1]]
         self._paragraph = outer
@@ -149,9 +164,14 @@ class _Walk:
             for part in children(element, "fldChar"):
                 self._field(part)
             return
-        style = attribute(own.get("name")) or attribute(own.get("rStyle"))
-        if style and _NOTE_MARK.fullmatch(style) and child(element, "t") is not None:
+        if own and _NOTE_MARK.fullmatch(style_name(own)) and child(element, "t") is not None:
             self._mark_follows = True
+        self._flow.mark("emphasis", is_stressed(self._paragraph | own) or None)
+        self._inside(element)
+
+    def _page(self, element: Element) -> None:
+        if element in self._pages:
+            self._flow.mark("page", self._pages[element])
         self._inside(element)
 
     def _break(self, element: Element) -> None:
@@ -192,11 +212,13 @@ class _Walk:
         kind = local_name(reference).removesuffix("Reference")
         note = self._unread_notes.pop((kind, attribute(reference, "id")), None)
         if note is not None:
-            outer = self._flow, self._fields, self._boxes, self._notes.heading
-            self._flow, self._fields, self._boxes = self._notes, [], []
-            with self._notes.block():
-                self._inside(note)
-            self._flow, self._fields, self._boxes, self._notes.heading = outer
+            outer = self._flow, self._fields, self._boxes
+            flow = Flow(self._reading, note=Note(self._note_numbers.get(reference), kind))
+            self._flow.call(Call(flow.note))
+            self._flows.append(flow)
+            self._flow, self._fields, self._boxes = flow, [], []
+            self._inside(note)
+            self._flow, self._fields, self._boxes = outer
         self._mark_follows = attribute(reference, "customMarkFollows") in ("1", "true", "on")
 
     def _alternatives(self, element: Element) -> None:
@@ -238,10 +260,11 @@ class _Walk:
         blocks = None if self._embedded or path not in self._archive else self._convert(path)
         if blocks is None:
             self._archive.warn(path, "was not read. Open the document in Word and save it again.")
-        for block in blocks or ():
-            flow = self._notes if block.note else self._flow
-            with flow.block(heading=block.heading):
-                flow.write(" ".join(passage.text for passage in block.passages))
+        for note, group in groupby(blocks or (), lambda block: block.note):
+            flow = Flow(self._reading, note=note) if note else self._flow
+            self._flows += [flow] if note else []
+            for block in group:
+                flow.copy(block)
 
     def _convert(self, path: str) -> list[Block] | None:
         from aligner.text.readers.html import parse_html, read_html

@@ -34,7 +34,7 @@ def read_epub(data: bytes, name: str, reading: Reading) -> Content:
                     "without it. Get a whole copy."
                 )
             elif (root := _parse(archive, path, item)) is not None:
-                page.read(root, _stylesheets(archive, path, root, locked))
+                page.read(root, _stylesheets(archive, path, root, locked), path)
     language = next((tag.text for tag in descendants(package, "language")), None)
     return Content(page.finish(), language, tuple(archive.warnings))
 

@@ -3,13 +3,24 @@
 import re
 from collections.abc import Callable, Iterable
 from html import escape
+from urllib.parse import unquote
 
 from lxml import etree
 from lxml.html.defs import empty_tags
 
 from aligner.core.files import decode_text
 from aligner.settings.sections import Reading
-from aligner.text.blocks import FORCED_BREAK, LINE_BREAK, PAGE_BREAK, WORD_BREAK, Block, Content
+from aligner.text.blocks import (
+    FORCED_BREAK,
+    LINE_BREAK,
+    PAGE_BREAK,
+    WORD_BREAK,
+    Block,
+    Call,
+    Content,
+    LineNumber,
+    Note,
+)
 from aligner.text.flow import Flow
 from aligner.text.markup import (
     XML_LANG,
@@ -23,11 +34,14 @@ from aligner.text.markup import (
     text_of,
     too_deep,
 )
-from aligner.text.readers.css import hidden_selectors
+from aligner.text.readers import html_semantics as semantics
+from aligner.text.readers.archives import linked
+from aligner.text.readers.css import hidden_selectors, stressing_selectors
 from aligner.text.readers.plain import read_running
 from aligner.text.seams import Seam
 from aligner.text.splitting.word_lists import words
-from aligner.text.visibility import hides, is_label, is_letter, stands_for_text
+from aligner.text.structure.lines import number_verses
+from aligner.text.visibility import hides, is_label, is_letter, note_number, stands_for_text
 
 # With those of DTBook, which EPUB 2 allows, and SVG's `text`.
 _HEADINGS = words("h1 h2 h3 h4 h5 h6 hgroup hd doctitle")
@@ -48,13 +62,18 @@ _DROPPED = words("""
 """)
 _UNSEEN = words("sr-only visually-hidden visuallyhidden screen-reader-text page-list landmarks")
 _BACKLINKS = words("backlink footnote-back footnote-backref mw-cite-backlink mw-editsection")
-_NOTES = words("""
-    footnote footnotes endnote endnotes rearnote rearnotes sidenote marginnote marginalia
-""")
+_NOTE_TYPES = {
+    **dict.fromkeys(("footnote", "footnotes"), "footnote"),
+    **dict.fromkeys(("endnote", "endnotes", "rearnote", "rearnotes"), "endnote"),
+    **dict.fromkeys(("sidenote", "marginnote", "marginalia"), "margin"),
+}
+_NOTES = frozenset(_NOTE_TYPES)
 _PAGES = re.compile(r"(?:x-ebookmaker-|ws-)?page[-_]?(?:break|num|number|no)")
+_LINE_NUMBERS = re.compile(r"lnum|ln|line[-_]?(?:num|number|no|nr)")
+_VERSE_NUMBERS = re.compile(r"vnum|verse[-_]?(?:num|number|no|nr)")
 _MARKS = re.compile(
-    r"noteref|fnanchor|fnref|footnote-?(?:ref|anchor)|reference|lnum|ln|vnum"
-    r"|(?:line|verse)[-_]?(?:num|number|no|nr)"
+    "noteref|fnanchor|fnref|footnote-?(?:ref|anchor)|reference"
+    f"|{_LINE_NUMBERS.pattern}|{_VERSE_NUMBERS.pattern}"
 )
 _NUMBER = re.compile(r"\d|\b[ivxlc]+\b")
 _VERSE = words("poem poetry verse stanza linegroup lg")
@@ -103,8 +122,14 @@ class Page:
     """One walk, which may go on through several files."""
 
     def __init__(self, reading: Reading) -> None:
+        self._reading = reading
         self._flow = Flow(reading)
-        self._body, self._notes = self._flow, Flow(reading, note=True)
+        self._flows = [self._flow]
+        self._path = ""
+        # The targets of the calls so far, and the type of the list of notes that is being read.
+        self._called: set[str] = set()
+        self._note_list: str | None = None
+        self._stressing: frozenset[str] = frozenset()
         self._hidden: frozenset[str] = frozenset()
         self._rules: dict[str, Callable[[Element], None]] = {
             "br": self._break,
@@ -116,27 +141,45 @@ class Page:
             **dict.fromkeys(("text", "button", "textarea"), self._apart),
         }
 
-    def read(self, root: Element, stylesheets: Iterable[str] = ()) -> None:
-        self._hidden = hidden_selectors((*stylesheets, *map(text_of, descendants(root, "style"))))
+    def read(self, root: Element, stylesheets: Iterable[str] = (), path: str = "") -> None:
+        sheets = (*stylesheets, *map(text_of, descendants(root, "style")))
+        self._hidden, self._stressing = hidden_selectors(sheets), stressing_selectors(sheets)
+        self._path = path
         with self._flow.block(seam=Seam.PARAGRAPH):
             self._visit(root)
 
     def finish(self) -> list[Block]:
-        return self._body.finish() + self._notes.finish()
+        body, *notes = (flow.finish() for flow in self._flows)
+        return number_verses(body) + [block for note in notes for block in note]
 
     def _visit(self, element: Element) -> None:
         name, kinds = _name(element), _kinds(element)
-        if self._is_unseen(element, name, kinds):
-            return
-        if kinds and self._is_mark(element, name, kinds):
-            return
-        if (
+        if element.attrib and self._flow.note and not self._opens_note(element, name, kinds):
+            self._flow.note.keys += self._keys(element)
+        if name in ("pagenum", "noteref") or (kinds and self._is_mark(element, name, kinds)):
+            self._read_mark(element, name, kinds)
+        elif not self._is_unseen(element, name, kinds):
+            styled = self._stressing and not self._stressing.isdisjoint(_selectors(element, name))
+            stress = True if styled else semantics.stress(element, name, kinds)
+            role = semantics.role(element, kinds) if element.attrib else None
+            if stress is None and role is None:
+                self._read(element, name, kinds)
+            else:
+                with self._flow.marked("emphasis", stress), self._flow.marked("role", role):
+                    self._read(element, name, kinds)
+            if name == "a" and note_number(text_of(element)):
+                self._call(element)
+
+    def _read(self, element: Element, name: str, kinds: set[str]) -> None:
+        if self._opens_note(element, name, kinds):
+            self._note(element, name, kinds)
+        elif (
             name in _BLOCKS
             and any(map(_INITIALS.fullmatch, kinds))
             and is_letter(text_of(element).strip())
         ):
             self._flow.initial(text_of(element).strip())
-        elif name in _BLOCKS or kinds & _NOTES:
+        elif name in _BLOCKS:
             self._block(element, name, kinds)
         else:
             self._rules.get(name, self._inline)(element)
@@ -158,11 +201,65 @@ class Page:
         if not (is_page or is_call or any(map(_MARKS.fullmatch, kinds))):
             return False
         text = text_of(element)
-        if not is_label(text) or (name in _BLOCKS and text.strip() and not _NUMBER.search(text)):
+        return is_label(text) and not (
+            name in _BLOCKS and text.strip() and not _NUMBER.search(text)
+        )
+
+    def _read_mark(self, element: Element, name: str, kinds: set[str]) -> None:
+        number = note_number(text_of(element))
+        if name == "pagenum" or any(map(_PAGES.fullmatch, kinds)):
+            if not self._is_unseen(element, name, kinds):
+                self._flow.write(PAGE_BREAK)
+            # A mere break, as between two chapters, starts no page of the edition.
+            if label := semantics.page_label(element):
+                self._flow.mark("page", label)
+        elif any(map(_VERSE_NUMBERS.fullmatch, kinds)):
+            self._flow.mark("line", number and LineNumber(number))
+        elif any(map(_LINE_NUMBERS.fullmatch, kinds)):
+            self._flow.number_line(number)
+        else:
+            targets = [key for link in element.iter() for key in self._call(link)]
+            # A wiki gives that class to links of many kinds.
+            self._called.update(() if "reference" in kinds or self._flow.note else targets)
+
+    def _call(self, link: Element) -> list[str]:
+        """Returns its target, if it has one."""
+        page, _, name = link.get("href", link.get("idref", "")).partition("#")
+        if not name:
+            return []
+        key = f"{linked(self._path, page) if page and self._path else self._path}#{unquote(name)}"
+        self._flow.call(Call(key, note_number(text_of(link))))
+        return [key]
+
+    def _keys(self, element: Element) -> list[str]:
+        names = (element.get("id"), element.get("name"))
+        return [f"{self._path}#{name}" for name in names if name]
+
+    def _opens_note(self, element: Element, name: str, kinds: set[str]) -> bool:
+        """Its markup says so, a call points at it, or it is an item of a list of notes."""
+        if kinds & _NOTES:
+            return True
+        if name not in ("p", "li", "aside", "div", "dd") or not (self._called or self._note_list):
             return False
-        if is_page:
-            self._flow.write(PAGE_BREAK)
-        return True
+        keys = [key for e in (element, *element[:1]) for key in self._keys(e)]
+        if self._note_list:
+            label = note_number(text_of(element).lstrip()[:8].partition(" ")[0])
+            return name in ("li", "aside") or bool(name == "p" and (keys or label))
+        return not self._flow.note and not self._called.isdisjoint(keys)
+
+    def _note(self, element: Element, name: str, kinds: set[str]) -> None:
+        named = min(kinds & _NOTES, key=len, default="")
+        kind = _NOTE_TYPES.get(named) or self._note_list or "footnote"
+        note = Note(semantics.own_number(element), kind, frozenset(kinds), [*self._keys(element)])
+        outer = self._flow, self._note_list
+        self._flow = Flow(self._reading, note=note)
+        self._flows.append(self._flow)
+        is_list = named.endswith("s") or (name in ("ol", "ul", "section") and len(element) > 1)
+        self._note_list = kind if is_list else None
+        if not (is_list or outer[1] or name in _BLOCKS):
+            outer[0].call(Call(note))
+        self._block(element, name, kinds)
+        self._flow, self._note_list = outer
 
     def _inline(self, element: Element) -> None:
         self._flow.write(element.text)
@@ -171,16 +268,18 @@ class Page:
             self._flow.write(child.tail)
 
     def _block(self, element: Element, name: str, kinds: set[str]) -> None:
-        outer = self._flow
-        flow = self._flow = self._notes if kinds & _NOTES else outer
+        flow = self._flow
         # A `div` that holds text itself is as often a line of verse as a paragraph.
         is_line = name == "div" and (element.text or "").strip()
         seam = Seam.PARAGRAPH if name in _PROSE and not (is_line or kinds & _NOTES) else Seam.WALL
         was_verse = flow.verse
-        with flow.block(heading=name in _HEADINGS, xml_id=element.get("id"), seam=seam):
+        heading = name in _HEADINGS
+        level = (flow.level or semantics.level(element)) if heading else None
+        own_id = element.get("id") or (element[0].get("id") if heading and len(element) else None)
+        with flow.block(heading=heading, level=level, xml_id=own_id, seam=seam):
             flow.verse = was_verse or bool(kinds & _VERSE)
             self._inline(element)
-        self._flow, flow.verse = outer, was_verse
+        flow.verse = was_verse
 
     def _apart(self, element: Element) -> None:
         self._flow.write(WORD_BREAK)
@@ -218,8 +317,7 @@ class Page:
         if not _SPECIAL.isdisjoint(map(_name, element.iterdescendants())):
             return self._block(element, "pre", set())
         for block in read_running(self._plain_text(element)):
-            with self._flow.block(heading=block.heading):
-                self._flow.write(block.passages[0].text)
+            self._flow.copy(block._replace(note=None))
 
     def _plain_text(self, element: Element) -> str:
         pieces = ["\n" if _name(element) == "br" else element.text or ""]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from html import escape
+from urllib.parse import quote
 
 from lxml.html.defs import tags as html_tags
 from markdown_it import MarkdownIt
@@ -24,13 +25,25 @@ def read_markdown(text: str, name: str, reading: Reading) -> Content:
     markdown.enable(["table", "strikethrough"]).use(front_matter_plugin)
     # Moving the notes to the end would drop those that nothing refers to.
     markdown.use(footnote_plugin, inline=False, move_to_end=False)
-    markdown.add_render_rule("footnote_reference_open", lambda *_: '<aside class="footnote">')
+    markdown.add_render_rule("footnote_reference_open", _open_note)
+    markdown.add_render_rule("footnote_ref", _call_note)
     markdown.add_render_rule("footnote_reference_close", lambda *_: "</aside>")
     environment: dict[str, object] = {}
     tokens = markdown.parse(text, environment)
     _keep_visible(tokens)
     html = markdown.renderer.render(tokens, markdown.options, environment)
     return read_html(parse_html(html, name), reading)
+
+
+def _open_note(renderer: object, tokens: Sequence[Token], index: int, *_: object) -> str:
+    return f'<aside class="footnote" id="fn-{escape(tokens[index].meta["label"])}">'
+
+
+def _call_note(renderer: object, tokens: Sequence[Token], index: int, *_: object) -> str:
+    """A note whose label is a word is numbered by its place, as it is printed."""
+    label, place = tokens[index].meta["label"], tokens[index].meta["id"] + 1
+    number = label if label.isdecimal() and len(label) < 5 else place
+    return f'<a class="noteref" href="#fn-{quote(label)}">{number}</a>'
 
 
 def _keep_visible(tokens: Sequence[Token]) -> None:

@@ -6,6 +6,7 @@ from itertools import groupby, pairwise
 
 from aligner.text.blocks import LINE_BREAK, Block, Passage, squeeze, tidy
 from aligner.text.hyphens import compound_test
+from aligner.text.readers.conventions import NOTE_OPENING, read_conventions
 from aligner.text.scripts import IDEOGRAPHIC
 from aligner.text.seams import Seam, dangles, is_closed, mend
 from aligner.text.splitting.word_lists import CONNECTIVES, LEADING
@@ -59,7 +60,7 @@ def read_running(text: str) -> list[Block]:
             for index, text in enumerate(texts)
             if text
         ]
-    return mend(blocks, is_compound)
+    return read_conventions(mend(blocks, is_compound))
 
 
 def _wrap_width(runs: list[list[str]]) -> int | None:
@@ -77,7 +78,8 @@ def _paragraphs(run: list[str], width: int | None) -> Iterator[list[str]]:
     lines = run[:1]
     for line, following in pairwise(run):
         starts_afresh = len(lines) == 1 or is_closed(lines[-2])
-        if not _runs_on(line, following, width, starts_afresh=starts_afresh):
+        next_note = NOTE_OPENING.match(following.lstrip()) and NOTE_OPENING.match(lines[0].lstrip())
+        if next_note or not _runs_on(line, following, width, starts_afresh=starts_afresh):
             yield lines
             lines = []
         lines.append(following)

@@ -11,6 +11,7 @@ import pysubs2
 from aligner.core.errors import InputError
 from aligner.settings.sections import Reading
 from aligner.text.blocks import LINE_BREAK, Block, Content, Passage, squeeze, tidy
+from aligner.text.marks import Marks
 from aligner.text.seams import COMMAS, STOP, dangles, is_closed, starts_small
 
 # Other angle brackets, as in <inaudible>, are text.
@@ -19,6 +20,7 @@ _MARKUP = re.compile(
     r"|<[\d:.]{5,}>|\{\\[^{}]*\}|\{/?[ibu]\}|[\u200e\u200f\u202a-\u202e\ufeff]",
     re.IGNORECASE,
 )
+_ITALICS = re.compile(r"(</?(?:i|em)>|\{/?i\}|\{\\i[01]\})", re.IGNORECASE)
 _LINE_END = re.compile(r"\n|\\N|<br ?/?>")
 _TIMING = re.compile(r"(?m)^-?\d+:[\d:.,\t ]{3,20}-+>.*$")
 _TIME = re.compile(r"\b(?:(\d+):)?(\d+):(\d+)(?:[.,:](\d{1,3}))?")
@@ -34,6 +36,8 @@ class _Cue(NamedTuple):
     start: int
     end: int
     lines: list[str]
+    # With its markup.
+    source: str
 
 
 def read_subtitles(text: str, name: str, reading: Reading) -> Content:
@@ -52,7 +56,30 @@ def read_subtitles(text: str, name: str, reading: Reading) -> Content:
     cues = _without_rolling(cues)
     groups = [cue.lines for cue in cues] if reading.split == "lines" else _paragraphs(cues)
     texts = (tidy(LINE_BREAK.join(lines), lambda word: True) for lines in groups)
-    return Content([Block((Passage(text),)) for text in texts if text], None, warnings)
+    blocks = [Block((Passage(text),)) for text in texts if text]
+    return Content(_marks(cues).place(blocks), None, warnings)
+
+
+def _marks(cues: list[_Cue]) -> Marks:
+    """A sentence is cited by the time at which its cue appears."""
+    marks = Marks()
+    for cue in cues:
+        minutes, seconds = divmod(max(cue.start, 0) // 1000, 60)
+        marks.add("citation", f"{minutes // 60}:{minutes % 60:02}:{seconds:02}")
+        pieces = _ITALICS.split(cue.source)
+        # A scrolling caption has lost its first line.
+        if len(pieces) < 2 or "".join(cue.lines).replace(" ", "") != _solid(pieces[::2]):
+            marks.passed("".join(cue.lines))
+            continue
+        for tag, piece in zip(["", *pieces[1::2]], pieces[::2], strict=True):
+            marks.add("emphasis", tag.lower() in ("<i>", "<em>", "{i}", "{\\i1}"))
+            marks.passed(_solid([piece]))
+        marks.add("emphasis", False)
+    return marks
+
+
+def _solid(pieces: list[str]) -> str:
+    return "".join(line for piece in pieces for line in _lines(piece)).replace(" ", "")
 
 
 def _parse(text: str) -> list[_Cue]:
@@ -62,7 +89,7 @@ def _parse(text: str) -> list[_Cue]:
     text = _TIMING.sub(_as_subrip, re.sub("\n{3,}", "\n\n", text))
     # It takes a cue's last line for the next one's number, even at the end of the file.
     events = pysubs2.SSAFile.from_string(f"{text}\n\n0\n", "srt", keep_html_tags=True)
-    return [_Cue(event.start, event.end, _lines(event.text)) for event in events]
+    return [_Cue(event.start, event.end, _lines(event.text), event.text) for event in events]
 
 
 def _as_subrip(timing: re.Match[str]) -> str:

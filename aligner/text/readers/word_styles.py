@@ -1,8 +1,21 @@
 """The properties that a Word paragraph or run has, from its styles and of its own."""
 
+import re
+
+from aligner.core.document import Role
+from aligner.text.blocks import CAPTION
 from aligner.text.markup import Element, children, descendants, local_name
 
 Properties = dict[str, Element]
+
+# Word keeps the English names of its own styles in every language.
+_HEADING = re.compile(r"(?i)heading ?(\d)|(title)|subtitle")
+_ROLES: dict[Role, re.Pattern[str]] = {
+    "contents": re.compile(r"(?i)(?:toc|contents) ?(?:\d|heading)|table of figures"),
+    "index": re.compile(r"(?i)index ?(?:\d|heading)"),
+    "speaker": re.compile(r"(?i)speaker|character(?: name)?"),
+    "stage": re.compile(r"(?i)stage ?directions?|parenthetical"),
+}
 
 
 def attribute(element: Element | None, name: str = "val") -> str | None:
@@ -22,6 +35,28 @@ def is_on(switch: Element | None) -> bool:
 
 def own_properties(holder: Element | None) -> Properties:
     return {} if holder is None else {local_name(entry): entry for entry in holder}
+
+
+def style_name(own: Properties) -> str:
+    return attribute(own.get("name")) or attribute(own.get("pStyle", own.get("rStyle"))) or ""
+
+
+def heading_level(paragraph: Properties) -> int | None:
+    """None for a paragraph that is no heading. The document's title has level 0."""
+    outline = attribute(paragraph.get("outlineLvl"))
+    if named := _HEADING.fullmatch(style_name(paragraph)):
+        return int(named[1]) if named[1] else 0 if named[2] else CAPTION
+    return None if outline in (None, "9") else int(outline) + 1 if outline.isdecimal() else 1
+
+
+def role_of(paragraph: Properties) -> Role | None:
+    name = style_name(paragraph)
+    return next((role for role, style in _ROLES.items() if name and style.fullmatch(name)), None)
+
+
+def is_stressed(run: Properties) -> bool:
+    underlined = "u" in run and attribute(run["u"]) != "none" and style_name(run) != "Hyperlink"
+    return is_on(run.get("i")) or is_on(run.get("b")) or underlined
 
 
 class Styles:

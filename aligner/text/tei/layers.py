@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from aligner.settings.sections import Reading
 from aligner.text.markup import Element, children, descendants, lies_in, local_name
 from aligner.text.tei.moves import transpose
+from aligner.text.tei.numbering import SILENT_PAGE
 from aligner.text.tei.spans import UNREAD, Span, erase, is_marker, pointed_at, pointers, whole
 
 # With the names that the Shelley-Godwin Archive's collations use.
@@ -36,7 +37,7 @@ def choose_layer(
         else:
             spans.append(whole(element))
             for inner in descendants(element, *_LAYOUT) if not spared else ():
-                inner.tag = "seg"
+                inner.tag = SILENT_PAGE if local_name(inner) == "pb" else "seg"
     erase(root, spans, spared)
     return [
         f"has a span in line {line} that ends at #{end}, but no such xml:id follows it. "

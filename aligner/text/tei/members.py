@@ -10,7 +10,15 @@ from aligner.core.errors import InputError
 from aligner.text.markup import XML_ID, XML_LANG, Element, descendants, local_name, parse_mending
 from aligner.text.tei.includes import expand_includes
 
-_DECLARATIONS = ("langUsage", "listWit", "charDecl", "variantEncoding", "listTranspose")
+_DECLARATIONS = (
+    "langUsage",
+    "listWit",
+    "charDecl",
+    "variantEncoding",
+    "listTranspose",
+    "refsDecl",
+    "tagsDecl",
+)
 
 
 def find_members(root: Element) -> dict[str, Element]:

@@ -117,6 +117,7 @@ def _append(first: Element, fragment: Element) -> Element:
     place = _leave_anchor(fragment)
     etree.SubElement(first, "lb", {"break": "no"} if undivided else {})
     fragment.tag = "seg"
+    fragment.set("type", "fragment")
     first.append(fragment)
     return place
 

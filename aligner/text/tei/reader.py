@@ -5,7 +5,16 @@ from collections.abc import Callable, Mapping
 from copy import copy
 
 from aligner.settings.sections import Reading
-from aligner.text.blocks import LINE_BREAK, NO_BREAK, PAGE_BREAK, WORD_BREAK, Block, Content
+from aligner.text.blocks import (
+    CAPTION,
+    LINE_BREAK,
+    NO_BREAK,
+    PAGE_BREAK,
+    WORD_BREAK,
+    Block,
+    Call,
+    Content,
+)
 from aligner.text.flow import Flow
 from aligner.text.markup import (
     XML_LANG,
@@ -20,9 +29,19 @@ from aligner.text.markup import (
 from aligner.text.seams import Seam
 from aligner.text.splitting.word_lists import words
 from aligner.text.tei.apparatus import Apparatus
+from aligner.text.tei.cite_structure import declared_citations
 from aligner.text.tei.glyphs import spell_glyphs
 from aligner.text.tei.layers import choose_layer
 from aligner.text.tei.moves import is_marginal, join_fragments, place_additions
+from aligner.text.tei.notes import (
+    describe_note,
+    find_calls,
+    is_note_mark,
+    opens_its_parent,
+    stands_apart,
+)
+from aligner.text.tei.numbering import find_lines, is_poem
+from aligner.text.tei.references import References
 from aligner.text.tei.spans import UNREAD, find_ends, id_of, index_ids, raise_markers
 from aligner.text.tei.tokens import Spacer, has_spaces
 from aligner.text.visibility import hides
@@ -49,15 +68,18 @@ _LINE_NUMBER = re.compile(r"(?:line|verse)[\W_]?(?:n$|no$|num)|lnum", re.IGNOREC
 def read_tei(root: Element, reading: Reading, name: str) -> Content:
     """The tree is first cut down to one witness and one layer, in the order of reading."""
     ids, ends = index_ids(root), find_ends(root)
+    citations, warnings = declared_citations(root)
     raise_markers(ends)
-    warnings = Apparatus(root, ids, reading.witness, name).apply()
+    warnings += Apparatus(root, ids, reading.witness, name).apply()
     warnings += choose_layer(root, reading, ids, ends)
     warnings += spell_glyphs(root, ids, reading.spelling)
     place_additions(root, ids)
+    lines = find_lines(root, reading.witness)
     if reading.split != "lines":
         join_fragments(root)
     check_depth(root, name)
-    walk = _Walk(root, reading, ends)
+    references = References(root, reading, ids, citations, lines)
+    walk = _Walk(root, reading, ends, references, find_calls(root, ids))
     walk.visit(root)
     return Content(walk.finish(), _language(root), tuple(warnings))
 
@@ -83,6 +105,14 @@ def _usage(language: Element) -> int:
 
 def _is_heading(element: Element) -> bool:
     return local_name(element) in _HEADINGS or bool(re.match(r"h\d\b", element.get("rend", "")))
+
+
+def _level(heading: Element) -> int | None:
+    if styled := re.match(r"h(\d)\b", heading.get("rend", "")):
+        return int(styled[1])
+    captioned = local_name(heading.getparent()) in ("list", "table", "castList", "argument")
+    captioned |= local_name(heading.getparent()) == "lg" and not is_poem(heading.getparent())
+    return CAPTION if captioned else None
 
 
 def _seam_around(element: Element) -> Seam:
@@ -118,8 +148,16 @@ def _gives_text(element: Element) -> bool:
 
 
 class _Walk:
-    def __init__(self, root: Element, reading: Reading, ends: Mapping[Element, Element]) -> None:
+    def __init__(
+        self,
+        root: Element,
+        reading: Reading,
+        ends: Mapping[Element, Element],
+        references: References,
+        calls: Mapping[Element, list[Call]],
+    ) -> None:
         self._reading, self._ends = reading, ends
+        self._references, self._calls = references, calls
         self._flow = Flow(reading)
         self._notes: list[Flow] = []
         self._continued_notes: dict[str, Flow] = {}
@@ -160,8 +198,14 @@ class _Walk:
         return [block for flow in (self._flow, *self._notes) for block in flow.finish()]
 
     def visit(self, element: Element) -> None:
-        if not (element.attrib and _is_hidden(element)):
-            self._rules.get(local_name(element), self._inline)(element)
+        name, calls = local_name(element), self._calls.get(element, ())
+        if not ((element.attrib and _is_hidden(element)) or (calls and is_note_mark(element))):
+            outer = self._references.enter(element, name, self._flow)
+            self._rules.get(name, self._inline)(element)
+            if outer:
+                self._references.leave(outer, self._flow)
+        for call in calls:
+            self._flow.call(call)
         if element in self._block_ends:
             self._flow.end_block()
             self._flow.heading = False
@@ -199,7 +243,8 @@ class _Walk:
     def _block(self, element: Element) -> None:
         heading, seam = _is_heading(element), _seam_around(element)
         self._spacer.end_block()
-        with self._flow.block(heading=heading, xml_id=id_of(element), seam=seam):
+        level = _level(element) if heading else None
+        with self._flow.block(heading=heading, level=level, xml_id=id_of(element), seam=seam):
             self._inline(element)
         self._spacer.end_block()
 
@@ -252,6 +297,8 @@ class _Walk:
         embedded = lies_in(element, "floatingText")
         if embedded or self._reading.matter == "all":
             self._block(element)
+        else:
+            self._references.skip(element, self._flow)
 
     def _transcription(self, element: Element) -> None:
         """Beside a `text`, it would say everything twice."""
@@ -305,12 +352,16 @@ class _Walk:
         earlier = self._continued_notes.get(element.get("prev", "").lstrip("#"))
         flow = earlier or self._continued_notes.get(id_of(element) or "")
         if flow is None:
-            flow = Flow(self._reading, note=True, xml_id=id_of(element))
+            note = describe_note(element)
+            flow = Flow(self._reading, note=note)
             self._notes.append(flow)
+            if not stands_apart(element):
+                self._flow.call(Call(note), ahead=opens_its_parent(element))
         for key in filter(None, (id_of(element), element.get("next", "").lstrip("#"))):
             self._continued_notes[key] = flow
         outer = self._flow, self._spacer, self._in_token
         self._flow, self._spacer, self._in_token = flow, copy(self._spacer), False
         flow.write(LINE_BREAK)
-        self._inline(element)
+        with flow.marked("id", id_of(element)):
+            self._inline(element)
         self._flow, self._spacer, self._in_token = outer

@@ -1,0 +1,114 @@
+"""Says how a scholar would cite a place: "1.7.19", "II, p. 16", "Introduction ¶ 3"."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import cache
+from textwrap import shorten
+from typing import NamedTuple
+
+from aligner.text.blocks import LineNumber
+from aligner.text.structure.layout import Layout, Paragraph
+from aligner.text.structure.outline import Path
+from aligner.text.structure.timeline import Timeline
+
+_LONGEST_TITLE = 32
+_SECOND_SENTENCE = re.compile(r"(?<=\w{5})\. .*")
+
+
+class Place(NamedTuple):
+    section: tuple[str, ...] = ()
+    page: str | None = None
+    line: str | None = None
+    ref: str | None = None
+
+
+class Citations:
+    def __init__(self, layout: Layout, sections: Timeline, names: Sequence[str]) -> None:
+        """`names` are those of the files, without their suffixes."""
+        self._timelines, self._sections, self._names = layout.timelines, sections, names
+        self._cited = cache(_cite_sections)
+        self._labels = cache(lambda path: tuple(section.label for section in path))
+        body = [paragraph for paragraph in layout.paragraphs if not paragraph.block.note]
+        self._has_sections = any(sections.values)
+        self._counts: dict[Paragraph, int] = {}
+        counted: Counter[object] = Counter()
+        files = defaultdict(set)
+        for paragraph in body:
+            cited = self._cited(sections.at(paragraph.start) or ())
+            if paragraph.role not in ("heading", "speaker"):
+                counted[cited, paragraph.file] += 1
+                files[cited].add(paragraph.file)
+            self._counts[paragraph] = counted[cited, paragraph.file] + (paragraph.role == "speaker")
+        # Volumes may each have a first chapter.
+        self._ambiguous = {cited for cited, some in files.items() if len(some) > 1}
+
+    def place(self, paragraph: Paragraph, offset: int) -> Place:
+        path = self._sections.at(offset) or ()
+        page, line = self._timelines["page"].at(offset), self._timelines["line"].at(offset)
+        cited = self._cited(path)
+        ref = self._timelines["citation"].at(offset) or self._compose(
+            paragraph, cited, page, line or self._line_beside(paragraph, path), offset
+        )
+        if cited in self._ambiguous:
+            ref = _join(self._names[paragraph.file], ref)
+        return Place(self._labels(path), page, line and line.number, ref or None)
+
+    def _compose(
+        self,
+        paragraph: Paragraph,
+        cited: str,
+        page: str | None,
+        line: LineNumber | None,
+        offset: int,
+    ) -> str:
+        if line and not (line.of_page and page):
+            if "." in line.number:
+                return line.number
+            by_number = cited and self._sections.at(offset)[0].number
+            return f"{cited}.{line.number}" if by_number else _join(cited, f"l. {line.number}")
+        own = self._timelines["paragraph"].at(offset)
+        if page:
+            return _join(cited, f"p. {page}", line and f"l. {line.number}", own and f"¶ {own}")
+        count = own or (self._has_sections and self._counts[paragraph])
+        is_title = paragraph.role == "heading" and cited
+        return f"{cited} ¶ {count}".lstrip() if count and not is_title else cited
+
+    def _line_beside(self, paragraph: Paragraph, path: Path) -> LineNumber | None:
+        """A speaker is cited by the first line of the speech, a direction by the line before it."""
+        if paragraph.role not in ("speaker", "stage"):
+            return None
+        lines = self._timelines["line"]
+        for offset, line in lines.nearest(paragraph.start, ahead=paragraph.role == "speaker"):
+            if self._sections.at(offset) == path:
+                return line
+        return None
+
+
+def of_note(call: Place, number: str | None, page: str | None) -> Place:
+    """`page` is the note's own, if it stands on another than its call."""
+    ref = _join(call.ref, f"n. {number}" if number else "note")
+    return Place(call.section, page or call.page, None, ref)
+
+
+def _cite_sections(path: Path) -> str:
+    """Their numbers, after the outermost one's title if that has no number."""
+    numbers = ""
+    for number in (section.number for section in path if section.number):
+        numbers = (
+            number if number.startswith(f"{numbers}.") or not numbers else f"{numbers}.{number}"
+        )
+    if not path or path[0].number:
+        return numbers
+    return _join(_short_title(path[0].label), numbers)
+
+
+def _short_title(title: str) -> str:
+    title = _SECOND_SENTENCE.sub("", title).strip("_*.:")
+    short = shorten(title, _LONGEST_TITLE, placeholder="…")
+    # Some scripts have no spaces to cut at.
+    return short if short != "…" else f"{title[: _LONGEST_TITLE // 2]}…"
+
+
+def _join(*parts: str | None) -> str:
+    return ", ".join(filter(None, parts))
