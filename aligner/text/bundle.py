@@ -115,13 +115,9 @@ def gather_file(address: str, root: str | None) -> File:
     wanted = selection.get("member", "all")
     if wanted == "all":
         return file
-    members = _split(file)
-    numbered = {str(number): member for number, member in enumerate(members.values(), 1)}
-    if (member := members.get(wanted, numbered.get(wanted))) is None:
-        from aligner.text.tei.members import choose_a_member
+    from aligner.text.tei.members import pick_member
 
-        raise choose_a_member(members, location)
-    return member
+    return pick_member(_split(file), wanted, location)
 
 
 def members_of(file: File) -> dict[str, File]:

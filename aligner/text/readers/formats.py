@@ -62,6 +62,18 @@ def read_content(file: File, reading: Reading, first_line: int = 0) -> Content:
     return _read_subtitles(file, reading) if _SUBTITLES.match(text) else Content(read_running(text))
 
 
+def is_tei(file: File) -> bool:
+    from aligner.text.markup import local_name, parse_xml
+    from aligner.text.readers.html import parse_xhtml
+
+    suffix = _true_suffix(file)
+    if file.is_list or suffix not in (*XML_SUFFIXES, ".xhtml") or not file.data.strip():
+        return False
+    if suffix == ".xhtml":
+        return local_name(parse_xhtml(file.data, file.location)[0]) == "TEI"
+    return local_name(parse_xml(file.data, file.location)) != "html"
+
+
 def _not_one_text(file: File, suffix: str) -> InputError:
     return InputError(
         f"{file.location} holds records ({_TABLES[suffix]}), not one text. "
@@ -83,10 +95,10 @@ def _read_xml(file: File, reading: Reading) -> Content:
     root, warnings = markup.parse_mending(file.data, file.location)
     if markup.local_name(root) == "html":
         return _read_xhtml(file, reading)
-    return _read_tei(root, file, reading).warned(warnings)
+    return read_tei_tree(root, file, reading).warned(warnings)
 
 
-def _read_tei(root: "Element", file: File, reading: Reading) -> Content:
+def read_tei_tree(root: "Element", file: File, reading: Reading) -> Content:
     from aligner.text.markup import descendants
     from aligner.text.tei import includes, members
     from aligner.text.tei.reader import read_tei
@@ -127,8 +139,10 @@ def _read_xhtml(file: File, reading: Reading) -> Content:
     from aligner.text.readers.html import parse_xhtml, read_html
 
     root, warnings = parse_xhtml(file.data, file.location)
-    is_tei = local_name(root) == "TEI"
-    return (_read_tei(root, file, reading) if is_tei else read_html(root, reading)).warned(warnings)
+    holds_tei = local_name(root) == "TEI"
+    return (read_tei_tree(root, file, reading) if holds_tei else read_html(root, reading)).warned(
+        warnings
+    )
 
 
 def _read_markdown(file: File, reading: Reading) -> Content:

@@ -79,10 +79,16 @@ class Citations:
         if paragraph.role not in ("speaker", "stage"):
             return None
         lines = self._timelines["line"]
-        for offset, line in lines.nearest(paragraph.start, ahead=paragraph.role == "speaker"):
-            if self._sections.at(offset) == path:
-                return line
-        return None
+        before, after = (
+            next((line for at, line in near if self._sections.at(at) == path), None)
+            for near in (lines.nearest(paragraph.start, ahead=ahead) for ahead in (False, True))
+        )
+        if paragraph.role == "speaker":
+            return after
+        # As editions of plays cite the direction that opens a scene.
+        if not before and after and after.number.rpartition(".")[2] == "1":
+            return after._replace(number=f"{after.number[:-1]}0")
+        return before
 
 
 def of_note(call: Place, number: str | None, page: str | None) -> Place:

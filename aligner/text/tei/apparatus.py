@@ -11,6 +11,7 @@ from lxml import etree
 from aligner.core.errors import InputError
 from aligner.text.markup import Element, children, descendants, lies_in, local_name, text_of
 from aligner.text.tei.moves import put_after
+from aligner.text.tei.origins import lend_place, move_text
 from aligner.text.tei.spans import UNREAD, Point, Span, erase, id_of, pointed_at, pointers, whole
 
 _READINGS = ("lem", "rdg", "rdgGrp")
@@ -123,11 +124,11 @@ class Apparatus:
         owner = text.getparent()
         if text.is_tail:
             put_after(owner, words)
-            owner.tail = text[: match.start()]
+            move_text(words, "tail", owner, "tail")
         else:
             owner.insert(0, words)
-            owner.text = text[: match.start()]
-        words.text, words.tail = match[0], text[match.end() :]
+        move_text(owner, "tail" if text.is_tail else "text", words, "text", match.start())
+        move_text(words, "text", words, "tail", len(match[0]))
         return whole(words)
 
     def _is_short(self, element: Element) -> bool:
@@ -158,6 +159,7 @@ class Apparatus:
         erase(self._root, [span for span, _ in replacements])
         for ((start, _), _), reading in zip(replacements, readings, strict=True):
             reading.tag, reading.tail = "rdg", None
+            lend_place(start.element, reading)
             start.element.insert(0, reading)
 
     def _lacunae(self) -> Iterator[Span]:

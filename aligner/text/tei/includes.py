@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from urllib.parse import unquote
 
 from aligner.core.errors import InputError
@@ -10,6 +10,7 @@ from aligner.core.files import decode_text, read_bytes
 from aligner.core.locations import bare, folder_of, is_uri, join
 from aligner.text.limits import MAX_FILE_BYTES
 from aligner.text.markup import XML_ID, Element, check_depth, local_name, parse_mending, parse_xml
+from aligner.text.tei.origins import move_text
 
 _NAMESPACE = "{http://www.w3.org/2001/XInclude}"
 _UNREAD = {"teiHeader", "facsimile", "standOff"}
@@ -42,7 +43,12 @@ def gather_includes(location: str, data: bytes, root: str | None) -> dict[str, b
     return found
 
 
-def expand_includes(tree: Element, location: str, files: Mapping[str, bytes]) -> tuple[str, ...]:
+def expand_includes(
+    tree: Element,
+    location: str,
+    files: Mapping[str, bytes],
+    parse: Callable[[bytes, str], tuple[Element, tuple[str, ...]]] = parse_mending,
+) -> tuple[str, ...]:
     """Returns the warnings. An `include` that remains holds text or a fallback."""
     warnings: list[str] = []
     pending = [(tree, os.path.basename(bare(location)), 0)]
@@ -60,10 +66,10 @@ def expand_includes(tree: Element, location: str, files: Mapping[str, bytes]) ->
             if include.get("parse") == "text":
                 include.text = re.sub(r"[\0-\x1f]", " ", decode_text(files[path], path))
             else:
-                included, slips = parse_mending(files[path], path)
+                included, slips = parse(files[path], path)
                 warnings += [f"includes {os.path.basename(path)}, which {slip}" for slip in slips]
                 part = _pointed_at(included, include.get("xpointer"), path)
-                part.tail = include.tail
+                move_text(include, "tail", part, "tail")
                 include.getparent().replace(include, part)
                 pending.append((part, path, nesting + 1))
     check_depth(tree, location)

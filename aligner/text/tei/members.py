@@ -3,12 +3,15 @@
 from collections.abc import Mapping
 from copy import deepcopy
 from functools import lru_cache
+from typing import TypeVar
 
 from lxml import etree
 
 from aligner.core.errors import InputError
 from aligner.text.markup import XML_ID, XML_LANG, Element, descendants, local_name, parse_mending
 from aligner.text.tei.includes import expand_includes
+
+_Member = TypeVar("_Member")
 
 _DECLARATIONS = (
     "langUsage",
@@ -43,7 +46,15 @@ def split_members(
     """
     root, warnings = parse_mending(data, location)
     warnings += expand_includes(root, location, dict(includes))
-    return {name: _standalone(text) for name, text in find_members(root).items()}, warnings
+    return {name: standalone(text) for name, text in find_members(root).items()}, warnings
+
+
+def pick_member(members: Mapping[str, _Member], wanted: str, location: str) -> _Member:
+    """By its name, or else by its number."""
+    numbered = {str(number): member for number, member in enumerate(members.values(), 1)}
+    if (member := members.get(wanted, numbered.get(wanted))) is None:
+        raise choose_a_member(members, location)
+    return member
 
 
 def choose_a_member(members: Mapping[str, object], location: str) -> InputError:
@@ -53,7 +64,7 @@ def choose_a_member(members: Mapping[str, object], location: str) -> InputError:
     )
 
 
-def _standalone(text: Element) -> bytes:
+def standalone(text: Element) -> bytes:
     """With what reading needs from the headers above it."""
     root = etree.Element("TEI")
     header = etree.SubElement(root, "teiHeader")

@@ -6,6 +6,7 @@ from lxml import etree
 
 from aligner.text.markup import Element, children, descendants, lies_in, local_name, text_of
 from aligner.text.seams import is_closed
+from aligner.text.tei.origins import move_text
 from aligner.text.tei.spans import id_of, pointed_at
 
 _FRAGMENTS = ("p", "ab", "l", "s", "head", "item", "cell")
@@ -123,13 +124,13 @@ def _append(first: Element, fragment: Element) -> Element:
 
 
 def put_after(mark: Element, element: Element) -> None:
-    element.tail, mark.tail = mark.tail, None
+    move_text(mark, "tail", element, "tail")
     mark.addnext(element)
 
 
 def _leave_anchor(element: Element) -> Element:
     """Take the element out, without the text that follows it."""
     anchor = etree.Element("anchor")
-    anchor.tail, element.tail = element.tail, None
+    move_text(element, "tail", anchor, "tail")
     element.getparent().replace(element, anchor)
     return anchor

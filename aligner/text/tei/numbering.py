@@ -133,7 +133,7 @@ def find_lines(root: Element, witness: str | None) -> dict[Element, LineNumber |
     breaks = _of_one_edition(_in_text(breaks), witness)
     found: dict[Element, LineNumber | None] = {}
     if any(verse.get("n") for verse in verses):
-        found = _numbered(verses) | _numbered([e for e in breaks if not lies_in(e, "l")])
+        found = _numbered_verses(verses) | _numbered([e for e in breaks if not lies_in(e, "l")])
     elif breaks:
         found = _numbered(breaks)
     elif not others:
@@ -159,6 +159,15 @@ def _numbered(lines: list[Element]) -> dict[Element, LineNumber | None]:
         for line, number in zip(group, numbers, strict=True):
             of_page = local_name(line) != "l" and not lies_in(line, "sp", "l")
             found[line] = LineNumber(number, of_page) if number else None
+    return found
+
+
+def _numbered_verses(verses: list[Element]) -> dict[Element, LineNumber | None]:
+    """A scene may be too short to have a printed number."""
+    found = _numbered(verses)
+    firsts = [line for group in _by_division(verses).values() if (line := found[group[0]])]
+    if all(line.number == "1" for line in firsts):
+        return found | _counted([verse for verse in verses if not found[verse]])
     return found
 
 

@@ -41,6 +41,7 @@ from aligner.text.tei.notes import (
     stands_apart,
 )
 from aligner.text.tei.numbering import find_lines, is_poem
+from aligner.text.tei.origins import Slot, count_solid, is_stamped, origin_of
 from aligner.text.tei.references import References
 from aligner.text.tei.spans import UNREAD, find_ends, id_of, index_ids, raise_markers
 from aligner.text.tei.tokens import Spacer, has_spaces
@@ -163,6 +164,7 @@ class _Walk:
         self._continued_notes: dict[str, Flow] = {}
         self._spacer = Spacer(has_spaces=has_spaces(root))
         self._in_token = False
+        self._is_traced = is_stamped(root)
         # Where the blocks end that a `milestone` has opened.
         self._block_ends: set[Element] = set()
         self._rules = self._make_rules(reading)
@@ -183,7 +185,7 @@ class _Walk:
             "surface": self._surface,
             "zone": self._zone,
             "gap": self._gap,
-            "ellipsis": lambda dots: self._write("".join(map(text_of, children(dots, "metamark")))),
+            "ellipsis": self._ellipsis,
             "figure": self._figure,
             "choice": self._choice,
             "app rdgGrp subst mod ruby": self._without_indentation,
@@ -210,27 +212,30 @@ class _Walk:
             self._flow.end_block()
             self._flow.heading = False
 
-    def _write(self, text: str | None) -> None:
+    def _write(self, text: str | None, element: Element, slot: Slot | None = None) -> None:
+        """With no `slot`, the text stands for the element."""
         if text:
+            if self._is_traced and count_solid(text):
+                self._flow.mark("origin", origin_of(element, slot))
             self._flow.write(text)
             if not (self._in_token or text.isspace()):
                 self._spacer.interrupt(text)
 
     def _inline(self, element: Element) -> None:
-        self._write(element.text)
+        self._write(element.text, element, "text")
         for child in element:
             self.visit(child)
-            self._write(child.tail)
+            self._write(child.tail, child, "tail")
 
     def _without_indentation(self, element: Element) -> None:
         """White space around the children is no text, even in a word, unless it parts two."""
         parted = set([child for child in element if _gives_text(child)][:-1])
         if (element.text or "").strip():
-            self._write(element.text)
+            self._write(element.text, element, "text")
         for child in element:
             self.visit(child)
             if (child.tail or "").strip() or child in parted:
-                self._write(child.tail)
+                self._write(child.tail, child, "tail")
 
     def _skip(self, element: Element) -> None:
         pass
@@ -333,7 +338,10 @@ class _Walk:
             self._flow.write(LINE_BREAK)
 
     def _gap(self, element: Element) -> None:
-        self._write("[…]" if self._in_token else self._spacer.before(element) + "[…]")
+        self._write("[…]" if self._in_token else self._spacer.before(element) + "[…]", element)
+
+    def _ellipsis(self, element: Element) -> None:
+        self._write("".join(map(text_of, children(element, "metamark"))), element)
 
     def _figure(self, element: Element) -> None:
         """A figure may float into the middle of a sentence, so its caption is read as a note."""
@@ -342,10 +350,11 @@ class _Walk:
 
     def _choice(self, element: Element) -> None:
         wanted = children(element, *_SPELLINGS[self._reading.spelling])
-        self._write((element.text or "").strip())
+        self._write((element.text or "").strip(), element, "text")
         for child in [*wanted, *element][:1]:
             self.visit(child)
-        self._write("".join((child.tail or "").strip() for child in element))
+        for child in element:
+            self._write((child.tail or "").strip(), child, "tail")
 
     def _note(self, element: Element) -> None:
         """A note that goes on from another, by `prev` or `next`, continues its last sentence."""

@@ -8,6 +8,7 @@ from lxml import etree
 
 from aligner.text.limits import MAX_DEPTH
 from aligner.text.markup import XML_ID, Element, local_name
+from aligner.text.tei.origins import move_text
 
 # What is no part of the chosen text is given this tag, which the walk passes over.
 UNREAD = "unread"
@@ -76,7 +77,7 @@ def raise_markers(ends: dict[Element, Element]) -> None:
     """Make an element again of each pair of markers that has one parent."""
     for start, end in list(ends.items()):
         if is_marker(start) and start.getparent() is end.getparent():
-            start.text, start.tail = start.tail, None
+            move_text(start, "tail", start, "text")
             while (sibling := start.getnext()) is not None and sibling is not end:
                 start.append(sibling)
             end.tag = "anchor"
