@@ -7,9 +7,10 @@ if TYPE_CHECKING:
     from aligner.api.align import Text, align
     from aligner.api.aligned import AlignedPair
     from aligner.api.compare import compare
+    from aligner.api.export import write_export
     from aligner.api.fit import cross_validate, fit
     from aligner.api.report import write_report
-    from aligner.api.results import Evaluation, Results, evaluate, read_results, write_export
+    from aligner.api.results import Evaluation, Results, evaluate, read_results
     from aligner.api.run import run
     from aligner.core.alignment import Alignment, Link
     from aligner.core.document import Document
@@ -45,9 +46,10 @@ _MODULES = {
     "api.align": ("Text", "align"),
     "api.aligned": ("AlignedPair",),
     "api.compare": ("compare",),
+    "api.export": ("write_export",),
     "api.fit": ("cross_validate", "fit"),
     "api.report": ("write_report",),
-    "api.results": ("Evaluation", "Results", "evaluate", "read_results", "write_export"),
+    "api.results": ("Evaluation", "Results", "evaluate", "read_results"),
     "api.run": ("run",),
     "core.alignment": ("Alignment", "Link"),
     "core.document": ("Document",),

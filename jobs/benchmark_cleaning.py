@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
+from aligner.core.alignment import Alignment
 from aligner.core.files import read_bytes
 from aligner.corpus.listing import list_pairs, read_pair
 from aligner.evaluation.gold import read_gold
 from aligner.export.cleaning import UNKNOWN_LANGUAGE, Cleaner, Unit
 from aligner.export.formats import RULES
 from aligner.settings.sections import Reading
+from aligner.tables.kinds import role_of
 
 
 def true_units(corpus: Path) -> Iterator[Unit]:
@@ -18,9 +20,10 @@ def true_units(corpus: Path) -> Iterator[Unit]:
         source, target = read_pair(pair, Reading())
         languages = source.language or UNKNOWN_LANGUAGE, target.language or UNKNOWN_LANGUAGE
         gold = read_gold(read_bytes(str(pair.gold)), str(pair.gold), source, target)
+        alignment = Alignment(source, target, tuple(gold))
         for number, link in enumerate(link for link in gold if link.matched):
-            texts = source.passage(link.source), target.passage(link.target)
-            yield Unit(pair.id, number, *languages, *texts, 1, False, False)
+            texts, role = alignment.texts(link), role_of(alignment, link)
+            yield Unit(pair.id, number, *languages, *texts, 1, False, False, role=role)
 
 
 def main() -> None:

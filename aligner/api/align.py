@@ -87,9 +87,8 @@ def align(
     key = key.removesuffix(".json").removesuffix(".corrections")
     key = key or f"{_stem(source_version)}--{_stem(target_version)}"
     kept = absolute(corrections) if corrections else None
-    return AlignedPair.of(
-        Pair(key, key, source_version, target_version, corrections=kept), alignment, inputs
-    )
+    pair = Pair(key, key, source_version, target_version, corrections=kept)
+    return AlignedPair.of(pair, alignment, inputs, reading)
 
 
 def _stem(version: Version) -> str:

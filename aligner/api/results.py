@@ -1,7 +1,6 @@
-"""Read, evaluate and export the results of a run."""
+"""Read and evaluate the results of a run."""
 
-import os
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,14 +9,9 @@ import polars as pl
 
 from aligner.api.aligned import AlignedPair
 from aligner.core.document import Pair
-from aligner.core.errors import AlignerError, InputError
 from aligner.core.locations import Location
 from aligner.evaluation.accuracy import Accuracy, score_confirmed, score_tables
 from aligner.evaluation.statistics import Statistics, statistics
-from aligner.export.cleaning import Cleaner
-from aligner.export.folder import ForeignFileError, OutputFolder
-from aligner.export.formats import FORMATS, check_request, render
-from aligner.export.whole import Export, write_whole
 from aligner.store.output import Store, read_run
 from aligner.store.record import INTERNAL, Run
 from aligner.tables.tables import Tables
@@ -28,6 +22,7 @@ class Results(Tables):
     """One complete run: a lazy frame a table. It stays the same while later runs publish."""
 
     run: Run
+    location: str
 
     @property
     def changes(self) -> pl.LazyFrame:
@@ -74,8 +69,9 @@ class Evaluation:
 def read_results(location: Location) -> Results:
     """The latest complete run in the `out` of `aligner.run`: a path or a URI."""
     run = read_run(location)
-    tables = Store(location).tables(run.tables)
-    return Results(tables.files, tables.fetch, run=run)
+    store = Store(location)
+    tables = store.tables(run.tables)
+    return Results(tables.files, tables.fetch, run=run, location=store.location)
 
 
 def evaluate(results: Results | Location) -> Evaluation:
@@ -92,48 +88,6 @@ def evaluate(results: Results | Location) -> Evaluation:
         score_confirmed(results),
         changes.collect(),
     )
-
-
-def write_export(
-    results: Results | Location,
-    to: Location,
-    *,
-    format: str,
-    min_confidence: float = 0,
-    one_file: bool = False,
-    keep: Collection[str] = (),
-    progress: Callable[[int, int], None] | None = None,
-) -> Export:
-    """Write each aligned pair as `ID.EXT` in the folder `to`, and return the files' paths.
-
-    A pair that the format cannot hold, or whose file would replace one that no export wrote,
-    raises an error once the others are written.
-
-    With `one_file`, and for Parquet, `to` names one file for the whole corpus. That is cleaned by
-    all rules but those in `keep`.
-    """
-    one_file = one_file or format == "parquet"
-    check_request(format, min_confidence, one_file, keep)
-    results, written, problems = opened(results), [], []
-
-    def advance(done: int) -> None:
-        if progress:
-            progress(done, results.run.with_links)
-
-    if one_file:
-        cleaner = Cleaner(min_confidence, keep)
-        return write_whole(results, os.fspath(to), format, cleaner, results.run.inputs, advance)
-    with OutputFolder(to, "export", results.run.inputs) as folder:
-        for done, (pair, alignment) in enumerate(results.alignments(wording=False), 1):
-            name = pair.id + FORMATS[format].extension
-            try:
-                written += folder.write(render(format, pair, alignment, name, min_confidence))
-            except (InputError, ForeignFileError) as error:
-                problems.append(str(error))
-            advance(done)
-    if problems:
-        raise AlignerError("\n".join([*problems, f"The other pairs are in {folder.location}."]))
-    return Export(written)
 
 
 def opened(results: Results | Location) -> Results:

@@ -19,6 +19,7 @@ from aligner.scorers.cache.pruning import prune_cache
 from aligner.settings.keywords import CorpusKeywords
 from aligner.settings.loading import load_settings
 from aligner.settings.sections import Pairing, Retention, Workers
+from aligner.store.origin import origin_of
 from aligner.store.output import Store
 from aligner.store.pruning import prune_runs
 from aligner.store.publishing import check_writable
@@ -59,7 +60,8 @@ def run(
             f"A run gives each actor its own device, so it cannot take {runtime.device}. Use "
             "--device auto, cpu or cuda, and choose the cards with CUDA_VISIBLE_DEVICES."
         )
-    listing, retention = read_listing(corpus, given.section(Pairing)), given.section(Retention)
+    pairing, retention = given.section(Pairing), given.section(Retention)
+    listing = read_listing(corpus, pairing)
     root, recipe, store = listing.root, resolve(given.recipe), Store(out)
     update = Update(store, listing.pairs, recipe, retention)
     update.check(listing)
@@ -90,7 +92,7 @@ def run(
                 given.encoder,
             )
             usage = align_on_ray(job, update.add, progress)
-    result = update.publish(usage)
+    result = update.publish(usage, origin_of(listing.location, pairing, store.location))
 
     cutoff = time.time() - retention.keep_days * 86400
     packs = {pack for part in (*update.parts, *update.collated) for pack in part.cache_packs}

@@ -10,6 +10,7 @@ from aligner.scorers.registry import SCORERS
 from aligner.settings.loading import PAIR_SECTIONS
 from aligner.settings.recipe import PRESETS
 from aligner.settings.sections import Section
+from aligner.tables.kinds import KINDS
 
 # Keeps settings apart from a command's own arguments.
 _PREFIX = "setting:"
@@ -33,7 +34,7 @@ def add_settings(
                 _add(group, field.name, help=_help(field), **_form(field.type, field.name))
 
 
-def add_min_confidence(parser: argparse._ActionsContainer) -> None:
+def add_link_filters(parser: argparse._ActionsContainer) -> None:
     parser.add_argument(
         "--min-confidence",
         type=float,
@@ -41,6 +42,13 @@ def add_min_confidence(parser: argparse._ActionsContainer) -> None:
         metavar="X",
         help="leave out links with a lower score, unless they are corrected",
     )
+    for flag, text in (
+        ("--only", f"keep only links of these kinds: {', '.join(KINDS)}"),
+        ("--without", "leave out links of these kinds"),
+    ):
+        parser.add_argument(
+            flag, action="extend", type=split_commas, default=[], metavar="KIND,KIND", help=text
+        )
 
 
 def settings_of(arguments: argparse.Namespace) -> dict[str, Any]:

@@ -11,13 +11,20 @@ from aligner.evaluation.counts import MEASURES
 from aligner.evaluation.statistics import Statistics
 from aligner.export.selection import plain
 from aligner.tables import DOUBTFUL
+from aligner.tables.kinds import KINDS_OF_CHANGE
+from aligner.tables.sections import SHARES
 
 # Of a longer list, the rest is in --json.
 _SHOWN = 20
+_NAME_WIDTH = 40
 
 
 def print_evaluation(evaluation: Evaluation) -> None:
-    sections = [_corpus(evaluation), _pairs(evaluation.statistics)]
+    sections = [
+        _corpus(evaluation),
+        _pairs(evaluation.statistics),
+        _chapters(evaluation.statistics),
+    ]
     if evaluation.gold:
         sections.append(_accuracy("Against gold", evaluation.gold))
     if evaluation.confirmed:
@@ -37,12 +44,19 @@ def _corpus(evaluation: Evaluation) -> Iterator[str]:
         return
     for side in ("source", "target"):
         sentences, unmatched = corpus[f"{side}_sentences"], corpus[f"{side}_unmatched"]
-        yield f"  {side.title()}     {sentences:,} sentences, {unmatched:.1%} unmatched"
+        paratext = corpus[f"{side}_paratext"]
+        apart = f" (not counting {paratext:,} of contents, indexes and boilerplate)" * bool(
+            paratext
+        )
+        yield f"  {side.title()}     {sentences:,} sentences, {unmatched:.1%} unmatched{apart}"
     yield (
         f"  Links      {corpus['links']:,}: {corpus['moved']:,} moved, "
         f"{corpus['corrected']:,} corrected, {corpus['doubtful']:,} doubtful (below {DOUBTFUL})"
     )
     yield "  Kinds      " + _first([f"{kind} ({n:,})" for kind, n in corpus["kinds"].items()], 8)
+    held = [(kind, corpus[kind]) for kind in ("rewritten", *KINDS_OF_CHANGE) if corpus[kind]]
+    if held:
+        yield "  Changes    " + ", ".join(f"{kind.replace('_', ' ')} ({n:,})" for kind, n in held)
     yield f"  Scores     mean {corpus['mean_score']:.3f}"
     tenths = [f"{n / 10}+" for n in range(10)]
     yield from table(["  from", *tenths], [["  links", *corpus["score_histogram"]]])
@@ -66,6 +80,28 @@ def _pairs(statistics: Statistics) -> Iterator[str]:
             for row in pairs.iter_rows(named=True)
         ),
     )
+
+
+def _chapters(statistics: Statistics) -> Iterator[str]:
+    if statistics.chapters.is_empty():
+        return
+    yield "Chapters in which the most sentences changed"
+    yield from table(
+        ["pair: chapters", "fate", *SHARES],
+        (
+            [
+                f"{row['pair']}: {_chapter_names(row['source'])} → {_chapter_names(row['target'])}",
+                row["fate"],
+                *(f"{row[share]:.0%}" for share in SHARES),
+            ]
+            for row in statistics.chapters.iter_rows(named=True)
+        ),
+    )
+
+
+def _chapter_names(names: Sequence[str]) -> str:
+    joined = plain(" + ".join(name or "(no heading)" for name in names) or "none")
+    return joined if len(joined) <= _NAME_WIDTH else joined[: _NAME_WIDTH - 1] + "…"
 
 
 def _accuracy(title: str, accuracy: Accuracy) -> Iterator[str]:

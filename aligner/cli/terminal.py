@@ -8,16 +8,19 @@ from rich.cells import cell_len, chop_cells
 
 from aligner.api.aligned import AlignedPair
 from aligner.core.alignment import Link
-from aligner.export.selection import Selection, plain
+from aligner.export.selection import EVERY_KIND, KindFilter, Selection, plain
 from aligner.tables import DOUBTFUL
+from aligner.tables.kinds import is_added, is_cut, is_moved, is_paratext
 
 _NOTE_WIDTH = len("corrected")
 _RULE = " │ "
 
 
-def side_by_side(aligned: AlignedPair, min_confidence: float = 0) -> str:
+def side_by_side(
+    aligned: AlignedPair, min_confidence: float = 0, kinds: KindFilter = EVERY_KIND
+) -> str:
     """Laid out here, since the table of rich takes seconds for a book."""
-    selection = Selection(aligned.pair, aligned, "", min_confidence)
+    selection = Selection(aligned.pair, aligned, "", min_confidence, kinds)
     room = shutil.get_terminal_size((100, 24)).columns - _NOTE_WIDTH - 2 * len(_RULE)
     width = max(room // 2, 12)
     divider = "─┼─".join("─" * size for size in (width, _NOTE_WIDTH, width))
@@ -25,16 +28,17 @@ def side_by_side(aligned: AlignedPair, min_confidence: float = 0) -> str:
     lines = list(_row(source, [], target, width))
     for _, link in selection.links():
         source, target = selection.texts(link)
-        lines += [divider, *_row(source, _notes(link, source == target), target, width)]
+        lines += [divider, *_row(source, _notes(aligned, link, source == target), target, width)]
     return "\n".join(lines) + "\n"
 
 
-def _notes(link: Link, same: bool) -> list[str]:
+def _notes(aligned: AlignedPair, link: Link, same: bool) -> list[str]:
     marks = {
-        "cut": not link.target,
-        "added": not link.source,
+        "cut": is_cut(aligned, link),
+        "added": is_added(aligned, link),
+        "paratext": is_paratext(aligned, link),
         "unchanged": same,
-        "moved": link.moved,
+        "moved": is_moved(aligned, link),
         "corrected": link.corrected,
         "doubtful": link.score < DOUBTFUL,
     }

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import regex
 
+from aligner.core.document import PARATEXT
 from aligner.export.numbers import numbers_disagree
 from aligner.export.selection import is_sure
 from aligner.text.fold import fold
@@ -29,11 +30,15 @@ class Unit(NamedTuple):
     score: float
     moved: bool
     corrected: bool
+    source_ref: str | None = None
+    target_ref: str | None = None
+    role: str | None = None
 
 
 class Cleaner:
     def __init__(self, min_confidence: float, keep: Collection[str]) -> None:
         tests = {
+            "paratext": lambda unit: unit.role in PARATEXT,
             "unmatched": lambda unit: not (unit.source_text and unit.target_text),
             "doubtful": lambda unit: not is_sure(unit.score, unit.corrected, min_confidence),
             "wordless": is_wordless,

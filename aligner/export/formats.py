@@ -4,8 +4,6 @@ import importlib
 from collections.abc import Collection
 from typing import NamedTuple
 
-from aligner.core.alignment import Alignment
-from aligner.core.document import Pair
 from aligner.core.errors import UsageError
 from aligner.export.selection import Selection
 
@@ -17,6 +15,8 @@ class Format(NamedTuple):
     function: str
 
 
+ANCHORS = "tei-anchors"
+
 FORMATS: dict[str, Format] = {
     "beads": Format(".beads", "lines", "write_beads"),
     "tsv": Format(".tsv", "records", "write_tsv"),
@@ -24,14 +24,16 @@ FORMATS: dict[str, Format] = {
     "xlsx": Format(".xlsx", "workbook", "write_xlsx"),
     "tmx": Format(".tmx", "tmx", "write_tmx"),
     "tei": Format(".tei.xml", "tei", "write_tei"),
+    ANCHORS: Format(".links.xml", "tei_anchors", "write_tei_anchors"),
     "xces": Format(".xces.xml", "link_groups", "write_xces"),
     "intertext": Format(".intertext.xml", "link_groups", "write_intertext"),
     "parallel": Format(".parallel.txt", "lines", "write_parallel"),
+    "pharaoh": Format(".pharaoh.txt", "pharaoh", "write_pharaoh"),
 }
 
 # Those that can hold a whole corpus, and the rules of cleaning that can be lifted.
 WHOLE_FORMATS = ("tmx", "parquet", "parallel")
-RULES = ("wordless", "untranslated", "numbers", "duplicates")
+RULES = ("paratext", "wordless", "untranslated", "numbers", "duplicates")
 
 
 def check_request(
@@ -48,10 +50,7 @@ def check_request(
         raise UsageError(f"The minimum confidence is from 0 to 1, not {min_confidence}.")
 
 
-def render(
-    name: str, pair: Pair, alignment: Alignment, file: str, min_confidence: float = 0
-) -> dict[str, bytes]:
-    """The contents of the file named `file`, and of any that belong beside it, by name."""
+def render(name: str, selection: Selection) -> dict[str, bytes]:
+    """The contents of the selection's file, and of any that belong beside it, by name."""
     _, module, function = FORMATS[name]
-    write = getattr(importlib.import_module(f"{__package__}.{module}"), function)
-    return write(Selection(pair, alignment, file, min_confidence))
+    return getattr(importlib.import_module(f"{__package__}.{module}"), function)(selection)

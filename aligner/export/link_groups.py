@@ -6,7 +6,7 @@ from typing import Any
 from lxml import etree
 
 from aligner.core.alignment import Link
-from aligner.export.markup import add, serialise
+from aligner.export.markup import add, serialise, special_role
 from aligner.export.selection import Selection, plain
 from aligner.tables import DOUBTFUL
 from aligner.tables.numbering import own_ids, paragraphs_of, positions
@@ -78,6 +78,8 @@ def _files(selection: Selection, links: Any, root_tag: str, ids: Ids) -> dict[st
         for number, indices in enumerate(paragraphs_of(document), 1):
             paragraph = add(root, "p", id=None if str(number) in taken else str(number))
             for index in indices:
-                add(paragraph, "s", document.texts[index], id=ids[side][index])
+                sentence = document.sentences[index]
+                cited = {"ref": sentence.ref, "role": special_role(sentence)}
+                add(paragraph, "s", document.texts[index], id=ids[side][index], **cited)
         files[selection.file_of(side)] = serialise(root)
     return files

@@ -4,6 +4,7 @@ from typing import Any
 
 from lxml import etree
 
+from aligner.core.document import Sentence
 from aligner.export.selection import plain
 from aligner.text.markup import XML
 
@@ -17,6 +18,10 @@ def add(parent: Any, tag: str, text: str | None = None, /, **attributes: str | N
             child.set(name.replace("xml_", XML).replace("_", "-"), plain(value))
     child.text = text and plain(text)
     return child
+
+
+def special_role(sentence: Sentence) -> str | None:
+    return None if sentence.role == "body" else sentence.role
 
 
 def serialise(root: Any) -> bytes:

@@ -24,11 +24,13 @@ def write_files(folder: str, contents: Mapping[str, bytes]) -> list[str]:
     return locations
 
 
-def check_destination(location: str, spare: Collection[str]) -> None:
+def check_destination(
+    location: str, spare: Collection[str], remedy: str = "Name another file."
+) -> None:
     if os.path.isdir(location):
         raise UsageError(f"{location} is a folder. Name a file.")
     if any(_same_file(location, split_selector(kept)[0]) for kept in spare):
-        raise UsageError(f"{location} is one of the inputs, and would be lost. Name another file.")
+        raise UsageError(f"{location} is one of the inputs, and would be lost. {remedy}")
 
 
 def _same_file(one: str, other: str) -> bool:

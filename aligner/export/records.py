@@ -4,10 +4,12 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from aligner.export.selection import Selection
+from aligner.export.selection import Selection, plain
+from aligner.tables.kinds import KINDS_OF_CHANGE
+from aligner.tables.references import references_of, section_name
 
 # Apostrophes count too, so that taking one off always gives the text back.
 _FORMULA = re.compile(r"'*\s*[-+=@]")
@@ -28,11 +30,24 @@ class Row(NamedTuple):
     change: float | None
     source: str
     target: str
+    source_ref: str
+    target_ref: str
+    source_section: str
+    target_section: str
+    source_page: str
+    target_page: str
+    role: str
+    words_added: bool | None
+    words_dropped: bool | None
+    number_changed: bool | None
+    name_changed: bool | None
+    negation_changed: bool | None
+    spelling_only: bool | None
 
 
 def rows(selection: Selection) -> Iterator[Row]:
     for number, link in selection.links():
-        yield Row(
+        cells = (
             number,
             *selection.texts(link),
             link.kind,
@@ -42,22 +57,31 @@ def rows(selection: Selection) -> Iterator[Row]:
             None if link.change is None else round(link.change, 4),
             " ".join(map(str, link.source)),
             " ".join(map(str, link.target)),
+            *map(as_cell, references_of(selection.alignment, link)),
+            *(getattr(link, kind) for kind in KINDS_OF_CHANGE),
         )
+        yield Row._make(cells)
+
+
+def as_cell(value: str | Sequence[str] | None) -> str:
+    """A reference, or a path of sections."""
+    return plain(value if isinstance(value, str) else section_name(value or ()))
 
 
 def write_tsv(selection: Selection) -> dict[str, bytes]:
+    return {selection.file: tsv(Row._fields, rows(selection)).encode()}
+
+
+def tsv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     output = io.StringIO()
     writer = csv.writer(output, csv.excel_tab, lineterminator="\n")
-    writer.writerow(Row._fields)
-    writer.writerows(
-        row._replace(source_text=_inert(row.source_text), target_text=_inert(row.target_text))
-        for row in rows(selection)
-    )
-    return {selection.file: output.getvalue().encode()}
+    writer.writerow(header)
+    writer.writerows(map(_inert, row) for row in rows)
+    return output.getvalue()
 
 
-def _inert(text: str) -> str:
-    return f"'{text}" if _FORMULA.match(text) else text
+def _inert(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
 def write_jsonl(selection: Selection) -> dict[str, bytes]:
@@ -81,6 +105,8 @@ def write_jsonl(selection: Selection) -> dict[str, bytes]:
             "change": link.change,
             "source_ids": [source.sentences[index].xml_id for index in link.source],
             "target_ids": [target.sentences[index].xml_id for index in link.target],
+            **references_of(alignment, link)._asdict(),
+            **{kind: getattr(link, kind) for kind in KINDS_OF_CHANGE},
         }
         lines.append(encode(record) + "\n")
     escaped = _LINE_ENDS.sub(lambda found: f"\\u{ord(found[0]):04x}", "".join(lines))

@@ -9,6 +9,7 @@ from aligner.core import VERSION
 from aligner.export.cleaning import UNKNOWN_LANGUAGE, Unit
 from aligner.export.markup import add, serialise
 from aligner.export.selection import Selection
+from aligner.tables.references import references_of
 
 
 def write_tmx(selection: Selection) -> dict[str, bytes]:
@@ -19,7 +20,10 @@ def write_tmx(selection: Selection) -> dict[str, bytes]:
     for number, link in selection.links():
         if link.matched:
             sides = source, target, *selection.texts(link)
-            unit = Unit(selection.pair.id, number, *sides, link.score, link.moved, link.corrected)
+            cited = references_of(selection.alignment, link)
+            marks = link.score, link.moved, link.corrected
+            place = cited.source_ref, cited.target_ref, cited.role
+            unit = Unit(selection.pair.id, number, *sides, *marks, *place)
             _fill(add(body, "tu", tuid=str(number)), unit)
     return {selection.file: serialise(root)}
 
@@ -60,7 +64,15 @@ def _fill(element: Any, unit: Unit) -> None:
     for name, holds in (("x-moved", unit.moved), ("x-corrected", unit.corrected)):
         if holds:
             add(element, "prop", "true", type=name)
+    if unit.role not in (None, "body"):
+        add(element, "prop", unit.role, type="x-role")
     # Readers tell the sides apart by their language alone.
     mark = "-x-target" if unit.source_lang == unit.target_lang else ""
-    add(add(element, "tuv", xml_lang=unit.source_lang), "seg", unit.source_text)
-    add(add(element, "tuv", xml_lang=unit.target_lang + mark), "seg", unit.target_text)
+    for language, ref, text in (
+        (unit.source_lang, unit.source_ref, unit.source_text),
+        (unit.target_lang + mark, unit.target_ref, unit.target_text),
+    ):
+        variant = add(element, "tuv", xml_lang=language)
+        if ref:
+            add(variant, "prop", ref, type="x-ref")
+        add(variant, "seg", text)

@@ -5,17 +5,20 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from itertools import groupby, starmap
+from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import polars as pl
 import pyarrow.parquet as pq
 
+from aligner.core.alignment import Link
 from aligner.core.errors import UsageError
 from aligner.core.locations import absolute, folder_of, is_uri, name_of
 from aligner.export.cleaning import UNKNOWN_LANGUAGE, Cleaner, Unit
 from aligner.export.folder import OutputFolder
-from aligner.export.selection import plain
+from aligner.export.selection import EVERY_KIND, KindFilter, plain
 from aligner.export.tmx import corpus_tmx
 from aligner.tables.rows import to_table
 from aligner.tables.schema import SIDES, UNITS
@@ -45,18 +48,23 @@ def write_whole(
     cleaner: Cleaner,
     inputs: Collection[str],
     advance: Callable[[int], None],
+    kinds: KindFilter = EVERY_KIND,
 ) -> Export:
     """`inputs` is as for `OutputFolder`. `advance` hears how many pairs are done."""
-    location, units = absolute(to), 0
+    location, units, unwanted = absolute(to), 0, 0
     if os.path.isdir(location) or to.endswith("/"):
         raise UsageError(f"{location} is a folder. Name a file in it.")
 
     def batches() -> Iterator[list[Unit]]:
-        nonlocal units
+        nonlocal units, unwanted
         done = 0
         for batch in tables.batches(_LINKS_AT_ONCE):
             pairs = _with_languages(batch).collect()
             links = batch.links.join(pairs.lazy(), "pair", maintain_order="left")
+            if kinds:
+                wanted = list(_wanted(links, kinds))
+                links = links.collect().filter(wanted).lazy()
+                unwanted += wanted.count(False)
             for some in links.select(Unit._fields).collect().iter_slices(_LINKS_AT_ONCE):
                 kept = cleaner.clean(map(Unit._make, some.iter_rows()))
                 units += len(kept)
@@ -74,7 +82,15 @@ def write_whole(
     ):
         _WRITERS[format](staging / name_of(location), batches(), languages)
         paths = folder.move_in({name: staging / name for name in names})
-    return Export(paths, units, cleaner.dropped)
+    return Export(paths, units, ({"kind": unwanted} if kinds else {}) | cleaner.dropped)
+
+
+def _wanted(links: pl.LazyFrame, kinds: KindFilter) -> Iterator[bool]:
+    columns = links.select("pair", "role", "source_text", "target_text", *Link._fields).collect()
+    for pair, rows in groupby(columns.iter_rows(), itemgetter(0)):
+        own = [(Link._make(row[4:]), row[1], row[2:4]) for row in rows]
+        kinds.check(pair, (link for link, _, _ in own))
+        yield from starmap(kinds.wants, own)
 
 
 def _with_languages(tables: Tables) -> pl.LazyFrame:

@@ -1,4 +1,4 @@
-"""A digest of the code that reads input and finds chapters, so that nobody has to raise a number."""
+"""A digest of the code that reads input and finds chapters, so that nobody must raise a number."""
 
 import hashlib
 import os

@@ -8,11 +8,13 @@ from typing import Any, Literal
 
 import msgspec
 
+from aligner.store.origin import Origin
+
 # Of one pair's beads: those found that are right, all found, the gold's that are found, all gold.
 Tally = tuple[int, int, int, int]
 
 # The fields of a run that are of no use to a reader.
-INTERNAL = ("tables", "tallies", "accepted", "attached", "dismissed", "folders", "inputs")
+INTERNAL = ("tables", "tallies", "accepted", "attached", "dismissed", "folders", "inputs", "origin")
 
 _CHECKSUM = re.compile(rb',"checksum":(\d+)\}')
 
@@ -118,6 +120,7 @@ class Run(msgspec.Struct, frozen=True, kw_only=True):
     folders: list[str] | None = None
     # Digests of the places of inputs that a report or an export might take for its own.
     inputs: list[str] = []
+    origin: Origin | None = None
 
     @property
     def with_links(self) -> int:

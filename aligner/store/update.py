@@ -21,6 +21,7 @@ from aligner.store.baseline import compare_f1
 from aligner.store.collations import collation_fingerprint, collation_recipe, last_good_collations
 from aligner.store.last_good import with_last_good
 from aligner.store.losses import check_losses, folders_of
+from aligner.store.origin import Origin
 from aligner.store.output import Store, new_name
 from aligner.store.parts import Draft, draft_of, draft_pairs, reuse
 from aligner.store.previous import Previous
@@ -114,7 +115,7 @@ class Update:
         parts = self.parts if draft.part.key == "pair" else self.collated
         parts.append(self._store.write_part(*draft))
 
-    def publish(self, usage: Mapping[str, float]) -> Run:
+    def publish(self, usage: Mapping[str, float], origin: Origin | None = None) -> Run:
         store, previous, before = self._store, self._previous, self._previous.pair_parts
         order = {pair.id: number for number, pair in enumerate(self.pairs)}
         works = {pair.id: pair.work for pair in self.pairs}
@@ -173,6 +174,7 @@ class Update:
             dismissed=self._attachments.dismissed,
             folders=self._folders,
             inputs=self._inputs,
+            origin=origin,
             **baseline._asdict(),
         )
         publish(store, run)

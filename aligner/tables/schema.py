@@ -166,6 +166,7 @@ CHANGES = _schema(
 UNITS = pa.schema(
     {"pair": _TEXT, "link": _COUNT, **_both_sides(lang=_TEXT), **_both_sides(text=_TEXT)}
     | {"score": _SCORE, "moved": _FLAG, "corrected": _FLAG}
+    | {**_both_sides(ref=_TEXT), "role": _TEXT}
 )
 
 

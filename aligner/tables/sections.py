@@ -19,6 +19,8 @@ _SHARED_BY_CLOSEST = 0.1
 # More divisions than this are chapters already, and what they hold are their subsections.
 _MOST_PARTS = 7
 
+SHARES = ("cut", "added", "moved", "rewritten", "changed")
+
 Fate = Literal["kept", "divided", "merged", "redivided", "cut", "added"]
 # A side (0 or 1) and a chapter's number there.
 _Place = tuple[int, int]

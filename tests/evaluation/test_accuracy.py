@@ -14,6 +14,7 @@ from aligner.evaluation.accuracy import score_confirmed, score_links, score_tabl
 from aligner.evaluation.gold import read_gold
 from aligner.evaluation.kappa import kappa
 from aligner.export.formats import render
+from aligner.export.selection import Selection
 from aligner.tables.rows import Outcome
 from tests.tables.helpers import (
     align,
@@ -80,7 +81,9 @@ def test_figures_agree_with_the_independent_scorer(shared, tmp_path, name):
                 found.append(link)
                 used |= sentences
         outcomes.append(Outcome(pair(path.stem), align(source, target, *found), gold))
-        for file, data in render("beads", *outcomes[-1][:2], f"{path.stem}.beads").items():
+        for file, data in render(
+            "beads", Selection(*outcomes[-1][:2], f"{path.stem}.beads")
+        ).items():
             (tmp_path / file).write_bytes(data)
     theirs = json.loads(
         subprocess.check_output([sys.executable, shared / "score.py", folder, tmp_path])

@@ -144,7 +144,9 @@ def read_parallel(path):
     return list(zip(*map(str.splitlines, sides), strict=True))
 
 
-READERS = {name: globals()[f"read_{name}"] for name in FORMATS if name != "beads"}
+# The two others need words and TEI files, and have their own tests.
+OF_SENTENCES = [name for name in FORMATS if name not in ("pharaoh", "tei-anchors")]
+READERS = {name: globals()[f"read_{name}"] for name in OF_SENTENCES if name != "beads"}
 
 
 def matched_texts(texts):
@@ -280,7 +282,7 @@ def test_the_sentence_files_are_read_back_as_texts_for_that_gold(tmp_path, forma
     assert [link[:2] for link in gold] == [link[:2] for link in ALIGNMENT.links]
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", OF_SENTENCES)
 def test_a_link_with_a_gap_in_it(tmp_path, format):
     source, target = document(["Ab.", "C."]), document(["A.", "New.", "C.", "B."])
     path = write(tmp_path, format, align(source, target, ([0], [0, 3]), ([1], [2])))

@@ -61,7 +61,7 @@ def test_tmx_has_each_good_unit_once_under_its_languages(export, tmp_path):
     written = export(path := tmp_path / "all.tmx", "tmx")
     assert (written, written.units, read_tmx(path)) == ([str(path)], 5, KEPT)
     rules = ("doubtful", "wordless", "untranslated", "numbers", "duplicates")
-    assert written.dropped == {"unmatched": 8} | dict.fromkeys(rules, 1)
+    assert written.dropped == {"paratext": 0, "unmatched": 8} | dict.fromkeys(rules, 1)
     memory = tmxfile.parsestring(path.read_bytes())
     assert memory.document.find("header").get("srclang") == "*all*"
     languages = [[v.get(f"{XML}lang") for v in u.xmlelement.iter("tuv")] for u in memory.units]
@@ -78,7 +78,8 @@ def test_parquet_keeps_every_character_and_rules_can_be_lifted(export, tmp_path)
     written = export(tmp_path / "all.parquet", "parquet", keep=["duplicates", "numbers"])
     table = pl.read_parquet(written[0])
     assert table["pair"].to_list() == [*"aaabccd"] and "numbers" not in written.dropped
-    assert table.row(3) == ("b", 0, "fr", "en", "Il\u2028pleut.", "It rains.", 0.9, False, False)
+    texts, place = ("Il\u2028pleut.", "It rains."), (None, None, "body")
+    assert table.row(3) == ("b", 0, "fr", "en", *texts, 0.9, False, False, *place)
 
 
 def test_parallel_text_mixes_no_languages(export, tmp_path):

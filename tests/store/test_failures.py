@@ -73,9 +73,15 @@ def test_unreadable_texts_fail_their_pairs_and_lose_no_link(corpus, out, monkeyp
 
     links = read_results(out).links.sort("pair", "link").collect()
     monkeypatch.setattr(files, "open_file", refuse)
-    for unreadable, count in (("3.en.txt", 1), (".txt", 7), ("nothing", 0)):  # noqa: B007
+    every = [f"p{number}" for number in range(7)]
+    for unreadable, failed, changed in (  # noqa: B007
+        ("3.en.txt", ["p3"], []),
+        ("nothing", [], ["p3"]),
+        (".txt", every, []),
+        ("nothing", [], every),
+    ):
         result = run(corpus, out)
-        assert len(result.failed) == len(result.outdated) == count
+        assert (list(result.failed), result.outdated, result.changed) == (failed, failed, changed)
         assert all("Permission denied" in error for error in result.failed.values())
         assert read_results(out).links.sort("pair", "link").collect().equals(links)
 

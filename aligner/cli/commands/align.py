@@ -3,10 +3,11 @@
 import argparse
 import sys
 
-from aligner.cli.options import add_min_confidence, add_settings, settings_of
+from aligner.cli.options import add_link_filters, add_settings, settings_of
 from aligner.core.errors import UsageError
 from aligner.core.locations import absolute
-from aligner.export.formats import FORMATS
+from aligner.export.formats import ANCHORS, FORMATS
+from aligner.export.selection import KindFilter
 from aligner.tables.related import notes_on
 
 _TABLE = "table"
@@ -29,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         choices=[_TABLE, *FORMATS, "html"],
         help="(default: what FILE's name implies; table on a terminal; else tsv)",
     )
-    add_min_confidence(output)
+    add_link_filters(output)
     add_settings(parser)
 
 
@@ -38,7 +39,9 @@ def main(arguments: argparse.Namespace) -> int:
     from aligner.cli.progress import progress_display
 
     output = None if arguments.output == "-" else arguments.output
-    format = _choose_format(arguments.format, output, arguments.min_confidence)
+    least, wanted = arguments.min_confidence, {"only": arguments.only, "without": arguments.without}
+    kinds = KindFilter.of(**wanted)
+    format = _choose_format(arguments.format, output, least, kinds)
     with progress_display("Aligning") as progress:
         aligned = align(
             arguments.source,
@@ -52,33 +55,36 @@ def main(arguments: argparse.Namespace) -> int:
     for warning in notes_on(aligned):
         print(f"aligner: {warning}", file=sys.stderr)
     if output:
-        aligned.write(output, format, arguments.min_confidence)
+        aligned.write(output, format, least, **wanted)
     elif format == _TABLE:
         from aligner.cli.terminal import side_by_side
 
-        print(side_by_side(aligned, arguments.min_confidence), end="")
+        print(side_by_side(aligned, least, kinds), end="")
     else:
-        contents, *beside = aligned.render(format, "links.xml", arguments.min_confidence).values()
+        contents, *beside = aligned.render(format, "links.xml", least, **wanted).values()
         sys.stdout.buffer.write(contents)
         if beside:
             print("aligner: These are the links. -o writes their sentences too.", file=sys.stderr)
     return 0
 
 
-def _choose_format(format: str | None, output: str | None, min_confidence: float) -> str:
+def _choose_format(
+    format: str | None, output: str | None, min_confidence: float, kinds: KindFilter
+) -> str:
     """Refuse what cannot be written now, and not after the work."""
     from aligner.api.aligned import check_format, format_of
     from aligner.export.output import check_destination
 
     terminal = sys.stdout.isatty()
     if output:
-        check_destination(absolute(output), ())
+        if format != ANCHORS:
+            check_destination(absolute(output), ())
         format = format or format_of(output)
         if format == _TABLE:
             raise UsageError("A table is for the terminal. For a file, use tsv, xlsx or html.")
     else:
         format = format or (_TABLE if terminal else "tsv")
-        if format == "parallel" or (format == "xlsx" and terminal):
+        if format in ("parallel", ANCHORS) or (format == "xlsx" and terminal):
             raise UsageError(f"The format {format} cannot be printed. Name a file with -o.")
-    check_format("tsv" if format == _TABLE else format, min_confidence)
+    check_format("tsv" if format == _TABLE else format, min_confidence, kinds)
     return format

@@ -3,8 +3,8 @@
 import argparse
 import sys
 
-from aligner.cli.options import add_min_confidence
-from aligner.export.formats import FORMATS, RULES, WHOLE_FORMATS
+from aligner.cli.options import add_link_filters
+from aligner.export.formats import ANCHORS, FORMATS, RULES, WHOLE_FORMATS
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -21,11 +21,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--keep", action="append", default=[], choices=RULES, help="lift this rule of cleaning"
     )
-    add_min_confidence(parser)
+    parser.add_argument(
+        "--corpus", metavar="CORPUS", help=f"for {ANCHORS}: the run's corpus, if it has moved"
+    )
+    add_link_filters(parser)
 
 
 def main(arguments: argparse.Namespace) -> int:
-    from aligner.api.results import read_results, write_export
+    from aligner.api.export import write_export
+    from aligner.api.results import read_results
     from aligner.cli.progress import progress_display
 
     results = read_results(arguments.results)
@@ -37,6 +41,9 @@ def main(arguments: argparse.Namespace) -> int:
             min_confidence=arguments.min_confidence,
             one_file=arguments.one_file,
             keep=arguments.keep,
+            only=arguments.only,
+            without=arguments.without,
+            corpus=arguments.corpus,
             progress=progress,
         )
     for pair, error in results.run.failed.items():
