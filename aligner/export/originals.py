@@ -93,10 +93,10 @@ class Originals:
         version = text[0]
         try:
             bundle = gather(version, self._root) if version.files else Bundle(version.name, ())
+            tei = list(map(is_tei, bundle.files))
         except InputError as error:
             self._faults[text] = error
             return
-        tei = list(map(is_tei, bundle.files))
         if tei and all(tei):
             self._locations[text] = list(_locations(bundle))
         elif any(tei):

@@ -1,5 +1,6 @@
 """The edition's own TEI files with anchors added, and a stand-off file of links between them."""
 
+import logging
 import os
 from collections.abc import Mapping
 from typing import Any
@@ -10,6 +11,8 @@ from aligner.export.markup import add, serialise, special_role
 from aligner.export.originals import Original
 from aligner.export.selection import Selection
 from aligner.export.tei import add_copy, add_links, sentence_id, with_header
+
+log = logging.getLogger(__name__)
 
 
 def write_tei_anchors(selection: Selection) -> dict[str, bytes]:
@@ -39,13 +42,21 @@ def write_tei_anchors(selection: Selection) -> dict[str, bytes]:
 def _add_spans(group: Any, side: str, original: Original, names: Mapping[str, str]) -> None:
     addresses = {location: quote(os.fsencode(names[location])) for location in original.files}
     document = original.document
+    if inexact := sum(not one.exact for one in original.ranges):
+        log.warning(
+            "%s: the anchors of %d of %d sentences enclose more or less than the sentence. "
+            "Their spans hold its text.",
+            document.name,
+            inexact,
+            len(document),
+        )
     for index, (start, end, exact) in enumerate(original.ranges):
         sentence = document.sentences[index]
         add(
             group,
             "span",
             # A reader cannot take it from between its anchors.
-            None if exact and start.file == end.file else document.texts[index],
+            None if exact else document.texts[index],
             xml_id=sentence_id(side, index),
             n=sentence.ref,
             type=special_role(sentence),

@@ -53,7 +53,9 @@ class _Section:
 
     @cached_property
     def holds_chapters(self) -> bool:
-        return any(child.called_chapter or child.holds_chapters for child in self.children)
+        """For the most part, since a chapter may end with a summary of the chapter."""
+        named = (one for one in self.children if one.called_chapter or one.holds_chapters)
+        return 2 * sum(len(one.sentences) for one in named) > len(self.sentences)
 
     @property
     def divisible(self) -> bool:
@@ -133,15 +135,17 @@ def _opened(section: _Section) -> list[_Section]:
 
 
 def _with_lone_headings_joined(sections: list[_Section], document: Document) -> list[Chapter]:
-    """The heading of a part or an act goes with its first chapter."""
+    """A half title, or the heading of a part, goes with the chapter that follows."""
     chapters = []
     waiting: list[int] = []
     for section, following in zip(sections, [*sections[1:], None], strict=True):
         waiting += section.sentences
-        leads_in = (
-            following is not None and following.path[:-1][: len(section.path)] == section.path
+        chapter = Chapter(section.path, tuple(sorted(waiting)))
+        leads_in = following is not None and (
+            following.path[:-1][: len(section.path)] == section.path or not chapter.numbered
         )
-        if waiting and not (leads_in and all(document.sentences[i].heading for i in waiting)):
-            chapters.append(Chapter(section.path, tuple(sorted(waiting))))
+        lone = all(document.sentences[index].role == "heading" for index in section.sentences)
+        if waiting and not (leads_in and lone):
+            chapters.append(chapter)
             waiting = []
     return sorted(chapters, key=lambda chapter: chapter.sentences[0])

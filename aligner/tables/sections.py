@@ -66,8 +66,14 @@ def section_links(alignment: Alignment) -> list[SectionLink]:
         for (ours, source), (theirs, target) in product(*map(enumerate, levels))
         if not (many and ours and theirs)
     ]
-    links, source, target = max(choices, key=lambda c: sum(link.kind == "1:1" for link in c[0]))
+    links, source, target = max(choices, key=lambda choice: _agreement(choice[0]))
     return list(_measured(alignment, links, source, target))
+
+
+def _agreement(links: Sequence[Link]) -> int:
+    """A 1:1 link counts for a level, and each further chapter in a link against it."""
+    sizes = (len(link.source) + len(link.target) for link in links if link.matched)
+    return sum(1 if size == 2 else 2 - size for size in sizes)
 
 
 def _matched(

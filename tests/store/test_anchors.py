@@ -176,11 +176,10 @@ def test_a_corpus_that_moved_is_found_or_named(corpus, tmp_path, capsys):
 
 
 def test_the_runs_pairing_and_reading_are_used(corpus, tmp_path):
-    run(corpus, tmp_path / "out", pairing="all", unit="paragraph")
+    run(corpus, tmp_path / "out", pairing="all", notes="omit")
     assert export(tmp_path / "out", tmp_path / "site") == 0
-    assert columns(tmp_path / "site/letter--en--fr.links.xml") == [
-        ("It rains. The dog sleeps.", EDITION["letter/fr.txt"])
-    ]
+    assert columns(tmp_path / "site/letter--en--fr.links.xml")[1][1] == "Le <chien> dort."
+    assert "Pudel" not in str(columns(tmp_path / "site/letter--de--en.links.xml"))
 
 
 def test_a_corpus_without_tei_is_refused(tmp_path, capsys):

@@ -33,7 +33,7 @@ def test_words_and_sections_are_kept_redone_and_removed_with_their_pair(
     (corpus / "first/c.md").write_text(" ")
     (corpus / "second/c.md").unlink()
     edit(corpus / "second/b.md", "Day came.", "Day came.\n\n# Three\n\nIt ended. All slept.")
-    assert run(corpus, out, keep_days=0).outdated == ["first--a--c"]
+    assert run(corpus, out).outdated == ["first--a--c"]
     assert (rows("first--a--b"), rows("first--a--c"), rows("second--a--c")) == (
         kept,
         failing,

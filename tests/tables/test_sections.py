@@ -59,6 +59,8 @@ def test_the_shares_count_sentences():
         ([("1", 1), ("1/a", 5), ("1/b", 5), ("2", 1), ("2/a", 5), ("2/b", 5)], "a b a b"),
         ([("Chapter 1", 2), ("Chapter 1/a", 9), ("Chapter 1/b", 9)], "Chapter 1"),
         ([("Preface", 5), ("Part I", 1), ("Part I/Chapter 1", 5)], "Preface Chapter 1"),
+        ([("1", 20), ("1/Summary of chapter", 3), ("2", 20)], "1 2"),
+        ([("Half title", 1), ("1", 9), ("2", 1), ("3", 9)], "1 2 3"),
         ([("I", 20), ("II", 20), ("III", 1), ("III/a", 9), ("III/b", 9)], "I II III"),
         ([(f"{n}/{part}", 3) for n in range(9) for part in "ab"], "0 1 2 3 4 5 6 7 8"),
         ([("* * *", 5), ("* * *", 5), ("Other", 5), ("* * *", 5)], "* * * * * * Other * * *"),
