@@ -10,12 +10,14 @@ from aligner.core.errors import UsageError
 from aligner.core.locations import Location, absolute
 from aligner.evaluation.accuracy import Accuracy
 from aligner.export.output import check_destination
+from aligner.pipeline.resolve import resolve
 from aligner.pipeline.weights import SHIPPED, Weights, write_weights
 from aligner.scorers import hub, registry
 from aligner.scorers.bert.projection import projection_path, projections_digest
 from aligner.scorers.local import LocalScorers
 from aligner.settings.keywords import PairKeywords
 from aligner.settings.loading import load_settings
+from aligner.settings.recipe import Recipe
 from aligner.settings.sections import Model
 from aligner.training import shipped, validation
 from aligner.training.augmentation.plan import augmented
@@ -23,6 +25,10 @@ from aligner.training.cleaning import cleaned
 from aligner.training.data import Gold, gold_files, passages, read_gold_sets
 from aligner.training.fit import encode_gold, fit_networks
 from aligner.training.projection import fit_projection
+from aligner.training.words.edits import TRANSLATIONS, edited_pairs
+from aligner.training.words.fit import fit_word_model
+from aligner.training.words.labels import read_labelled
+from aligner.words.network import write_model
 
 
 def fit(
@@ -78,6 +84,24 @@ def rebuild_shipped(gold: Location, **settings: Unpack[PairKeywords]) -> None:
             np.save(projection_path(_fingerprint(model), model.layers), projection)
             projections_digest.cache_clear()
             fitting.write(fitting.examples(), model, SHIPPED / f"{model.scorer}-{model.layers}.npz")
+
+
+def rebuild_word_models(gold: Location, labels: Location, **settings: Unpack[PairKeywords]) -> None:
+    """Replace the word models inside the package: all, or that of `layers`.
+
+    `labels` is a folder of `differences-*.jsonl`.
+    """
+    fitting = _Fitting(gold, (), (), settings)
+    fitting.keep(TRANSLATIONS)
+    recipes = [resolve(Recipe(model=model)) for model in shipped.MODELS]
+    pages = read_labelled(labels, recipes[0], fitting.scorers)
+    edited = edited_pairs(fitting.gold, recipes[0], fitting.scorers)
+    for recipe in recipes:
+        model = recipe.model
+        assert model.layers
+        if settings.get("layers") in (None, model.layers):
+            fitted = fit_word_model(pages, edited, recipe, fitting.scorers)
+            write_model(fitted, _fingerprint(model), model.layers)
 
 
 class _Fitting:

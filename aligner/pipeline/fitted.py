@@ -6,43 +6,37 @@ from functools import partial
 import numpy as np
 
 from aligner.core.alignment import Link
-from aligner.core.document import Document
 from aligner.core.encodings import Array
 from aligner.decoders.fitted.decode import Decoded, decode
 from aligner.decoders.fitted.second_look import Reread
 from aligner.decoders.fitted.side import prepare
 from aligner.decoders.fitted.view import view_pair
 from aligner.pipeline.structure import structure_of
+from aligner.pipeline.texts import is_turned
 from aligner.pipeline.weights import networks_for
-from aligner.pipeline.words import Encoded, measure_change
 from aligner.scorers.protocols import Scorers
 from aligner.settings.recipe import Recipe
 from aligner.settings.sections import Model
-from aligner.text.fold import fold
+from aligner.words.cutting import Text
 
 _SHALLOW = 4
 
 
 def align_by_fit(
-    source: Document, target: Document, recipe: Recipe, scorers: Scorers, pinned: Sequence[Link]
+    source: Text, target: Text, recipe: Recipe, scorers: Scorers, pinned: Sequence[Link]
 ) -> Decoded:
-    # One fixed orientation makes swapped sides give the exact mirror image, ties included.
-    if target.texts < source.texts:
+    if is_turned(source.document, target.document):
         mirror = [link.mirrored() for link in pinned]
         links, related = align_by_fit(target, source, recipe, scorers, mirror)
         return Decoded([link.mirrored() for link in links], related)
-    folded = [[fold(text) for text in document.texts] for document in (source, target)]
-    parts = scorers.encode(recipe.model, folded[0] + folded[1]).split(len(source))
-    ours, theirs = (
-        Encoded(document, texts, encodings, prepare(texts, encodings))
-        for document, texts, encodings in zip((source, target), folded, parts, strict=True)
-    )
-    structures = structure_of(source), structure_of(target)
+    assert source.encodings and target.encodings
+    folded = [source.folded, target.folded]
+    sides = prepare(source.folded, source.encodings), prepare(target.folded, target.encodings)
+    structures = structure_of(source.document), structure_of(target.document)
     cells = [(i, j) for link in pinned for i in link.source for j in link.target]
-    pair = view_pair(ours.side, theirs.side, folded, np.array(cells, np.int64).reshape(-1, 2))
+    pair = view_pair(*sides, folded, np.array(cells, np.int64).reshape(-1, 2))
     reread = rereading(recipe.model, scorers, folded)
-    links, related = decode(pair, structures, networks_for(recipe), reread, pinned)
-    return Decoded(measure_change(ours, theirs, links), related)
+    return decode(pair, structures, networks_for(recipe), reread, pinned)
 
 
 def rereading(model: Model, scorers: Scorers, texts: Sequence[Sequence[str]]) -> Reread | None:

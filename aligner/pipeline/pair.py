@@ -9,10 +9,11 @@ from aligner.corrections.placement import anchor
 from aligner.decoders.order import arrange
 from aligner.pipeline.cascade import review
 from aligner.pipeline.fitted import align_by_fit
+from aligner.pipeline.texts import texts_of
 from aligner.pipeline.windowed import align_in_windows
+from aligner.pipeline.words import with_words
 from aligner.scorers.protocols import Scorers
 from aligner.settings.recipe import Recipe
-from aligner.text.fold import fold
 
 
 def align_documents(
@@ -29,28 +30,31 @@ def align_documents(
     empty = [tuple(i for i, text in enumerate(side.texts) if not text) for side in (source, target)]
     blanks = Link(empty[0], empty[1]).undone()
 
-    def links_around(pinned: Sequence[Link]) -> tuple[tuple[Link, ...], float | None]:
+    texts = texts_of(ours, theirs, recipe, scorers)
+
+    def links_around(pinned: Sequence[Link]) -> tuple[list[Link], float | None]:
         if recipe.decoding.decoder == "fitted":
-            links, related = align_by_fit(ours, theirs, recipe, scorers, pinned)
+            links, related = align_by_fit(*texts, recipe, scorers, pinned)
         else:
             links, related = align_in_windows(ours, theirs, recipe, scorers, pinned), None
-        links = review(ours, theirs, links, recipe, scorers)
-        links = [_mark_if_same(link, ours, theirs) for link in links]
-        if blanks:
-            links = [_renumbered(link, *filled) for link in links] + blanks
-        return arrange(links), related
+        return review(ours, theirs, links, recipe, scorers), related
+
+    def finished(links: list[Link]) -> tuple[Link, ...]:
+        return arrange([_renumbered(link, *filled) for link in links] + blanks if blanks else links)
 
     pinned, warnings = anchor(corrections, ours, theirs)
     links, related = links_around(pinned)
+    links, wording = with_words(*texts, links, recipe)
     return Alignment(
         source,
         target,
-        links,
+        finished(links),
         recipe.signature,
         tuple(dict.fromkeys([*source.warnings, *target.warnings, *warnings])),
-        unaided=links_around([])[0] if pinned else (),
+        unaided=finished(links_around([])[0]) if pinned else (),
         corrections=tuple(corrections),
         related=related,
+        wording=wording,
     )
 
 
@@ -64,8 +68,3 @@ def _renumbered(link: Link, source: Sequence[int], target: Sequence[int]) -> Lin
     return link._replace(
         source=tuple(source[i] for i in link.source), target=tuple(target[j] for j in link.target)
     )
-
-
-def _mark_if_same(link: Link, source: Document, target: Document) -> Link:
-    same = link.matched and fold(source.passage(link.source)) == fold(target.passage(link.target))
-    return link._replace(change=0.0, source_only=(), target_only=()) if same else link

@@ -13,7 +13,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     task = parser.add_mutually_exclusive_group(required=True)
     task.add_argument("--out", metavar="FILE", help="write weights for --weights to this file")
     task.add_argument("--hold-out", choices=["works", "sets"], help="cross-validate, and print F1")
-    task.add_argument("--ship", action="store_true", help="rebuild all that the package ships")
+    task.add_argument("--ship", action="store_true", help="rebuild the decoder's shipped weights")
+    task.add_argument(
+        "--ship-words", metavar="LABELS", help="rebuild the shipped word models, with these labels"
+    )
     for flag, text in (
         ("--noisy", "sets whose labels are often wrong"),
         ("--incomplete", "sets that leave out true links"),
@@ -24,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    from aligner.api.fit import cross_validate, fit, rebuild_shipped
+    from aligner.api.fit import cross_validate, fit, rebuild_shipped, rebuild_word_models
 
     logging.getLogger("aligner").setLevel(logging.INFO)
     options = {"noisy": arguments.noisy, "incomplete": arguments.incomplete}
@@ -34,10 +37,13 @@ def main(arguments: argparse.Namespace) -> int:
         for name, found in sets.items():
             strict, link = found.pooled["strict_f1"], found.pooled["link_f1"]
             print(f"{name}: strict F1 {strict:.3f}, link F1 {link:.3f}")
-    elif arguments.ship:
+    elif arguments.ship or arguments.ship_words:
         if any(options.values()):
             raise UsageError("--ship chooses its own sets. Leave out --noisy and --incomplete.")
-        rebuild_shipped(arguments.gold, **settings)
+        if arguments.ship:
+            rebuild_shipped(arguments.gold, **settings)
+        else:
+            rebuild_word_models(arguments.gold, arguments.ship_words, **settings)
     else:
         fit(arguments.gold, arguments.out, **options, **settings)
     return 0

@@ -1,0 +1,122 @@
+"""Compare the words of an aligned pair."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from aligner.core.alignment import Link
+from aligner.core.encodings import Array
+from aligner.core.words import Words
+from aligner.words.cutting import Text, spans_in_document
+from aligner.words.features import word_features
+from aligner.words.kinds.names import changed_names
+from aligner.words.kinds.negation import changed_negations
+from aligner.words.kinds.numbers import compare_numbers
+from aligner.words.kinds.spelling import in_order, same_words, spelling_keys
+from aligner.words.matching import grid
+from aligner.words.matching.partners import Partners, find_partners
+from aligner.words.matching.vectors import word_vectors
+from aligner.words.network import WordModel
+from aligner.words.pair import WordPair
+from aligner.words.summary import Findings, described_links, undescribed_links
+
+# Below the first probability a difference is 0, and from the second on the word is marked.
+NEGLIGIBLE, MARKED = 0.12, 0.25
+# The least difference of a changed number, name or negation.
+_PLAIN_CHANGE = 0.9
+# Within one language, a partner of the first similarity is no help, and of the second a synonym.
+_UNLIKE, _SYNONYM = 0.3, 0.9
+# The mean similarity is over 0.4 in free translations, and under 0.25 in unknown languages.
+_READABLE = 0.3
+
+
+class Compared(NamedTuple):
+    links: list[Link]
+    wording: tuple[Words, Words] | None
+
+
+def compare_words(
+    source: Text, target: Text, links: Sequence[Link], model: WordModel | None
+) -> Compared:
+    """The texts have encodings if there is a model. Without, only one language can be compared."""
+    pair = WordPair((source, target), links, model.unknown if model else -1)
+    if not len(pair) or not (model or pair.one_language):
+        return Compared(undescribed_links(pair), None)
+    vectors, keys = word_vectors(pair), spelling_keys(pair)
+    partners = find_partners(pair, vectors, keys)
+    same = same_words(pair, partners, keys)
+    name: Array | None
+    if model and not pair.one_language:
+        if not readable(pair, partners):
+            return Compared(undescribed_links(pair), None)
+        difference, name, negative = model.read(
+            word_features(pair, vectors, partners), vectors.units
+        )
+    else:
+        difference = _within_one_language(partners, same)
+        name, negative = model.probe(vectors.units) if model else (None, np.zeros(len(pair)))
+    findings = _findings(pair, partners, same, difference, name, negative)
+    spans = np.hstack(list(map(spans_in_document, pair.texts, pair.cuts)))
+    ours, theirs = (_words(pair, side, spans, partners, findings) for side in (0, 1))
+    return Compared(described_links(pair, findings, spans), (ours, theirs))
+
+
+def readable(pair: WordPair, partners: Partners) -> bool:
+    """Whether the encoder knows both languages, judged by how alike it finds the linked words."""
+    weights = pair.weights * pair.matched
+    return bool(weights @ partners.notes[:, grid.BEST] >= _READABLE * weights.sum())
+
+
+def _within_one_language(partners: Partners, same: Array) -> Array:
+    similarity = partners.notes[:, grid.BEST] * partners.any(slice(None))
+    return np.interp(similarity, [_UNLIKE, _SYNONYM], [1, MARKED]) * ~same
+
+
+def _findings(
+    pair: WordPair,
+    partners: Partners,
+    same: Array,
+    difference: Array,
+    name: Array | None,
+    negative: Array,
+) -> Findings:
+    marked = difference >= MARKED
+    numbers, kept = compare_numbers(pair, partners, marked)
+    same = same | (kept & pair.one_language)
+    names = changed_names(pair, partners, same, marked, name) & ~numbers
+    negations = changed_negations(pair, partners, same, negative)
+    respelt = ~pair.any_by_passage(pair.lexical & ~same).reshape(-1, 2).any(axis=1)
+    respelt &= in_order(pair, partners, same)
+
+    settled = (respelt | pair.same_reading)[pair.link] & pair.matched | (same & pair.one_language)
+    numbers, names, negations = (found & ~settled for found in (numbers, names, negations))
+    difference = np.where(settled | (difference < NEGLIGIBLE), 0, difference)
+    difference = np.maximum(difference, _PLAIN_CHANGE * (numbers | names | negations))
+    # An editor has said that these have no counterpart.
+    difference[np.array([link.corrected for link in pair.links])[pair.link] & ~pair.matched] = 1
+    difference = _with_punctuation(pair, difference).astype(np.float32)
+    return Findings(difference, difference >= MARKED, numbers, names, negations, respelt)
+
+
+def _with_punctuation(pair: WordPair, difference: Array) -> Array:
+    """A mark differs as far as the words on both its hands do."""
+    words = np.flatnonzero(pair.lexical)
+    signs = np.flatnonzero(~pair.lexical)
+    after = words.searchsorted(signs)
+    padded, values = np.append(pair.sentence[words], -1), np.append(difference[words], 0)
+    hands = [
+        np.where(padded[near] == pair.sentence[signs], values[near], ~pair.matched[signs])
+        for near in (after - 1, after)
+    ]
+    difference[signs] = np.minimum(*hands)
+    return difference
+
+
+def _words(pair: WordPair, side: int, spans: Array, partners: Partners, found: Findings) -> Words:
+    own = pair.sides[side]
+    offsets = partners.words.searchsorted(np.arange(own.start, own.stop + 1))
+    others = partners.others[offsets[0] : offsets[-1]] - pair.sides[1 - side].start
+    start, end = spans[:, own]
+    offsets, others = (offsets - offsets[0]).astype(np.int32), others.astype(np.int32)
+    return Words(start, end, found.difference[own], found.marked[own], offsets, others)

@@ -1,0 +1,146 @@
+"""What the network is told about each word. Nothing here depends on the language."""
+
+import numpy as np
+from rapidfuzz.distance import Indel
+from rapidfuzz.process import cpdist
+
+from aligner.core.encodings import Array
+from aligner.words.matching import grid
+from aligner.words.matching.partners import Partners, cosines
+from aligner.words.matching.vectors import WordVectors
+from aligner.words.pair import WordPair
+
+# Words with less than this share in a link seek each other outside their sentence links: so many
+# at a time, among so many on either hand.
+_LOOSE, _AT_ONCE, _REACH = 0.5, 64, 96
+
+
+def word_features(pair: WordPair, vectors: WordVectors, partners: Partners) -> dict[str, Array]:
+    counts = np.bincount(partners.words, minlength=len(pair))
+    return {
+        **_of_the_word(pair, vectors),
+        **_of_its_match(pair, partners, counts),
+        **_of_its_type(pair, partners),
+        **_of_its_gap(pair, partners, counts > 0),
+        **_of_its_link(pair, partners),
+        **_of_other_links(pair, vectors, partners),
+    }
+
+
+def _of_the_word(pair: WordPair, vectors: WordVectors) -> dict[str, Array]:
+    return {
+        "lexical": pair.lexical,
+        "digits": pair.digits,
+        "capitalised": pair.capitalised,
+        "capitals": pair.each(lambda form: len(form) > 1 and form.isupper()),
+        "opens": pair.opens,
+        "letters": np.log1p(pair.letters),
+        "tokens": np.log1p(vectors.tokens),
+        # Vocabularies list their frequent pieces first.
+        "rarest": np.log1p(vectors.rarest / 20_000),
+        "strength": vectors.strength / 400,
+        "typical": vectors.typical,
+    }
+
+
+def _of_its_match(pair: WordPair, partners: Partners, counts: Array) -> dict[str, Array]:
+    notes, nearest = partners.notes, partners.nearest
+    found = nearest != np.arange(len(pair))
+    kinds, kind = np.unique(pair.form * len(pair.forms) + pair.form[nearest], return_inverse=True)
+    lower = np.array([form.casefold() for form in pair.forms], object)
+    ours, theirs = (lower[forms] for forms in np.divmod(kinds, len(pair.forms)))
+    alike = cpdist(ours, theirs, scorer=Indel.normalized_similarity)[kind] * found
+    return {
+        "best": notes[:, grid.BEST],
+        "second": notes[:, grid.SECOND],
+        "share": notes[:, grid.SHARE],
+        "support": notes[:, grid.SUPPORT],
+        "leans": notes[:, grid.LEANS],
+        "linked": counts > 0,
+        "several": counts > 1,
+        "mutual": found & (nearest[nearest] == np.arange(len(pair))),
+        "their_best": notes[nearest, grid.BEST],
+        "alike": alike,
+        "same": alike == 1,
+        "together": np.log1p((np.bincount(kind)[kind] - 1) * found),
+        "usual_partner": (np.bincount(kind)[kind] - 1) * found / np.bincount(pair.form)[pair.form],
+    }
+
+
+def _of_its_type(pair: WordPair, partners: Partners) -> dict[str, Array]:
+    """How the same word fares elsewhere in the text: some never have a partner."""
+    others = np.bincount(pair.type)[pair.type] - 1
+    size = np.bincount(pair.side)[pair.side]
+    linked = np.bincount(pair.type, pair.matched)[pair.type] - pair.matched
+
+    def elsewhere(values: Array) -> Array:
+        values = (values - 0.7) * pair.matched
+        return (np.bincount(pair.type, values)[pair.type] - values) / (linked + 1)
+
+    return {
+        "frequency": np.log1p(300 * others / (size + 100)),
+        "repeated": others / (others + 2),
+        "best_elsewhere": elsewhere(partners.notes[:, grid.BEST]),
+        "share_elsewhere": elsewhere(partners.notes[:, grid.SHARE]),
+    }
+
+
+def _of_its_gap(pair: WordPair, partners: Partners, linked: Array) -> dict[str, Array]:
+    """The unlinked words around it, and those between its linked neighbours' partners."""
+    places = np.arange(len(pair))
+    before = np.maximum.accumulate(np.where(linked, places, 0))
+    after = np.minimum.accumulate(np.where(linked, places, len(pair) - 1)[::-1])[::-1]
+    opposite = partners.nearest[after] - partners.nearest[before]
+    step = np.diff(partners.nearest, prepend=0) - 1
+    return {
+        "gap": np.log1p((after - before).clip(0, 40)),
+        "gap_opposite": np.log1p(abs(opposite).clip(0, 40)),
+        "jump": np.log1p(abs(step).clip(0, 40)) * linked,
+    }
+
+
+def _of_its_link(pair: WordPair, partners: Partners) -> dict[str, Array]:
+    counted = pair.lexical & pair.matched
+    ours, theirs = pair.passage, pair.passage ^ 1
+    best = partners.notes[:, grid.BEST] * counted
+    means = pair.sum_by_passage(best) / pair.sum_by_passage(counted).clip(1)
+    shares = pair.sum_by_passage(partners.notes[:, grid.SHARE] * counted) / pair.sum_by_passage(
+        counted
+    ).clip(1)
+    lengths = pair.sum_by_passage(pair.letters) + 10
+    totals = np.bincount(pair.side, pair.letters * pair.matched, 2) + 200
+    ratio = np.log(lengths[ours] / lengths[theirs] * (totals[::-1] / totals)[pair.side])
+    # Drawn towards what is usual, or a lone link would be its own yardstick.
+    usual = (best.sum() + 0.72 * 100) / (counted.sum() + 100)
+    return {
+        "matched": pair.matched,
+        "size": np.log(pair.sizes[ours].clip(1, 100)),
+        "longer": ratio.clip(-1.5, 1.5) * pair.matched,
+        "link_best": means[ours],
+        "their_link_best": means[theirs],
+        "link_share": shares[ours],
+        "their_link_share": shares[theirs],
+        "pair_best": np.full(len(pair), usual),
+    }
+
+
+def _of_other_links(pair: WordPair, vectors: WordVectors, partners: Partners) -> dict[str, Array]:
+    """A translator may move a phrase into the next sentence, and a link may be wrong."""
+    places = np.arange(len(pair))
+    loose = pair.lexical & (partners.notes[:, grid.SHARE] < _LOOSE)
+    similarity, found = np.zeros(len(pair), np.float32), places.copy()
+    for ours, theirs in (pair.sides, pair.sides[::-1]):
+        seekers, offered = places[ours][loose[ours]], places[theirs][loose[theirs]]
+        matched = places[ours][pair.matched[ours]]
+        if not len(offered) or not len(matched):
+            continue
+        for first in range(0, len(seekers), _AT_ONCE):
+            rows = seekers[first : first + _AT_ONCE]
+            beside = matched[min(matched.searchsorted(rows[len(rows) // 2]), len(matched) - 1)]
+            middle = offered.searchsorted(partners.nearest[beside])
+            columns = offered[max(middle - _REACH, 0) : middle + _REACH]
+            similar = cosines(vectors.units, rows, columns)
+            similar[pair.link[rows, None] == pair.link[columns]] = 0
+            similarity[rows], found[rows] = similar.max(axis=1), columns[similar.argmax(axis=1)]
+    in_step = abs(np.diff(found, prepend=0) - 1) <= 2
+    return {"loose": loose, "outside": similarity, "outside_in_step": in_step & (similarity > 0)}

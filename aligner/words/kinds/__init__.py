@@ -1,0 +1,1 @@
+"""The plain kinds of change: spelling, numbers, names and negation."""

@@ -1,0 +1,1 @@
+"""Find each word's partners in its link."""

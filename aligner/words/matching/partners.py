@@ -1,0 +1,111 @@
+"""Link the words of a whole pair, one sentence link at a time."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from rapidfuzz.distance import Indel
+from rapidfuzz.process import cdist
+
+from aligner.core.encodings import Array
+from aligner.words.matching import grid
+from aligner.words.matching.vectors import UNIT, WordVectors
+from aligner.words.pair import WordPair
+
+# A longer link is taken in pieces, which keeps time and memory linear.
+_MOST_CELLS = 400 * 400
+# A piece ends where three words in a row agree this well, if they do anywhere near its middle.
+_ANCHOR = 1.5
+_ALIKE = 0.65
+
+
+class Partners(NamedTuple):
+    # A row a word: the columns that `grid` names, and its likeliest partner; itself if it has none.
+    notes: Array
+    nearest: Array
+    # Word `words[k]` has the partner `others[k]`. Each link stands both ways, in order.
+    words: Array
+    others: Array
+
+    def any(self, of_links: Array | slice) -> Array:
+        """For each word, whether this holds of one of its links."""
+        return np.bincount(self.words[of_links], minlength=len(self.nearest)) > 0
+
+
+def find_partners(pair: WordPair, vectors: WordVectors, keys: Array) -> Partners:
+    """Words with the same one of `keys` are spelt alike."""
+    count, units = len(pair), vectors.units
+    short = (pair.letters <= 4) & (vectors.tokens <= 1) & ~pair.digits
+    classes = np.select(
+        [~pair.lexical, short & (pair.letters <= 3), short],
+        [grid.SIGN, grid.SHORTEST, grid.PARTICLE],
+        grid.FULL,
+    )
+    if not pair.one_language:
+        # "die" and "was" are words of two languages by chance.
+        keys = np.where(short & pair.lexical, -1, keys)
+    notes, nearest = np.zeros((count, 5), np.float32), np.arange(count)
+    found = [np.empty((0, 2), np.int64)]
+    for link, same in enumerate(pair.same_reading.tolist()):
+        ours, theirs = pair.words_of(2 * link), pair.words_of(2 * link + 1)
+        if same and len(ours) == len(theirs):
+            nearest[ours], nearest[theirs] = theirs, ours
+            notes[ours] = notes[theirs] = 1, 0.3, 1, 0.3, 0
+            found.append(np.stack([ours, theirs], axis=1))
+            continue
+        for rows, columns in _pieces(ours, theirs, units):
+            similar = cosines(units, rows, columns)
+            if pair.one_language:
+                _heed_letters(similar, pair, keys, rows, columns)
+            grids = grid.weigh(similar, rows, columns, keys, classes)
+            # No word has ten links whose shares pass a third.
+            out = np.empty((10 * (len(rows) + len(columns)), 2), np.int64)
+            rest = classes, not pair.one_language, notes, nearest
+            size = grid.read_rows(similar, grids, rows, columns, *rest, out)
+            similar, grids = similar.T.copy(), grids.transpose(0, 2, 1).copy()
+            size += grid.read_rows(similar, grids, columns, rows, *rest, out[size:])
+            found.append(out[:size].copy())
+    first, second = np.concatenate(found).T
+    codes = np.sort(np.concatenate([first * count + second, second * count + first]))
+    return Partners(
+        notes, nearest, *np.divmod(codes[np.diff(codes, prepend=-1) > 0], max(count, 1))
+    )
+
+
+def cosines(units: Array, rows: Array, columns: Array) -> Array:
+    products = units[rows].astype(np.float32) @ units[columns].astype(np.float32).T
+    products *= UNIT**-2
+    return products
+
+
+def _heed_letters(similar: Array, pair: WordPair, keys: Array, *sides: Array) -> None:
+    """Within one language like letters count, and words that a diff keeps take no other partner."""
+    ours, theirs = ([pair.words[word].lower() for word in side.tolist()] for side in sides)
+    alike = cdist(ours, theirs, scorer=Indel.normalized_similarity, score_cutoff=_ALIKE)
+    np.maximum(similar, _ALIKE * alike, out=similar)
+    for i, j, size in Indel.editops(*(keys[side].tolist() for side in sides)).as_matching_blocks():
+        np.fill_diagonal(similar[i : i + size, j : j + size], 2)
+
+
+def _pieces(rows: Array, columns: Array, units: Array) -> Iterator[tuple[Array, Array]]:
+    while len(rows) * len(columns) > _MOST_CELLS:
+        scale = (_MOST_CELLS / (len(rows) * len(columns))) ** 0.5
+        height, width = (int(len(words) * scale) + 1 for words in (rows, columns))
+        i, j = _cut(cosines(units, rows[:height], columns[:width]))
+        if i and j:
+            yield rows[:i], columns[:j]
+        rows, columns = rows[i:], columns[j:]
+    if len(rows) and len(columns):
+        yield rows, columns
+
+
+def _cut(similar: Array) -> tuple[int, int]:
+    height, width = similar.shape
+    runs = similar[:-2, :-2] + similar[1:-1, 1:-1] + similar[2:, 2:]
+    # Of two places that agree alike, as in a refrain, the one nearer the diagonal.
+    runs -= abs(np.arange(height - 2)[:, None] / height - np.arange(width - 2) / width)
+    runs[: height // 3 + 1] = 0
+    if runs.max(initial=0) < _ANCHOR:
+        return (height + 1) // 2, (width + 1) // 2
+    i, j = np.unravel_index(runs.argmax(), runs.shape)
+    return int(i), int(j)

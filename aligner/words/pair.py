@@ -1,0 +1,163 @@
+"""The words of both texts in one list, the source's first, with what their letters say."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import regex
+
+from aligner.core.alignment import Link
+from aligner.core.encodings import Array
+from aligner.text.language import primary_language
+from aligner.text.language_model import identifier
+from aligner.words.cutting import Text, cut_words
+
+_IDEOGRAPH = regex.compile(r"\p{Han}")
+# Texts are in one language if their links share this much of their words: where the codes agree,
+# where they say nothing, and where they differ.
+_SHARED_IN_ONE, _SHARED, _SHARED_IN_TWO = 0.15, 0.4, 0.7
+# In words. The language of a shorter text is a guess, and further guesses this likely count too.
+_SHORT_TEXT, _LIKELY = 40, 0.03
+_WIDESPREAD = {"ar", "de", "en", "es", "fr", "it", "ja", "pt", "ru", "zh"}
+
+
+class WordPair:
+    """An array has a row a word, unless it says otherwise."""
+
+    def __init__(self, texts: Sequence[Text], links: Sequence[Link], unknown: int = -1) -> None:
+        """`unknown` is the id of the token that the encoder gives for what it cannot read."""
+        self.texts, self.links, self.unknown = texts, links, unknown
+        self.cuts = ours, theirs = [cut_words(t.folded, t.encodings, unknown) for t in texts]
+        self.words = ours.forms + theirs.forms
+        self.middle = len(ours.forms)
+        self.sides = slice(0, self.middle), slice(self.middle, len(self.words))
+        self.side = (np.arange(len(self.words)) >= self.middle).astype(np.int64)
+        # The distinct words as they are written, and each word's place among them.
+        self.forms, self.form = numbered(self.words)
+        # The target's sentences are numbered on from the source's.
+        first = len(texts[0].folded)
+        self.sentence = np.concatenate([ours.sentence, theirs.sentence + first])
+        self._spans = [(link.source, tuple(j + first for j in link.target)) for link in links]
+        owners = np.full(first + len(texts[1].folded), -1)
+        for number, (source, target) in enumerate(self._spans):
+            owners[[*source, *target]] = number
+        self.link = owners[self.sentence]
+        # One side of one link: twice the link's number, plus one for the target.
+        self.passage = 2 * self.link + self.side
+        self._order = np.argsort(self.passage, kind="stable")
+        self.sizes = np.bincount(self.passage, minlength=2 * len(links))
+        self._offsets = np.cumsum([0, *self.sizes]).tolist()
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def words_of(self, passage: int) -> Array:
+        return self._order[self._offsets[passage] : self._offsets[passage + 1]]
+
+    def each(self, of_form: Callable[[str], Any]) -> Array:
+        """A function of every word, called once for each distinct one."""
+        return np.array(list(map(of_form, self.forms)))[self.form]
+
+    def classes(self, of_form: Callable[[str], str]) -> Array:
+        """A number a word, the same wherever the function gives the same."""
+        return numbered(list(map(of_form, self.forms)))[1][self.form]
+
+    def sum_by_passage(self, values: Array) -> Array:
+        return np.bincount(self.passage, values, len(self.sizes))
+
+    def any_by_passage(self, holds: Array) -> Array:
+        return np.bincount(self.passage[holds], minlength=len(self.sizes)) > 0
+
+    @cached_property
+    def languages(self) -> list[tuple[str, ...]]:
+        """For each side, the languages that it may be in."""
+        return [
+            likely_languages(text.document.language, cut.text)
+            for text, cut in zip(self.texts, self.cuts, strict=True)
+        ]
+
+    @cached_property
+    def matched(self) -> Array:
+        return np.array([link.matched for link in self.links])[self.link]
+
+    @cached_property
+    def same_reading(self) -> Array:
+        """A row a link."""
+        folded = [*self.texts[0].folded, *self.texts[1].folded]
+        space_after = self.texts[0].document.space_after
+
+        def joined(indices: tuple[int, ...]) -> str:
+            parts = ((folded[i], space_after(folded[i])) for i in indices[:-1])
+            return "".join([*chain(*parts), folded[indices[-1]]])
+
+        return np.array([bool(a and b) and joined(a) == joined(b) for a, b in self._spans])
+
+    @cached_property
+    def lexical(self) -> Array:
+        """Whether it is a word proper, and no punctuation mark."""
+        return self.each(lambda form: form[0].isalnum())
+
+    @cached_property
+    def digits(self) -> Array:
+        return self.each(lambda form: form[0].isdecimal())
+
+    @cached_property
+    def capitalised(self) -> Array:
+        return self.each(lambda form: form[0].isupper())
+
+    @cached_property
+    def letters(self) -> Array:
+        """Its length. An ideograph says as much as four letters."""
+        return self.each(lambda form: len(form) * (4 if _IDEOGRAPH.match(form) else 1))
+
+    @cached_property
+    def weights(self) -> Array:
+        """How much a word counts: its letters, up to six, so that particles count little."""
+        return self.letters.clip(max=6) * self.lexical
+
+    @cached_property
+    def caseless(self) -> Array:
+        return self.classes(str.casefold)
+
+    @cached_property
+    def type(self) -> Array:
+        """As `caseless`, but no two sides share a number."""
+        return 2 * self.caseless + self.side
+
+    @cached_property
+    def opens(self) -> Array:
+        """Whether it begins its sentence."""
+        return np.diff(self.sentence, prepend=-1) != 0
+
+    @cached_property
+    def one_language(self) -> bool:
+        """By their words as much as by their codes, which for short texts are often wrong."""
+        first, second = (primary_language(text.document.language) for text in self.texts)
+        long = min(self.middle, len(self) - self.middle) > _SHORT_TEXT
+        least = _SHARED if not (first and second) else _SHARED_IN_TWO if long else _SHARED
+        least = _SHARED_IN_ONE if first and first == second else least
+        telling = self.matched & self.lexical & ~self.digits & ~(self.capitalised & ~self.opens)
+        codes = self.link * len(self.forms) + self.caseless
+        ours, theirs = (np.unique(codes[side][telling[side]]) for side in self.sides)
+        shared = len(np.intersect1d(ours, theirs, assume_unique=True))
+        return shared >= least * max(min(len(ours), len(theirs)), 1)
+
+
+def numbered(items: Sequence[str]) -> tuple[list[str], Array]:
+    """The distinct items, and each item's place among them."""
+    places = {item: place for place, item in enumerate(dict.fromkeys(items))}
+    return list(places), np.fromiter(map(places.__getitem__, items), np.int64, len(items))
+
+
+def likely_languages(code: str | None, text: str) -> tuple[str, ...]:
+    given = primary_language(code)
+    if given and len(text) > 6 * _SHORT_TEXT:
+        return (given,)
+    ranked = identifier().rank(text[:4000])
+    guesses = [language for language, probability in ranked[:3] if probability > _LIKELY]
+    if not given:
+        # A few words look like any language, so those that have most texts get their chance.
+        guesses += [language for language, _ in ranked if language in _WIDESPREAD][:2]
+    return tuple(dict.fromkeys(filter(None, [given, *guesses])))
