@@ -85,10 +85,10 @@ def _outline(document: Document) -> _Section:
     starts: list[int] = []
     homes: list[_Section] = []
     anchored = []
-    several_files = len({sentence.file for sentence in document.sentences}) > 1
     after_heading = True
-    for index, sentence in enumerate(document.sentences):
-        path = sentence.section or ((sentence.file,) if several_files and sentence.file else ())
+    for index, (sentence, path) in enumerate(
+        zip(document.sentences, _paths(document), strict=True)
+    ):
         if sentence.role in PARATEXT:
             continue
         if sentence.note_anchor is not None:
@@ -114,6 +114,23 @@ def _outline(document: Document) -> _Section:
         # A note is called after a word, so at the very end of a sentence rather than before one.
         (homes[max(bisect_right(starts, anchor - 1) - 1, 0)] if homes else root).own.append(index)
     return root
+
+
+def _paths(document: Document) -> Iterator[tuple[str, ...]]:
+    """Each sentence's section. A file without headings is one; another may open inside one."""
+    several_files = len({sentence.file for sentence in document.sentences}) > 1
+    with_sections = {sentence.file for sentence in document.sentences if sentence.section}
+    path: tuple[str, ...] = ()
+    # That of the latest heading.
+    file = None
+    for sentence in document.sentences:
+        if sentence.section:
+            path, file = sentence.section, sentence.file
+        elif several_files and sentence.file and sentence.file not in with_sections:
+            path = (sentence.file,)
+        elif sentence.file == file and sentence.role not in PARATEXT:
+            path = ()
+        yield path
 
 
 def _is_heading(text: str, path: tuple[str, ...]) -> bool:

@@ -104,6 +104,14 @@ def test_texts_without_sections_have_no_rows_unless_files_divide_them():
     ]
 
 
+def test_a_file_that_opens_without_a_heading_goes_on_with_the_chapter():
+    text = edition(("One", 4), ("", 2), ("Two", 4))
+    filed = (s._replace(file="b" if i > 3 else "a") for i, s in enumerate(text.sentences))
+    text = replace(text, sentences=tuple(filed))
+    links = section_links(align(text, text, *runs((0, 0, 10))))
+    assert [len(link.source[0].sentences) for link in links] == [6, 4]
+
+
 def test_a_note_belongs_to_the_chapter_that_calls_it():
     text = edition(("One", 3), ("Two", 3), ("Notes", 1, "note"))
     note = text.sentences[6]._replace(note=0, note_anchor=text.sentences[2].end)
