@@ -8,11 +8,13 @@ from typing import Any, NamedTuple
 import polars as pl
 from markupsafe import Markup
 
-from aligner.core.document import Pair
+from aligner.core.document import PARATEXT, Pair
+from aligner.core.natural import natural
+from aligner.report.chapters import ChapterRow
 from aligner.report.pages import PairPage
 from aligner.report.rows import is_doubtful
 from aligner.report.templating import render
-from aligner.report.words import link_marks
+from aligner.tables.kinds import is_paratext
 from aligner.tables.related import relation_note
 from aligner.tables.tables import Tables
 
@@ -20,6 +22,8 @@ _LISTED = 20
 _LATEST = {"added": "new", "changed": "redone", "outdated": "out of date"}
 # In a heading or an exclamation, one other word is already a great change.
 _LEAST_LETTERS = 40
+# The same holds for a dedication among chapters.
+_LEAST_SENTENCES = 10
 
 
 class _Entry(NamedTuple):
@@ -41,20 +45,40 @@ class _Rewriting(NamedTuple):
     sides: list[tuple[Markup, Markup]]
 
 
+class _Chapter(NamedTuple):
+    pair: Pair
+    page: str
+    row: ChapterRow
+
+
 class Index:
     def __init__(self) -> None:
         self._entries: list[_Entry] = []
         self._rewritten: list[_Rewriting] = []
+        self._chapters: list[_Chapter] = []
 
     def add(self, pair: Pair, page: PairPage, address: str) -> None:
         alignment, counts = page.alignment, page.counts
-        sizes, links = (len(alignment.source), len(alignment.target)), len(alignment.links)
-        wholes = {"cut": sizes[0], "added": sizes[1], "moved": links, "doubtful": links}
+        sizes = len(alignment.source), len(alignment.target)
+        links = len(alignment.links) - counts["paratext"]
+        ours, theirs = (
+            sum(sentence.role not in PARATEXT for sentence in document.sentences)
+            for document in (alignment.source, alignment.target)
+        )
+        wholes = {"cut": ours, "added": theirs, "moved": links, "doubtful": links}
         shares = {kind: counts[kind] / max(whole, 1) for kind, whole in wholes.items()}
         relation = relation_note(alignment.related)
         self._entries.append(_Entry(pair, address, sizes, shares, counts["corrected"], relation))
         candidates = self._rewritten + self._rewritings(pair, page, address)
         self._rewritten = heapq.nlargest(_LISTED, candidates, key=lambda passage: passage.change)
+        self._chapters += [
+            _Chapter(pair, address, row)
+            for row in page.chapters
+            if row.link.changed and sum(row.sizes) >= _LEAST_SENTENCES
+        ]
+        self._chapters = heapq.nlargest(
+            _LISTED, self._chapters, key=lambda one: (one.row.link.changed, sum(one.row.sizes))
+        )
 
     def render(self, tables: Tables, run: Mapping[str, Any], work_pages: Mapping[str, str]) -> str:
         changes = tables.scan("changes").group_by("pair", "status").agg(pl.len()).collect()
@@ -63,11 +87,14 @@ class Index:
             title="Synopsis",
             root="",
             run=run,
-            entries=sorted(self._entries, key=lambda entry: (entry.pair.work, entry.pair.id)),
+            entries=sorted(
+                self._entries, key=lambda entry: (natural(entry.pair.work), natural(entry.pair.id))
+            ),
             pages={entry.pair.id: entry.page for entry in self._entries},
             works=len({entry.pair.work for entry in self._entries}),
             work_pages=work_pages,
             rewritten=self._rewritten,
+            chapters=self._chapters,
             changes=Counter({(pair, status): n for pair, status, n in changes.iter_rows()}),
             latest={pair: label for field, label in _LATEST.items() for pair in run[field]},
         )
@@ -80,12 +107,13 @@ class Index:
             link
             for link in alignment.links
             if link.matched and (link.change or 0) > bar and not is_doubtful(link)
+            if not is_paratext(alignment, link)
             if sum(map(len, alignment.texts(link))) >= 2 * _LEAST_LETTERS
         ]
         found = []
         for link in heapq.nlargest(_LISTED, links, key=lambda link: link.change or 0):
             columns, indices = (page.source, page.target), (link.source, link.target)
-            marks, first = link_marks(alignment, link, page.diff), link.source[0]
+            marks, first = page.marker.marks(link), link.source[0]
             sides = [
                 (column.attributes, column.quoted(side, own))
                 for column, side, own in zip(columns, indices, marks, strict=True)

@@ -8,11 +8,13 @@ import msgspec
 from aligner.core.alignment import Alignment
 from aligner.corrections.file import CORRECTIONS_FORMAT
 from aligner.corrections.placement import by_side, place
+from aligner.report.chapters import chapter_rows, numbered_chapters
 from aligner.report.column import Column
 from aligner.report.overview import draw_overview
+from aligner.report.partners import packed_words
 from aligner.report.rows import count_kinds, pair_rows
 from aligner.report.templating import render
-from aligner.report.words import same_language
+from aligner.report.words import Marker
 
 _MOST_LINKS = 100
 
@@ -29,9 +31,10 @@ class PairPage:
         self.alignment, self.id = alignment, pair_id
         self.source = Column(alignment.source, names[0], "s")
         self.target = Column(alignment.target, names[1], "t")
-        self.diff = same_language(alignment.source, alignment.target)
-        self.rows = pair_rows(alignment, self.source, self.target, self.diff)
+        self.marker = Marker(alignment)
+        self.rows = pair_rows(alignment, self.source, self.target, self.marker)
         self.counts = count_kinds(self.rows)
+        self.chapters = chapter_rows(alignment, self.source, self.target)
 
     def render(self, *, title: str, root: str | None, work_page: str | None) -> str:
         """`root` leads to the report's folder; without one, styles and scripts go inline."""
@@ -44,8 +47,11 @@ class PairPage:
             columns=(self.source, self.target),
             rows=self.rows,
             counts=self.counts,
-            diff=self.diff,
-            overview=draw_overview(self.alignment),
+            diff=self.marker.diff,
+            chapters=self.chapters,
+            numbered=numbered_chapters(self.chapters),
+            wording=packed_words(self.alignment),
+            overview=draw_overview(self.alignment, self.chapters),
             editing=self._editing(),
         )
 

@@ -2,18 +2,25 @@
 
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import NamedTuple
 
 from markupsafe import Markup
 
 from aligner.core.alignment import Alignment, Link
 from aligner.report.column import Column
-from aligner.report.words import Mark, link_marks
+from aligner.report.notes import Passage, below_hosts, called_by
+from aligner.report.words import SPELLING, Mark, Marker
 from aligner.tables import DOUBTFUL
+from aligner.tables.kinds import is_added, is_cut, is_moved, is_paratext, is_rewritten, role_of
 
-# From this degree of change, a link counts as rewritten.
-REWRITTEN = 0.35
+
+class Sign(NamedTuple):
+    kind: str
+    label: str
+    # Of the other end of a move.
+    address: str | None = None
 
 
 @dataclass
@@ -22,32 +29,52 @@ class Row:
     kinds: list[str]
     cells: list[Markup]
     opens_paragraph: bool
+    signs: list[Sign] = field(default_factory=list)
     link: Link | None = None
     # It goes on with the cut, insertion or move of the row above.
     continues: bool = False
 
 
-def pair_rows(alignment: Alignment, source: Column, target: Column, diff: bool) -> list[Row]:
+def pair_rows(alignment: Alignment, source: Column, target: Column, marker: Marker) -> list[Row]:
     """A moved link has two: its own beside the source, and an arrival in the target's order."""
-    rows = []
-    for link, arrival in _page_order(alignment.links):
-        marks = link_marks(alignment, link, diff)
+    order = list(_page_order(alignment.links))
+    # Beside its source, a moved passage is only a copy.
+    passages = [
+        (() if arrival else link.source, link.target if arrival or not link.moved else ())
+        for link, arrival in order
+    ]
+    columns, rows = (source, target), []
+    for number in below_hosts(len(order), called_by(passages, (source.calls, target.calls))):
+        (link, arrival), passage = order[number], passages[number]
+        marks = marker.marks(link)
+        kinds = list(_kinds(alignment, link, marks if marker.diff else ()))
         if arrival:
-            kinds = ["moved", "arrival"]
-            cells = [source.cell(()), target.cell(link.target, marks[1], copy=True)]
-            sides = [(target, link.target)]
-        else:
-            kinds = list(_kinds(link, marks if diff else ()))
-            cells = [source.cell(link.source, marks[0]), target.cell(link.target, marks[1])]
-            sides = [(source, link.source), (target, () if link.moved else link.target)]
-        rows.append(Row(kinds, cells, opens_paragraph(sides), link))
-    for above, row in pairwise(rows):
+            kinds = [*(kind for kind in kinds if kind in ("moved", "paratext")), "arrival"]
+        signs = list(_signs(alignment, link, kinds, columns))
+        cells = [
+            source.cell(passage[0], marks[0]),
+            target.cell(link.target, marks[1], copy=not passage[1]),
+        ]
+        kinds += role_classes(columns, passage)
+        rows.append(Row(kinds, cells, opens_paragraph(columns, passage), signs, link))
+    for above, row in pairwise(row for row in rows if "notes" not in row.kinds):
         row.continues = _continues(above, row)
     return rows
 
 
-def opens_paragraph(sides: Sequence[tuple[Column, Sequence[int]]]) -> bool:
-    return any(column.opens_paragraph(indices[0]) for column, indices in sides if indices)
+def opens_paragraph(columns: Sequence[Column], passage: Passage) -> bool:
+    return any(
+        column.stands_apart(own[0]) for column, own in zip(columns, passage, strict=True) if own
+    )
+
+
+def roles_in(columns: Sequence[Column], passage: Passage) -> set[str]:
+    sides = zip(columns, passage, strict=True)
+    return {column.document.sentences[index].role for column, own in sides for index in own}
+
+
+def role_classes(columns: Sequence[Column], passage: Passage) -> list[str]:
+    return ["notes"] if roles_in(columns, passage) == {"note"} else []
 
 
 def count_kinds(rows: Sequence[Row]) -> Counter[str]:
@@ -65,25 +92,62 @@ def _page_order(links: Sequence[Link]) -> Iterator[tuple[Link, bool]]:
     yield from ((link, link.moved) for link in waiting)
 
 
-def _kinds(link: Link, differences: Sequence[list[Mark]]) -> Iterator[str]:
+def _kinds(alignment: Alignment, link: Link, differences: Sequence[list[Mark]]) -> Iterator[str]:
+    if is_paratext(alignment, link):
+        yield from ["paratext", *["corrected"] * link.corrected]
+        return
     sources, targets = len(link.source), len(link.target)
     tests = {
-        "cut": not targets,
-        "added": not sources,
-        "moved": link.moved,
+        "cut": is_cut(alignment, link),
+        "added": is_added(alignment, link),
+        "moved": is_moved(alignment, link),
         "split": targets > 1 and 0 < sources <= targets,
         "merged": 0 < targets < sources,
         "revised": any(differences),
-        "rewritten": link.matched and (link.change or 0) >= REWRITTEN,
+        "rewritten": is_rewritten(alignment, link),
+        "words-added": link.words_added,
+        "words-dropped": link.words_dropped,
+        "number": link.number_changed,
+        "name": link.name_changed,
+        "negation": link.negation_changed,
+        "spelling-only": link.spelling_only or differ_in_spelling(differences),
         "doubtful": is_doubtful(link),
         "corrected": link.corrected,
     }
-    return (kind for kind, holds in tests.items() if holds)
+    yield from (kind for kind, holds in tests.items() if holds)
+
+
+def differ_in_spelling(differences: Sequence[Sequence[Mark]]) -> bool:
+    return {mark.grade for marks in differences for mark in marks} == {SPELLING}
+
+
+def _signs(
+    alignment: Alignment, link: Link, kinds: Sequence[str], columns: Sequence[Column]
+) -> Iterator[Sign]:
+    """The kinds that the marked words do not show by themselves."""
+    if link.moved:
+        way, column, index = (
+            ("from", columns[0], link.source[0])
+            if "arrival" in kinds
+            else ("to", columns[1], link.target[0])
+        )
+        yield Sign("moved", f"moved {way} {column.references[index]}", column.addresses[index])
+    for kind in kinds:
+        if kind == "paratext":
+            yield Sign(kind, role_of(alignment, link))
+        elif kind == "doubtful":
+            yield Sign(kind, f"{link.score:.2f}")
+        elif kind in ("split", "merged"):
+            yield Sign(kind, f"{kind} {link.kind}")
+        elif kind in ("cut", "added", "rewritten", "number", "name", "negation", "corrected"):
+            yield Sign(kind, kind)
 
 
 def _continues(above: Row, row: Row) -> bool:
     if not (above.link and row.link) or ("arrival" in above.kinds) != ("arrival" in row.kinds):
         return False
+    if "paratext" in above.kinds or "paratext" in row.kinds:
+        return above.signs == row.signs
     if above.link.moved and row.link.moved:
         return adjoins(above.link, row.link)
     return not row.link.matched and above.link.kind == row.link.kind

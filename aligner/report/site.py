@@ -3,16 +3,18 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 from urllib.parse import quote
 from zlib import crc32
 
 from aligner.core.alignment import Alignment
 from aligner.core.document import Pair
+from aligner.core.natural import natural
 from aligner.report.index import Index
 from aligner.report.pages import PairPage
 from aligner.report.templating import STATIC
-from aligner.report.work import work_page
+from aligner.report.work import in_reading_order, work_page
 from aligner.tables.collation import Bridge
 from aligner.tables.synopsis import follow_passages
 from aligner.tables.tables import Tables
@@ -35,13 +37,13 @@ def report_files(tables: Tables, run: Mapping[str, Any]) -> Iterator[tuple[str, 
     work_pages = {work: quote(name) for work, name in work_files.items()}
     waiting: dict[str, list[tuple[Pair, Alignment]]] = defaultdict(list)
     index, bridges = Index(), tables.bridges(work_files)
-    for pair, alignment in tables.alignments():
+    for pair, alignment in tables.alignments(wording=True):
         name, work = _file_name(pair.id), pair.work
         page = PairPage(alignment, pair.id, (pair.source.name, pair.target.name))
         yield name, page.render(title=work, root="", work_page=work_pages.get(work))
         index.add(pair, page, quote(name))
         if work in work_files:
-            waiting[work].append((pair, alignment))
+            waiting[work].append((pair, replace(alignment, wording=None)))
             if len(waiting[work]) == to_come[work]:
                 yield work_files[work], _work_page(work, waiting.pop(work), bridges(work), run)
     yield INDEX, index.render(tables, run, work_pages)
@@ -63,10 +65,11 @@ def _work_page(
 ) -> str:
     pair_pages = {
         f"{pair.source.name} and {pair.target.name}": f"../{quote(_file_name(pair.id))}"
-        for pair, _ in sorted(aligned, key=lambda found: found[0].id)
+        for pair, _ in sorted(aligned, key=lambda found: natural(found[0].id))
     }
     outdated = {pair.id: run["failed"][pair.id] for pair, _ in aligned if pair.id in run["failed"]}
     synopsis, uncollated = follow_passages(aligned, bridges), run["uncollated"].get(work)
+    synopsis = in_reading_order(synopsis, [pair for pair, _ in aligned])
     return work_page(work, synopsis, pair_pages, outdated, root="../", uncollated=uncollated)
 
 

@@ -1,7 +1,9 @@
 """Which words to mark inside a link."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 import regex
@@ -9,6 +11,7 @@ from rapidfuzz.distance import Indel
 
 from aligner.core.alignment import Alignment, Link, Span
 from aligner.core.document import Document
+from aligner.core.words import Words
 from aligner.text.fold import fold
 from aligner.text.language import primary_language
 from aligner.text.scripts import UNSPACED
@@ -19,24 +22,73 @@ _WORD = regex.compile(rf"[[\w\xad]--[{UNSPACED}]]+|\S\p{{M}}*", regex.VERSION1)
 _fold_word = lru_cache(maxsize=1 << 16)(fold)
 
 
+# The marks of words that differ by less than the first are faint, and from the second on strong.
+_FAINT, _STRONG = 0.5, 0.75
+SPELLING = "spelling"
+
+
 class Mark(NamedTuple):
     start: int
     end: int
     tag: str
+    # A class name: `faint`, none, `strong`, or SPELLING for spelling or punctuation alone.
+    grade: str = ""
 
 
-def link_marks(alignment: Alignment, link: Link, diff: bool) -> tuple[list[Mark], list[Mark]]:
+class Marker:
     """A word diff within one language; across languages, the words without a counterpart."""
-    if not link.matched:
-        return [], []
-    if not diff:
-        return tagged(link.source_only, "u"), tagged(link.target_only, "u")
-    deleted, inserted = word_diff(alignment.source, link.source, alignment.target, link.target)
-    return tagged(deleted, "del"), tagged(inserted, "ins")
+
+    def __init__(self, alignment: Alignment) -> None:
+        self.alignment = alignment
+        self.diff = same_language(alignment.source, alignment.target)
+        self._graded = [_graded_marks(words) for words in alignment.wording or ()]
+
+    def marks(self, link: Link) -> tuple[list[Mark], list[Mark]]:
+        if not link.matched:
+            return [], []
+        source, target = self.alignment.source, self.alignment.target
+        if not self.diff:
+            return (
+                self._lacking(0, source, link.source, link.source_only),
+                self._lacking(1, target, link.target, link.target_only),
+            )
+        deleted, inserted = word_diff(source, link.source, target, link.target)
+        return self._weighed(0, deleted, link), self._weighed(1, inserted, link)
+
+    def _lacking(
+        self, side: int, document: Document, indices: Sequence[int], stored: Sequence[Span]
+    ) -> list[Mark]:
+        if not self._graded:
+            return [Mark(start, end, "u") for start, end in sorted(stored)]
+        sentences = (document.sentences[index] for index in indices)
+        return [mark for own in sentences for mark in self._within(side, own.start, own.end)]
+
+    def _weighed(self, side: int, marks: list[Mark], link: Link) -> list[Mark]:
+        """A word of the diff is faint where the model finds that it says much the same."""
+
+        def grade(mark: Mark) -> str:
+            if link.spelling_only or mark.grade == SPELLING:
+                return SPELLING
+            if not self._graded:
+                return ""
+            return next((own.grade for own in self._within(side, mark.start, mark.end)), "faint")
+
+        return [mark._replace(grade=grade(mark)) for mark in marks]
+
+    def _within(self, side: int, start: int, end: int) -> list[Mark]:
+        marks = self._graded[side]
+        first = bisect_right(marks, start, key=attrgetter("end"))
+        return marks[first : bisect_left(marks, end, first, key=attrgetter("start"))]
 
 
-def tagged(spans: Sequence[Span], tag: str) -> list[Mark]:
-    return [Mark(start, end, tag) for start, end in sorted(spans)]
+def _graded_marks(words: Words) -> list[Mark]:
+    columns = (
+        column[words.marked].tolist() for column in (words.start, words.end, words.difference)
+    )
+    return [
+        Mark(start, end, "u", "faint" if degree < _FAINT else "" if degree < _STRONG else "strong")
+        for start, end, degree in zip(*columns, strict=True)
+    ]
 
 
 def same_language(first: Document, second: Document) -> bool:
@@ -49,7 +101,7 @@ def same_language(first: Document, second: Document) -> bool:
 
 def word_diff(
     old: Document, old_sentences: Sequence[int], new: Document, new_sentences: Sequence[int]
-) -> tuple[list[Span], list[Span]]:
+) -> tuple[list[Mark], list[Mark]]:
     """The words that only the old passage has, and those that only the new one has."""
     if [old.texts[i] for i in old_sentences] == [new.texts[i] for i in new_sentences]:
         return [], []
@@ -63,7 +115,15 @@ def word_diff(
         if size == 1 and amid and len(before[at][0].encode()) <= 2:
             gone.add(at)
             come.add(new_at)
-    return [before[at].span() for at in sorted(gone)], [after[at].span() for at in sorted(come)]
+    return _marks(before, gone, "del"), _marks(after, come, "ins")
+
+
+def _marks(words: "list[regex.Match[str]]", differing: set[int], tag: str) -> list[Mark]:
+    chosen = (words[at] for at in sorted(differing))
+    return [
+        Mark(word.start(), word.end(), tag, SPELLING * (not word[0][0].isalnum()))
+        for word in chosen
+    ]
 
 
 def _words(document: Document, sentences: Sequence[int]) -> "list[regex.Match[str]]":

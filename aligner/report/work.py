@@ -1,20 +1,43 @@
 """The page that shows all versions of a work in columns."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 from zlib import crc32
 
-from aligner.core.alignment import Span
-from aligner.decoders.order import heaviest_chain
+from aligner.core.document import PARATEXT, Pair
+from aligner.core.natural import natural
+from aligner.report.arrivals import stops_of
 from aligner.report.column import Column
-from aligner.report.rows import Row, count_kinds, opens_paragraph
+from aligner.report.notes import Passage, below_hosts, called_by
+from aligner.report.rows import (
+    Row,
+    Sign,
+    count_kinds,
+    differ_in_spelling,
+    opens_paragraph,
+    role_classes,
+    roles_in,
+)
 from aligner.report.templating import render
 from aligner.report.words import Mark, same_language, word_diff
 from aligner.tables.synopsis import Synopsis
 
-# The sentences of one passage in each column.
-_Passage = list[tuple[int, ...]]
+
+def in_reading_order(synopsis: Synopsis, pairs: Sequence[Pair]) -> Synopsis:
+    """The oldest version first, whichever is the base: by their names, where those tell.
+
+    They do if they are numbered, or were paired by them. Otherwise sources stay before targets.
+    """
+    names = synopsis.versions
+    numbered = all(name[:1].isdigit() for name in names)
+    alike = len({re.sub(r"\d+", "", name) for name in names}) == 1
+    paired = all(pair.id.endswith(f"--{pair.source.name}--{pair.target.name}") for pair in pairs)
+    if not (numbered or alike or paired):
+        return synopsis
+    return replace(synopsis, versions={name: names[name] for name in sorted(names, key=natural)})
 
 
 def work_page(
@@ -31,10 +54,7 @@ def work_page(
         for name, document in synopsis.versions.items()
     ]
     passages = [[passage[column.name] for column in columns] for passage in synopsis.passages]
-    rows = list(_rows(columns, passages))
-    for (above, upper), (row, lower) in pairwise(zip(rows, passages, strict=True)):
-        gaps = [[not indices for indices in passage] for passage in (upper, lower)]
-        row.continues = any(gaps[0]) and gaps[0] == gaps[1] and above.kinds == row.kinds
+    rows = _rows(columns, passages)
     return render(
         "work.html",
         title=work,
@@ -48,36 +68,71 @@ def work_page(
     )
 
 
-def _rows(columns: Sequence[Column], passages: Sequence[_Passage]) -> Iterator[Row]:
+def _rows(columns: Sequence[Column], passages: Sequence[Passage]) -> list[Row]:
+    """A row a passage, and an arrival where a version that moved the passage has it."""
     comparable = cache(lambda a, b: same_language(columns[a].document, columns[b].document))
-    moved = {number for column in zip(*passages, strict=True) for number in _out_of_order(column)}
-    for number, passage in enumerate(passages):
-        present = [place for place, indices in enumerate(passage) if indices]
-        tags: list[dict[Span, str]] = [{} for _ in columns]
-        for new in present:
-            # Each version is compared with the last before it in its language.
-            for old in [old for old in present if old < new and comparable(old, new)][-1:]:
-                deleted, inserted = word_diff(
-                    columns[old].document, passage[old], columns[new].document, passage[new]
-                )
-                tags[old] = dict.fromkeys(deleted, "del") | tags[old]
-                tags[new] = dict.fromkeys(inserted, "ins")
-        tests = {
-            "cut": any(old and not new for old, new in pairwise(passage)),
-            "added": any(new and not old for old, new in pairwise(passage)),
-            "moved": number in moved,
-            "revised": any(tags),
-        }
+    stops = list(stops_of(columns, passages))
+    departures = {stop.passage: stop.own for stop, arrival in stops if not arrival}
+    hosts = called_by([stop.own for stop, _ in stops], [column.calls for column in columns])
+    rows = []
+    for at in below_hosts(len(stops), hosts):
+        (number, own), arrival = stops[at]
+        passage = passages[number]
+        marks = _marks(columns, passage, comparable)
+        if arrival:
+            signs = [_way_back(columns, departures[number])]
+        else:
+            signs = [*_moves(columns, passage, own)]
+        if (roles := roles_in(columns, passage)) <= PARATEXT:
+            kinds = ["paratext"]
+            signs.append(Sign("paratext", min(roles)))
+        else:
+            signs += () if arrival else _gaps(columns, passage)
+            kinds = list(dict.fromkeys(sign.kind for sign in signs))
+            if any(marks) and not arrival:
+                kinds += ["revised", *["spelling-only"] * differ_in_spelling(marks)]
+        kinds += ["arrival"] * arrival + role_classes(columns, passage)
         cells = [
-            column.cell(indices, sorted(Mark(*span, tag) for span, tag in marks.items()))
-            for column, indices, marks in zip(columns, passage, tags, strict=True)
+            column.cell(home if arrival else indices, marked, copy=not home)
+            for column, indices, home, marked in zip(columns, passage, own, marks, strict=True)
         ]
-        opens = opens_paragraph(list(zip(columns, passage, strict=True)))
-        yield Row([kind for kind, holds in tests.items() if holds], cells, opens)
+        rows.append(Row(kinds, cells, opens_paragraph(columns, own), signs))
+    for above, row in pairwise(row for row in rows if "notes" not in row.kinds):
+        row.continues = bool(row.signs) and above.signs == row.signs
+    return rows
 
 
-def _out_of_order(column: Sequence[tuple[int, ...]]) -> list[int]:
-    present = [(number, indices) for number, indices in enumerate(column) if indices]
-    places, sizes = [own[0] for _, own in present], [len(own) for _, own in present]
-    staying = set(heaviest_chain(places, sizes))
-    return [number for at, (number, _) in enumerate(present) if at not in staying]
+def _marks(
+    columns: Sequence[Column], passage: Passage, comparable: Callable[[int, int], bool]
+) -> list[list[Mark]]:
+    """Each version is compared with the last before it in its language."""
+    present = [place for place, indices in enumerate(passage) if indices]
+    marks: list[dict[int, Mark]] = [{} for _ in columns]
+    for new in present:
+        for old in [old for old in present if old < new and comparable(old, new)][-1:]:
+            deleted, inserted = word_diff(
+                columns[old].document, passage[old], columns[new].document, passage[new]
+            )
+            marks[old] = {mark.start: mark for mark in deleted} | marks[old]
+            marks[new] = {mark.start: mark for mark in inserted}
+    return [sorted(own.values()) for own in marks]
+
+
+def _gaps(columns: Sequence[Column], passage: Passage) -> Iterator[Sign]:
+    for column, (old, new) in zip(columns[1:], pairwise(passage), strict=True):
+        if bool(old) != bool(new):
+            kind = "added" if new else "cut"
+            yield Sign(kind, f"{kind} in {column.name}")
+
+
+def _moves(columns: Sequence[Column], passage: Passage, own: Passage) -> Iterator[Sign]:
+    for column, indices, home in zip(columns, passage, own, strict=True):
+        if indices and not home:
+            label = f"moved in {column.name} to {column.references[indices[0]]}"
+            yield Sign("moved", label, column.addresses[indices[0]])
+
+
+def _way_back(columns: Sequence[Column], departure: Passage) -> Sign:
+    column, (first, *_) = next(side for side in zip(columns, departure, strict=True) if side[1])
+    label = f"moved from {column.references[first]} in {column.name}"
+    return Sign("moved", label, column.addresses[first])

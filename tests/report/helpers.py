@@ -2,8 +2,15 @@
 
 from dataclasses import replace
 
+from lxml import html
+
 from aligner.core.alignment import Correction, Link, Quote
 from aligner.corrections.placement import anchor
+from aligner.report.pages import pair_page
+from aligner.settings.recipe import Recipe
+from aligner.store.output import Store
+from aligner.store.parts import draft_pairs
+from aligner.store.update import Update
 from tests.tables.helpers import align, document
 
 GERMAN = [
@@ -68,3 +75,35 @@ def save(page):
     with page.expect_download() as download:
         page.click("#save")
     return download.value.suggested_filename, download.value.path().read_bytes()
+
+
+def parsed(alignment):
+    return html.fromstring(pair_page(alignment))
+
+
+def texts(root, path):
+    return [element.text_content() for element in root.xpath(path)]
+
+
+def with_fields(text, fields):
+    """The document, with these fields for the sentences of these numbers."""
+    sentences = (own._replace(**fields.get(n, {})) for n, own in enumerate(text.sentences))
+    return replace(text, sentences=tuple(sentences))
+
+
+def in_step(source, target):
+    return align(source, target, *(([n], [n]) for n in range(min(len(source), len(target)))))
+
+
+def lit(page, name):
+    """The texts of a highlight."""
+    return page.evaluate("name => [...CSS.highlights.get(name) ?? []].map(String)", name)
+
+
+def publish(out, *outcomes):
+    """A run with the given alignments, and no model."""
+    update = Update(Store(out), [outcome.pair for outcome in outcomes], Recipe())
+    contents = {one.pair.id: str(one.alignment and one.alignment.links) for one in outcomes}
+    update.add(draft_pairs(outcomes, contents))
+    update.publish({})
+    return out

@@ -4,19 +4,9 @@ import pytest
 from lxml import html
 
 from aligner.core.alignment import Link
-from aligner.report.pages import notebook_table, pair_page
-from aligner.report.work import work_page
-from aligner.tables.synopsis import follow_passages
-from tests.report.helpers import GERMAN, walk
-from tests.tables.helpers import align, document, pair, random_alignment
-
-
-def parsed(alignment):
-    return html.fromstring(pair_page(alignment))
-
-
-def texts(root, path):
-    return [element.text_content() for element in root.xpath(path)]
+from aligner.report.pages import notebook_table
+from tests.report.helpers import GERMAN, parsed, texts, walk
+from tests.tables.helpers import align, document, random_alignment
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -83,27 +73,6 @@ def test_direction_follows_most_of_the_letters():
     hebrew = document(["Darwin כתב את הספר הזה."], "a")
     page = parsed(align(hebrew, document(["Darwin wrote this book."]), ([0], [0])))
     assert page.xpath("//main//p/@dir") == ["rtl", "ltr"]
-
-
-def test_a_work_has_a_column_a_version():
-    first = document(["It was dark.", "We left."], "1818", "en")
-    second = document(["It was very dark.", "We left."], "1823", "en")
-    third = document(["It was very cold.", "Snow fell."], "1831", "en")
-    synopsis = follow_passages(
-        [
-            (pair("a", "1818", "1823"), align(first, second, ([0], [0]), ([1], [1]))),
-            (pair("b", "1823", "1831"), align(second, third, ([0], [0]))),
-        ]
-    )
-    page = html.fromstring(work_page("Night", synopsis, {}, {}, "../"))
-    rows = page.find_class("row")
-    assert [[texts(cell, "span") for cell in row.xpath("p")] for row in rows] == [
-        [["It was dark."], ["It was very dark."], ["It was very cold."]],
-        [[], [], ["Snow fell."]],
-        [["We left."], ["We left."], []],
-    ]
-    assert (texts(rows[0], ".//del"), texts(rows[0], ".//ins")) == (["dark"], ["very", "cold"])
-    assert [texts(row, "div/*") for row in rows] == [[], ["added"], ["cut"]]
 
 
 def test_notebook_table_is_escaped_and_says_when_it_is_cut_short():

@@ -35,7 +35,7 @@ def test_the_overview_navigates_and_the_address_can_be_cited(show, book):
     page = show(book, page.evaluate("location.hash"))
     expect(page.locator(".current")).to_be_in_viewport(ratio=1)
     assert current_text(page) == cited
-    expect(show(book, "#s-00000000").locator("#found")).to_contain_text("is gone")
+    expect(show(book, "#s-00000000").locator("#notice")).to_contain_text("is gone")
 
 
 def test_only_the_sheets_in_view_are_laid_out(show, book):
@@ -98,6 +98,30 @@ def test_links_are_level_in_a_wide_window_and_stacked_in_a_narrow_one(show):
     upper, lower = cells()
     assert upper["y"] < lower["y"]
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_a_phone_shows_whole_citations_and_versions_and_keeps_the_search_in_view(show, book):
+    page = show(book)
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.evaluate("goTo(rowHolding(sentences.source[2990]))")
+    for cell, version in zip(page.locator(".current p").all(), "ab", strict=True):
+        assert cell.evaluate("cell => getComputedStyle(cell, '::before').content") == f'"{version}"'
+        expect(cell.locator(".ref")).to_be_in_viewport(ratio=1)
+    page.keyboard.press("/")
+    for letter in "a 29x":
+        page.keyboard.type(letter)
+        expect(page.locator("#search")).to_be_in_viewport(ratio=1)
+
+
+def test_a_printed_search_says_that_it_is_filtered(show):
+    page = show(walk())
+    page.click("[data-kind=cut]")
+    page.fill("#search", "Ofen")
+    expect(page.locator("#excerpt")).to_be_hidden()
+    page.emulate_media(media="print")
+    assert page.inner_text("#excerpt:visible") == (
+        "Filtered: 1 of 7 rows, those that are marked cut and hold “Ofen”."
+    )
 
 
 def test_dark_on_request_but_never_in_print(show):

@@ -10,22 +10,9 @@ from playwright.sync_api import expect
 import aligner
 from aligner.cli.main import main
 from aligner.core.alignment import Link
-from aligner.settings.recipe import Recipe
-from aligner.store.output import Store
-from aligner.store.parts import draft_pairs
-from aligner.store.update import Update
 from aligner.tables.rows import Outcome
-from tests.report.helpers import LINKS, click_sentence, current_text, save, walk
+from tests.report.helpers import LINKS, click_sentence, current_text, publish, save, walk
 from tests.tables.helpers import align, document, pair
-
-
-def publish(out, *outcomes):
-    """A run with the given alignments, and no model."""
-    update = Update(Store(out), [outcome.pair for outcome in outcomes], Recipe())
-    contents = {one.pair.id: str(one.alignment and one.alignment.links) for one in outcomes}
-    update.add(draft_pairs(outcomes, contents))
-    update.publish({})
-    return out
 
 
 def rewriting(key, change, score=1.0):
@@ -79,6 +66,9 @@ def test_the_index(tmp_path, page, capsys):
     assert listed == ["bold, a and b, 1 · 70% changed", "mild, a and b, 1 · 20% changed"]
     page.click("#rewritten a")
     expect(page.locator(".current")).to_contain_text("In bold")
+    page.go_back()
+    assert first.first.text_content() == "unsure"
+    expect(page.locator("th[aria-sort=descending]")).to_have_text("Doubtful")
 
 
 def test_a_new_report_removes_its_own_stale_pages_and_nothing_else(tmp_path):

@@ -3,25 +3,18 @@
 
 function showDraft() {
   for (const row of all(".draft", main)) row.remove();
-  for (const row of all(".replaced", main)) {
-    row.classList.remove("replaced");
-    row.replacement = null;
-  }
+  for (const row of all(".replaced", main)) row.classList.remove("replaced");
   const { links, broken } = replayEdits();
   // Each goes directly below its aligned row, so the last in reading order goes in first.
   const order = (link) => link.source[0] ?? sentences.source.length + link.target[0];
   for (const link of links.sort((a, b) => order(b) - order(a))) {
-    const row = draftRow(link);
-    const homes = SIDES.flatMap((side) => link[side].map((n) => alignedRow(side, n)));
-    homes[0].after(row);
-    for (const home of homes) home.replacement = row;
+    const side = link.source.length ? "source" : "target";
+    alignedRow(side, link[side][0]).after(draftRow(link));
   }
   for (const row of broken) {
     row.classList.add("replaced");
-    if (!row.matches(".moved") || row.replacement.matches(".moved")) continue;
-    const arrival = one(one("a.moved", row).getAttribute("href"));
-    arrival.classList.add("replaced");
-    arrival.replacement = row.replacement;
+    const staysMoved = rowHolding(one(".s", row)).matches(".moved");
+    if (one("a.moved", row) && !staysMoved) otherEnd(row).classList.add("replaced");
   }
   announce("rows");
 }
@@ -45,18 +38,21 @@ function draftRow(link) {
   const side = link.source.length ? "source" : "target";
   const home = alignedRow(side, link[side][0]);
   const unchanged = SIDES.every((side) => `${indicesIn(home, side)}` === `${link[side]}`);
-  const gap = isMatched(link) ? [] : [link.source.length ? "cut" : "added"];
+  const areAll = (role) => SIDES.every((own) => link[own].every((n) => sentences[own][n].matches(role)));
+  const gap = isMatched(link) || areAll(".paratext") ? [] : [link.source.length ? "cut" : "added"];
   const kinds = link.correction ? [...gap, "corrected"] : ["open"];
 
   const row = element("div", `row draft ${kinds.join(" ")}`);
   row.classList.toggle("paragraph", sentences[side][link[side][0]].matches(".opens, .heading"));
+  row.classList.toggle("notes", areAll(".note"));
   const signs = element("div", "signs");
   signs.append(...kinds.map((kind) => element("span", `tag ${kind}`, kind)));
-  if (unchanged && home.matches(".moved")) {
+  if (unchanged && one("a.moved", home)) {
     row.classList.add("moved");
     signs.prepend(one("a.moved", home).cloneNode(true));
   }
   row.append(draftCell(link, "source", unchanged), signs, draftCell(link, "target", unchanged));
+  row.lastElementChild.classList.toggle("copy", row.matches(".moved"));
   return row;
 }
 
@@ -72,14 +68,11 @@ function draftCell(link, side, keepMarks) {
     if (i && link[side][i - 1] !== link[side][i] - 1) cell.append(" ", element("i", "skip", "[…]"));
     const copy = span.cloneNode(true);
     copy.removeAttribute("id");
-    if (!keepMarks) copy.textContent = span.textContent;
+    if (!keepMarks) for (const mark of all("del, ins, u", copy)) mark.replaceWith(...mark.childNodes);
+    span.standIn = copy;
     cell.append(" ", copy);
   }
   return cell;
-}
-
-function element(tag, className, textContent = "") {
-  return Object.assign(document.createElement(tag), { className, textContent });
 }
 
 // The row that holds a link's first sentence now.

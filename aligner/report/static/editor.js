@@ -3,7 +3,6 @@
 
 const editor = one("#editor");
 const FILE_NAME = `${pair.id}.corrections.json`;
-const LINK_ROW = ".row:not(.replaced, .arrival)";
 // Rows that "least sure" has led to already.
 const seen = new Set();
 
@@ -22,8 +21,9 @@ function clearPicked() {
   showState();
 }
 
+// A note that stands between two links does not keep them apart.
 function linkBelow() {
-  const rows = all(LINK_ROW, main);
+  const rows = all(LINK_ROW + (current?.matches(".notes") ? "" : ":not(.notes)"), main);
   const below = currentLink() && rows[rows.indexOf(current) + 1];
   return below && linkIn(below);
 }
@@ -52,6 +52,7 @@ function showEdit(link) {
   const row = link && rowOf(link);
   if (row) setCurrent(row);
   if (row && !rowsInView().includes(row)) goTo(row);
+  else notePlace();
   showState();
 }
 
@@ -80,7 +81,7 @@ function hint() {
 }
 
 function goToLeastSure() {
-  const open = all(`${LINK_ROW}:not(.draft, .corrected, .filtered)`, main);
+  const open = all(`${LINK_ROW}:not(.draft, .corrected, .filtered, .paratext)`, main);
   const [row] = open.filter((row) => !seen.has(row)).sort((a, b) => a.dataset.score - b.dataset.score);
   if (row) {
     seen.add(row);
@@ -128,7 +129,9 @@ one("#edit").onclick = () => {
 
 main.addEventListener("current", () => showState());
 main.addEventListener("click", (event) => {
-  if (!editor.hidden) event.target.closest(`${LINK_ROW} .s`)?.classList.toggle("picked");
+  if (editor.hidden || event.target.closest("a")) return;
+  event.target.closest(`${LINK_ROW} .s`)?.classList.toggle("picked");
+  showState();
 });
 
 const EDITOR_KEYS = {

@@ -1,86 +1,68 @@
-// Show only the rows of the chosen kinds that hold the words searched for.
+// Show only the rows of the chosen kinds that hold the phrase searched for, and go from hit to hit.
 "use strict";
 
 const search = one("#search");
-const filters = all("#filters button");
-const searchable = new WeakMap();
+const filters = all("[data-kind]");
+let hits = [];
+let chosenHit = -1;
 
-// A search ignores case, accents, old letter forms and line breaks.
-const plain = (text) =>
-  text.normalize("NFKD").toLowerCase().replace(/[\p{M}\xad]/gu, "").replace(/[‘’]/g, "'")
-    .replaceAll("ꝛ", "r").replaceAll("ς", "σ").replace(/\s+/g, " ");
-
-function textOf(row) {
-  if (!searchable.has(row)) {
-    const cells = all("p", row).map((cell) => all(".s", cell).map((s) => s.textContent).join(" "));
-    searchable.set(row, cells.map(plain).join("\n"));
-  }
-  return searchable.get(row);
-}
-
-function hitsIn(cell, query) {
-  const places = [];
-  let text = "";
-  const walker = document.createTreeWalker(cell, NodeFilter.SHOW_TEXT);
-  for (let node; (node = walker.nextNode()); ) {
-    if (node.parentNode.matches(".ref")) continue;
-    for (const { 0: letter, index } of node.data.matchAll(/\s+|\S\p{M}*/gu)) {
-      const folded = plain(letter);
-      text += folded;
-      while (places.length < text.length) places.push([node, index, index + letter.length]);
-    }
-  }
-  const hits = [];
-  for (let at = -1; (at = text.indexOf(query, at + 1)) >= 0; ) {
-    const [startContainer, startOffset] = places[at];
-    const [endContainer, , endOffset] = places[at + query.length - 1];
-    hits.push(new StaticRange({ startContainer, startOffset, endContainer, endOffset }));
-  }
-  return hits;
-}
-
-// Marks are made for a sheet when it comes into view.
-const marks = new Highlight();
-CSS.highlights.set("found", marks);
-const marker = new IntersectionObserver((entries) => {
-  const query = plain(search.value).trim();
-  for (const { target } of entries.filter((entry) => entry.isIntersecting && query)) {
-    marker.unobserve(target);
-    for (const cell of all(`${SHOWN} p`, target)) {
-      hitsIn(cell, query).forEach((hit) => marks.add(hit));
-    }
-  }
+const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+const chosenFilters = () => ({
+  phrase: search.value,
+  kinds: filters.filter(isPressed).map((button) => button.dataset.kind),
 });
 
+function setFilters({ phrase, kinds }) {
+  if (JSON.stringify({ phrase, kinds }) === JSON.stringify(chosenFilters())) return;
+  search.value = phrase;
+  for (const button of filters) button.ariaPressed = kinds.includes(button.dataset.kind);
+  applyFilters();
+}
+
 function applyFilters() {
-  const kinds = filters.filter(isPressed).map((button) => button.dataset.kind);
-  const query = plain(search.value).trim();
-  const filtering = Boolean(query || kinds.length);
-  const wanted = (row) =>
-    (!kinds.length || row.matches(".draft") || kinds.some((k) => row.classList.contains(k))) &&
-    (!query || textOf(row).includes(query));
-  marks.clear();
-  marker.disconnect();
-  for (const sheet of main.children) {
-    for (const row of sheet.children) row.classList.toggle("filtered", !wanted(row));
-    sheet.hidden = filtering && !one(SHOWN, sheet);
-    if (query) marker.observe(sheet);
-  }
+  const { phrase, kinds } = chosenFilters();
+  const pattern = phrasePattern(phrase);
+  const filtering = Boolean(pattern || kinds.length);
+  const rows = all(".row", main);
+  const selector = [".draft", ...kinds.map((kind) => (kind === "revised" ? revisions() : `.${kind}`))].join();
+  const ofKind = kinds.length ? rows.filter((row) => row.matches(selector)) : rows;
+  const found = pattern && findHits(pattern);
+  [hits, chosenHit] = [found ? ofKind.flatMap((row) => found.get(row) ?? []) : [], -1];
+  const wanted = new Set(found ? hits.flat().map(rowOfPiece) : ofKind);
+  for (const row of rows) row.classList.toggle("filtered", !wanted.has(row));
+  for (const sheet of main.children) sheet.hidden = filtering && !one(SHOWN, sheet);
   main.classList.toggle("filtering", filtering);
-  one("#found").value = filtering ? `${all(`${SHOWN}:not(.arrival)`, main).length} shown` : "";
+  markHits(hits);
+
+  const shown = filtering ? all(`${SHOWN}:not(.arrival)`, main).length : 0;
+  one("#found").value = pattern ? counted(hits.length, "hit") : filtering ? `${shown} shown` : "";
+  const names = filters.filter(isPressed).map((button) => one(".tag", button).textContent);
+  const conditions = [names.length && `are marked ${names.join(" or ")}`, pattern && `hold “${phrase.trim()}”`];
+  one("#excerpt").textContent = filtering
+    ? `Filtered: ${shown} of ${counted(all(LINK_ROW, main).length, "row")}, those that ${conditions.filter(Boolean).join(" and ")}.`
+    : "";
+}
+
+// From the chosen hit, or else from where the reader is.
+function stepHit(direction) {
+  if (!hits.length) return;
+  const row = readingRow();
+  const goesOn = hits[chosenHit] && rowOfPiece(hits[chosenHit][0]) === row;
+  const from = row === current ? row : rowAt(place.address);
+  const isAhead = ([piece]) => !(from.compareDocumentPosition(rowOfPiece(piece)) & Node.DOCUMENT_POSITION_PRECEDING);
+  const next = goesOn ? chosenHit + direction : Math.max(hits.findIndex(isAhead), 0) - (direction < 0);
+  chosenHit = (next + hits.length) % hits.length;
+  markChosenHit(hits[chosenHit]);
+  one("#found").value = `${(chosenHit + 1).toLocaleString("en")} of ${hits.length.toLocaleString("en")}`;
+  goTo(rowOfPiece(hits[chosenHit][0]));
 }
 
 function refilter() {
   applyFilters();
-  if (current?.matches(SHOWN)) scrollToRow(current);
-  else scrollTo(0, Math.min(scrollY, one("#synopsis").offsetTop));
+  returnToPlace();
 }
 
-function clearFilters() {
-  search.value = "";
-  for (const button of filters) button.setAttribute("aria-pressed", false);
-  refilter();
-}
+const clearFilters = () => setFilters({ phrase: "", kinds: [] });
 
 for (const button of filters) {
   button.onclick = () => {
@@ -90,11 +72,13 @@ for (const button of filters) {
 }
 search.oninput = refilter;
 search.onkeydown = (event) => {
-  if (event.key === "Enter") step(event.shiftKey ? -1 : 1);
+  if (event.key === "Enter" && !event.isComposing) stepHit(event.shiftKey ? -1 : 1);
   if (event.key !== "Escape") return;
   search.blur();
   clearFilters();
+  returnToPlace();
+  focusCurrent();
 };
 main.addEventListener("reveal", clearFilters);
 main.addEventListener("rows", () => main.matches(".filtering") && applyFilters());
-keys.set("/", () => search.focus());
+keys.set("/", () => search.focus({ preventScroll: true }));

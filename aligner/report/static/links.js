@@ -17,10 +17,17 @@ const singles = (link) =>
   SIDES.flatMap((side) => link[side].map((n) => ({ source: [], target: [], [side]: [n] })));
 const asLinks = (link) => (isMatched(link) ? [link] : singles(link));
 
-// For each side, the element of each sentence.
+// For each side, the element that has each sentence's address.
 const sentences = bySide((side) => {
   const spans = [];
   for (const span of all(`.s[id^="${side[0]}-"]`, main)) spans[span.dataset.n] = span;
   return spans;
 });
-const alignedRow = (side, n) => sentences[side][n].closest(".row");
+
+// The row of the link that the aligner made. A moved sentence has its address at the other end.
+function alignedRow(side, n) {
+  const row = sentences[side][n].closest(".row");
+  return row.matches(".arrival") ? otherEnd(row) : row;
+}
+
+const otherEnd = (row) => one(one("a.moved", row).getAttribute("href")).closest(".row");

@@ -9,13 +9,13 @@ overview.onclick = (event) => {
   const box = overview.getBoundingClientRect();
   const spans = sentences[event.clientY < box.top + box.height / 2 ? "source" : "target"];
   const span = spans[Math.floor(((event.clientX - box.left) / box.width) * spans.length)];
-  if (span) goTo(span.closest(".row"));
+  if (span) goTo(rowHolding(span));
 };
 
 function markView() {
   const rows = rowsInView();
   const bracket = (side, edge, depth) => {
-    const own = rows.filter((row) => side === "source" || !row.matches(".moved:not(.arrival)"));
+    const own = rows.filter((row) => !cellOf(row, side).matches(".copy, .notes > *"));
     const shown = own.flatMap((row) => indicesIn(row, side));
     if (!shown.length) return "";
     const unit = OVERVIEW_WIDTH / sentences[side].length;
@@ -25,4 +25,5 @@ function markView() {
   one("#in-view").setAttribute("d", bracket("source", -1, 10) + bracket("target", 47, 10));
 }
 
-for (const name of ["DOMContentLoaded", "scroll", "resize"]) addEventListener(name, markView);
+main.addEventListener("place", markView);
+addEventListener("resize", markView);

@@ -11,17 +11,17 @@ function togglePressed(button) {
 }
 
 // A browser may refuse storage, or have none left.
-function recall(key) {
+function recall(key, storage = "localStorage") {
   try {
-    return JSON.parse(localStorage.getItem(`aligner:${key}`));
+    return JSON.parse(window[storage].getItem(`aligner:${key}`));
   } catch {
     return null;
   }
 }
 
-function remember(key, value) {
+function remember(key, value, storage = "localStorage") {
   try {
-    localStorage.setItem(`aligner:${key}`, JSON.stringify(value));
+    window[storage].setItem(`aligner:${key}`, JSON.stringify(value));
     return true;
   } catch {
     return false;

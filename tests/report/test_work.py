@@ -1,0 +1,99 @@
+"""The page with all versions of a work."""
+
+import random
+
+import pytest
+from lxml import html
+from playwright.sync_api import expect
+
+import aligner
+from aligner.report.work import work_page
+from aligner.tables.rows import Outcome
+from aligner.tables.synopsis import follow_passages
+from tests.report.helpers import current_text, in_step, publish, texts, with_fields
+from tests.tables.helpers import align, document, numbered, pair, random_links
+
+
+def work_of(tmp_path, *aligned):
+    publish(tmp_path / "out", *(Outcome(*one) for one in aligned))
+    aligner.write_report(tmp_path / "out", tmp_path / "site")
+    return tmp_path / "site/works/work.html"
+
+
+def test_a_work_has_a_column_a_version():
+    first = document(["It was dark.", "We left."], "1818", "en")
+    second = document(["It was very dark.", "We left."], "1823", "en")
+    third = document(["It was very cold.", "Snow fell."], "1831", "en")
+    synopsis = follow_passages(
+        [
+            (pair("a", "1818", "1823"), align(first, second, ([0], [0]), ([1], [1]))),
+            (pair("b", "1823", "1831"), align(second, third, ([0], [0]))),
+        ]
+    )
+    page = html.fromstring(work_page("Night", synopsis, {}, {}, "../"))
+    rows = page.find_class("row")
+    assert [[texts(cell, "span") for cell in row.xpath("p")] for row in rows] == [
+        [["It was dark."], ["It was very dark."], ["It was very cold."]],
+        [[], [], ["Snow fell."]],
+        [["We left."], ["We left."], []],
+    ]
+    assert (texts(rows[0], ".//del"), texts(rows[0], ".//ins")) == (["dark"], ["very", "cold"])
+    assert [texts(row, "div/*") for row in rows] == [[], ["added in 1831"], ["cut in 1831"]]
+
+
+@pytest.mark.parametrize(
+    ("base", "others", "prefix", "order"),
+    [
+        ("10", ["2", "9"], "", ["2", "9", "10"]),
+        ("v9", ["v10", "v2"], "", ["v2", "v9", "v10"]),
+        ("print", ["draft", "reprint"], "work--print--", ["draft", "print", "reprint"]),
+        ("original", ["abridged", "new"], "", ["original", "abridged", "new"]),
+    ],
+)
+def test_older_wording_is_never_marked_as_new(tmp_path, base, others, prefix, order):
+    wordings = dict(zip(order, ["It was dark.", "It was cold.", "It was late."], strict=True))
+    text = {name: document([wording], name, "en") for name, wording in wordings.items()}
+    aligned = [
+        (pair(prefix + name, base, name), in_step(text[base], text[name])) for name in others
+    ]
+    page = html.fromstring(work_of(tmp_path, *aligned).read_text("utf-8"))
+    assert texts(page, "//h2/bdi") == order
+    assert (texts(page, "//main//del"), texts(page, "//main//ins")) == (["dark"], ["cold", "late"])
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_each_column_reads_as_its_version_and_each_move_has_its_other_end(seed):
+    versions = {name: numbered(20, name, name) for name in ("de", "en", "fr")}
+    order = random.Random(seed).sample(sorted(versions), 3)
+    aligned = [
+        (pair(a + b, a, b), align(versions[a], versions[b], *random_links(f"{seed}{a}", 20, 20)))
+        for a, b in (order[:2], order[1:])
+    ]
+    page = html.fromstring(work_page("Work", follow_passages(aligned), {}, {}, "../"))
+    homes = {span.get("id"): span.getparent().getparent() for span in page.xpath("//span[@id]")}
+    for name, version in versions.items():
+        cells = [texts(cell, "span[@id]") for cell in page.xpath(f"//p[@data-version='{name}']")]
+        assert sorted(text for cell in cells for text in cell) == sorted(version.texts)
+        firsts = [version.texts.index(cell[0]) for cell in cells if cell]
+        assert firsts == sorted(firsts)
+    for sign in page.xpath("//a[@class='tag moved']"):
+        there = homes[sign.get("href")[1:]]
+        back = [homes[address[1:]] for address in there.xpath("div/a/@href")]
+        assert sign.getparent().getparent() in back
+
+
+def test_a_move_names_its_version_and_leads_to_its_other_end(tmp_path, page):
+    lines = ["The bell rang.", "We rose at once.", "Nobody spoke.", "Snow fell."]
+    first = with_fields(
+        document(lines, "1", "en"), {n: {"ref": f"I.{n}", "section": ("One",)} for n in range(4)}
+    )
+    last = document([*lines[1:], lines[0]], "3", "en")
+    moved = align(first, last, ([0], [3]), ([1], [0]), ([2], [1]), ([3], [2]))
+    same = in_step(first, document(lines, "2", "en"))
+    page.goto(work_of(tmp_path, (pair("a", "1", "2"), same), (pair("b", "1", "3"), moved)).as_uri())
+    assert page.locator(".running").all_inner_texts() == ["One"]
+    page.click("text=moved in 3 to 4")
+    expect(page.locator(".row").last).to_contain_class("current")
+    assert current_text(page) == lines[0]
+    page.click("text=moved from I.0 in 1")
+    expect(page.locator(".row").first).to_contain_class("current")
