@@ -70,7 +70,8 @@ EVERY_KIND = KindFilter()
 
 def words_not_compared(pair: str) -> InputError:
     return InputError(
-        f"The words of {pair} were not compared. Align it again, with the default scorer."
+        f"The words of {pair} were not compared. Across two languages, that takes the default "
+        "decoder and an encoder that knows both. If the run is older than the table words, run again."
     )
 
 

@@ -14,6 +14,14 @@ from aligner.tables.rows import Outcome, to_table, to_tables
 from aligner.tables.schema import SCHEMAS, conformed, schema_of
 
 _BY_KEY = ("fingerprints", "errors", "outdated", "warnings", "gold_errors")
+# Offsets rise and never repeat. Stored as steps, the largest table takes a third of the room.
+_RISING = ("start", "end", "partners.list.element.start", "partners.list.element.end")
+_ENCODINGS: dict[str, dict[str, Any]] = {
+    "words": {
+        "use_dictionary": ["pair", "side", "text"],
+        "column_encoding": dict.fromkeys(("sentence", "link", *_RISING), "DELTA_BINARY_PACKED"),
+    }
+}
 
 
 class Draft(NamedTuple):
@@ -27,7 +35,7 @@ def draft_of(part: Part, tables: Mapping[str, pa.Table]) -> Draft:
     contents = {}
     for name, table in tables.items():
         sink = pa.BufferOutputStream()
-        pq.write_table(table, sink, compression="zstd")
+        pq.write_table(table, sink, compression="zstd", **_ENCODINGS.get(name, {}))
         contents[name] = sink.getvalue().to_pybytes()
     return Draft(part, contents)
 

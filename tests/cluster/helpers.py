@@ -17,6 +17,7 @@ import polars as pl
 import psutil
 
 from aligner.api.results import read_results
+from aligner.tables.kinds import KINDS_OF_CHANGE
 
 HERE = Path(__file__).parent
 ROOT = HERE.parent.parent
@@ -62,11 +63,11 @@ def edit(path, old, new):
 
 
 def assert_same_tables(one, other):
-    """Low precision varies a little with batching, so scores may."""
+    """Low precision varies a little with batching, so scores and the comparison of words may."""
     one, other = read_results(one), read_results(other)
     for name, order in (("pairs", []), ("sentences", ["side", "sentence"]), ("links", ["link"])):
         left, right = (side.scan(name).sort("pair", *order).collect() for side in (one, other))
-        exact = pl.exclude("score", "change", "source_only", "target_only")
+        exact = pl.exclude("score", "change", "source_only", "target_only", *KINDS_OF_CHANGE)
         assert left.select(exact).equals(right.select(exact))
     assert (left["score"] - right["score"]).abs().max() <= 0.02
 

@@ -17,7 +17,7 @@ def lines_of(path):
     return list(zip(*(file.read_text("utf-8").splitlines() for file in files), strict=True))
 
 
-def test_the_tokens_are_the_words_and_the_marks_between_them(tmp_path):
+def test_the_tokens_are_the_words_of_a_links_sentences(tmp_path):
     assert [line[1:] for line in lines_of(write(tmp_path, "pharaoh", with_wording(ODD)))] == [
         ("„ Nein “ , sagt \ufffd e er …", "' No , ' he said . Japanese ."),
         ("日本語 、 です 。", "New ."),

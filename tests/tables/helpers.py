@@ -76,10 +76,10 @@ def random_alignment(seed, sources=20, targets=22):
 
 
 def with_wording(alignment, seed=0):
-    """Its words are runs of letters and digits, with random partners inside their link."""
+    """Its words are runs of letters and single marks, with random partners inside their link."""
     rng = random.Random(seed)
     documents = alignment.source, alignment.target
-    spans = [[found.span() for found in re.finditer(r"\w+", one.text)] for one in documents]
+    spans = [[found.span() for found in re.finditer(r"\w+|\S", one.text)] for one in documents]
 
     def inside(side, indices):
         sentences = [documents[side].sentences[index] for index in indices]

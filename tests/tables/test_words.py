@@ -1,3 +1,5 @@
+import polars as pl
+
 from aligner.api.aligned import AlignedPair
 from aligner.tables.rows import Outcome
 from tests.tables.helpers import align, document, pair, random_alignment, with_wording, write_tables
@@ -11,7 +13,7 @@ ODD = align(
 
 
 def test_words_come_back_exactly_and_only_when_asked_for(tmp_path):
-    wordless = align(document(["…"]), document(["One word."]), ([0], [0]))
+    wordless = align(document([""]), document(["One word."]), ([0], [0]))
     plain = [ODD, wordless, *(random_alignment(seed, seed + 1, 9) for seed in range(8))]
     alignments = [*(with_wording(one, seed) for seed, one in enumerate(plain)), ODD]
     outcomes = [Outcome(pair(f"p{n}"), alignment) for n, alignment in enumerate(alignments)]
@@ -25,7 +27,9 @@ def test_a_row_has_its_word_its_place_and_its_partners(tmp_path):
     aligned = AlignedPair.of(pair("p"), with_wording(ODD))
     stored = write_tables(tmp_path, [Outcome(aligned.pair, aligned)]).words.collect()
     assert aligned.words.equals(stored)
-    assert stored.filter(side="source").select("text", "sentence", "link").rows() == [
+    assert stored.filter(pl.col("text") != ".", side="source").select(
+        "text", "sentence", "link"
+    ).rows() == [
         ("Größe", 0, 0),
         ("𝔷𝔷", 0, 0),
         ("zählt", 0, 0),
