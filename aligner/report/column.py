@@ -9,10 +9,10 @@ from markupsafe import Markup
 
 from aligner.core.document import PARATEXT, Document, Sentence
 from aligner.report.addresses import addresses
+from aligner.report.diff import Mark
 from aligner.report.inline import inline
 from aligner.report.notes import calls_of
 from aligner.report.outline import outline
-from aligner.report.words import Mark
 
 _SKIP = Markup('<i class="skip">[…]</i>')
 # For a note that the edition does not number.

@@ -9,7 +9,7 @@ from html import escape
 from itertools import pairwise
 
 from aligner.core.document import Sentence
-from aligner.report.words import Mark
+from aligner.report.diff import Mark
 
 
 def inline(

@@ -10,11 +10,11 @@ from aligner.corrections.file import CORRECTIONS_FORMAT
 from aligner.corrections.placement import by_side, place
 from aligner.report.chapters import chapter_rows, numbered_chapters
 from aligner.report.column import Column
+from aligner.report.marks import Marker
 from aligner.report.overview import draw_overview
 from aligner.report.partners import packed_words
 from aligner.report.rows import count_kinds, pair_rows
 from aligner.report.templating import render
-from aligner.report.words import Marker
 
 _MOST_LINKS = 100
 

@@ -10,8 +10,9 @@ from markupsafe import Markup
 
 from aligner.core.alignment import Alignment, Link
 from aligner.report.column import Column
+from aligner.report.diff import SPELLING, Mark
+from aligner.report.marks import Marker
 from aligner.report.notes import Passage, below_hosts, called_by
-from aligner.report.words import SPELLING, Mark, Marker
 from aligner.tables import DOUBTFUL
 from aligner.tables.kinds import is_added, is_cut, is_moved, is_paratext, is_rewritten, role_of
 

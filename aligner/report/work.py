@@ -11,6 +11,7 @@ from aligner.core.document import PARATEXT, Pair
 from aligner.core.natural import natural
 from aligner.report.arrivals import stops_of
 from aligner.report.column import Column
+from aligner.report.diff import Mark, same_language, word_diff
 from aligner.report.notes import Passage, below_hosts, called_by
 from aligner.report.rows import (
     Row,
@@ -22,7 +23,6 @@ from aligner.report.rows import (
     roles_in,
 )
 from aligner.report.templating import render
-from aligner.report.words import Mark, same_language, word_diff
 from aligner.tables.synopsis import Synopsis
 
 
