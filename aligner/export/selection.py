@@ -71,7 +71,7 @@ EVERY_KIND = KindFilter()
 def words_not_compared(pair: str) -> InputError:
     return InputError(
         f"The words of {pair} were not compared. Across two languages, that takes the default "
-        "decoder and an encoder that knows both. If the run is older than the table words, run again."
+        "decoder and an encoder that knows both. For an older output, run again."
     )
 
 

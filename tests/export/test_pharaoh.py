@@ -35,7 +35,7 @@ def test_the_numbers_name_each_words_partners(tmp_path, seed):
     ours, theirs = alignment.wording
     expected = [
         (
-            alignment.source.text[ours.start[i] : ours.end[i]],
+            alignment.source.text[ours.start[i] : ours.end[i]].replace("\x00", "\ufffd"),
             alignment.target.text[theirs.start[j] : theirs.end[j]],
         )
         for i in range(len(ours))

@@ -29,7 +29,7 @@ def test_words_and_sections_are_kept_redone_and_removed_with_their_pair(
 
     run(corpus, out)
     kept, failing, redone = rows("first--a--b"), rows("first--a--c"), rows("second--a--b")
-    assert [len(table) for table in kept] == [18, 2]
+    assert [len(table) for table in kept] == [24, 2]
     (corpus / "first/c.md").write_text(" ")
     (corpus / "second/c.md").unlink()
     edit(corpus / "second/b.md", "Day came.", "Day came.\n\n# Three\n\nIt ended. All slept.")
@@ -41,7 +41,7 @@ def test_words_and_sections_are_kept_redone_and_removed_with_their_pair(
     )
     assert [
         len(now) - len(then) for now, then in zip(rows("second--a--b"), redone, strict=True)
-    ] == [5, 1]
+    ] == [7, 1]
     assert_globs_read(out)
     assert main(["evaluate", str(out)]) == 0
     assert "second--a--b: none → Three  added" in capsys.readouterr().out

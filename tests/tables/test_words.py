@@ -27,7 +27,7 @@ def test_a_row_has_its_word_its_place_and_its_partners(tmp_path):
     aligned = AlignedPair.of(pair("p"), with_wording(ODD))
     stored = write_tables(tmp_path, [Outcome(aligned.pair, aligned)]).words.collect()
     assert aligned.words.equals(stored)
-    assert stored.filter(pl.col("text") != ".", side="source").select(
+    assert stored.filter(~pl.col("text").is_in([".", "。"]), side="source").select(
         "text", "sentence", "link"
     ).rows() == [
         ("Größe", 0, 0),
