@@ -16,6 +16,8 @@ class Section:
     number: str | None = None
     # What its markup calls it, such as "Act 1".
     name: str = ""
+    # The edition numbers it for citing, so its paragraphs need no numbers.
+    is_unit: bool = False
 
     @property
     def label(self) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import takewhile
 from typing import Any
 
 from aligner.settings.sections import Reading
@@ -78,8 +79,12 @@ class Flow:
 
     def number_line(self, number: str | None) -> None:
         """A number that is printed before the line of verse that is being read, or after it."""
-        line = "".join(self._pieces).rpartition(FORCED_BREAK)[2]
-        self._marks.add("printed", number, opens=not line.strip(BLANK))
+        line = takewhile(lambda piece: piece != FORCED_BREAK, reversed(self._pieces))
+        self._marks.add("printed", number, opens=not any(piece.strip(BLANK) for piece in line))
+
+    @property
+    def has_text(self) -> bool:
+        return bool(self._blocks or self._passages or "".join(self._pieces).strip(BLANK))
 
     def copy(self, block: Block) -> None:
         """One that another reader has made."""

@@ -75,10 +75,11 @@ def book(files, manifest=None):
 
 
 def pdf(pages, catalogue=""):
-    """A page is a list of (x, y from the top, text[, size]) in Courier; None is a scanned one."""
+    """A page is a list of (x, y from the top, text[, size[, font]]) in Courier, or in its
+    italics with the font "I". None is a scanned page."""
 
-    def draw(x, y, text, size=10):
-        return f"BT /F {size} Tf {x} {800 - y} Td <{text.encode('cp1252').hex()}> Tj ET"
+    def draw(x, y, text, size=10, font="F"):
+        return f"BT /{font} {size} Tf {x} {800 - y} Td <{text.encode('cp1252').hex()}> Tj ET"
 
     picture = "q 600 0 0 800 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID a EI Q"
     font = "<</Type/Font/Subtype/Type1/BaseFont/Courier/Encoding/WinAnsiEncoding>>"
@@ -89,8 +90,15 @@ def pdf(pages, catalogue=""):
     ]
     for page in pages:
         content = picture if page is None else "\n".join(draw(*line) for line in page)
-        resources = f"/Resources<</Font<</F {font}>>>>"
+        resources = (
+            f"/Resources<</Font<</F {font}/I {font.replace('Courier', 'Courier-Oblique')}>>>>"
+        )
         objects.append(f"<</Type/Page/Parent 2 0 R{resources}/Contents {len(objects) + 2} 0 R>>")
         objects.append(f"<</Length {len(content)}>>stream\n{content}\nendstream")
     body = "".join(f"{n} 0 obj\n{entry}\nendobj\n" for n, entry in enumerate(objects, 1))
     return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF".encode()
+
+
+def by_text(document, field):
+    """That field of each sentence."""
+    return {t: getattr(s, field) for s, t in zip(document.sentences, document.texts, strict=True)}

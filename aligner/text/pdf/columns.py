@@ -84,6 +84,7 @@ def _merge(row: list[Line]) -> Line:
         left=row[0].left,
         right=max(line.right for line in row),
         first_word_width=row[0].first_word_width,
+        italics=tuple(phrase for line in row for phrase in line.italics),
     )
 
 

@@ -4,8 +4,9 @@ import ctypes
 import math
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any
 
 import pypdfium2.raw as pdfium
@@ -21,6 +22,8 @@ _WORD = re.compile(r"\S+")
 _FIRST_WORD = re.compile(f"[{IDEOGRAPHIC}]{{1,2}}|[^\\s{IDEOGRAPHIC}]+")
 _IDEOGRAPH = re.compile(f"[{IDEOGRAPHIC}]")
 _INK = re.compile(r"[^\W\d]{2}")
+_LETTERS = re.compile(r"\w+")
+_ITALIC = re.compile(rb"(?i)italic|oblique|kursiv|-\w*it$|cmti|sfti")
 _DIGITS = re.compile("[0-9]+")
 _EDGE_NUMBER = re.compile(r"^\d{1,4}( )|( )\d{1,4}$")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
@@ -43,6 +46,8 @@ class Line:
     order: int
     # It does not run as the page's text does: a stamp, a watermark or an axis.
     askew: bool = False
+    # Each phrase in italics, and how often the line has the same letters before it.
+    italics: tuple[tuple[str, int], ...] = ()
 
 
 class TextPage:
@@ -207,7 +212,26 @@ class TextPage:
             word_right - word_left,
             first,
             askew,
+            tuple(phrase for piece in group for phrase in self._italics(first, *piece)),
         )
+
+    def _italics(self, line_start: int, start: int, end: int) -> Iterator[tuple[str, int]]:
+        """Most lines are drawn in one piece, which spares asking for the font of each word."""
+        in_one = self._drawn_by(start) == self._drawn_by(end - 1)
+        if in_one and not self._is_italic(start):
+            return
+        words = _LETTERS.finditer(self._text, start, end)
+        for is_italic, run in groupby(words, lambda word: in_one or self._is_italic(word.start())):
+            if is_italic:
+                first, *rest = run
+                phrase = self._text[first.start() : [first, *rest][-1].end()]
+                yield phrase, self._text.count(phrase, line_start, first.start())
+
+    def _drawn_by(self, index: int) -> bytes:
+        return bytes(pdfium.FPDFText_GetTextObject(self._page, index))
+
+    def _is_italic(self, index: int) -> bool:
+        return bool(_ITALIC.search(self._font(index)))
 
     def _is_askew(self, start: int, end: int) -> bool:
         """The matrix is that of the character last measured."""

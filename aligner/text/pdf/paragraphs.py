@@ -12,6 +12,7 @@ from aligner.text.blocks import (
     Call,
     IsCompound,
     LineNumber,
+    Mark,
     Note,
     Passage,
     is_divided,
@@ -132,9 +133,10 @@ def _block(
             marks.add("page", place[0])
             marks.add("line", place[1])
         written = 0
-        for offset, call in column.calls.get(line, ()):
+        calls = [Mark(offset, "call", call) for offset, call in column.calls.get(line, ())]
+        for offset, kind, value in sorted([*calls, *_emphasis(line)], key=lambda mark: mark.offset):
             marks.passed(line.text[written:offset])
-            marks.add("call", call, opens=False)
+            marks.add(kind, value, opens=kind != "call")
             written = offset
         marks.passed(line.text[written:])
     text = tidy(LINE_BREAK.join(placed.line.text for placed in run), is_compound)
@@ -145,3 +147,14 @@ def _block(
     # The larger the type, the higher the heading.
     level = max(1, round(100 - 10 * run[0].line.size / size)) if heading and larger else None
     yield from marks.place([Block((Passage(text),), heading, note, level)])
+
+
+def _emphasis(line: Line) -> Iterator[Mark]:
+    for phrase, earlier in line.italics:
+        start = -len(phrase)
+        for _ in range(earlier + 1):
+            if (start := line.text.find(phrase, start + len(phrase))) < 0:
+                break
+        else:
+            yield Mark(start, "emphasis", True)
+            yield Mark(start + len(phrase), "emphasis", False)

@@ -231,35 +231,42 @@ class Page:
         self._flow.call(Call(key, note_number(text_of(link))))
         return [key]
 
-    def _keys(self, element: Element) -> list[str]:
-        names = (element.get("id"), element.get("name"))
+    def _keys(self, *elements: Element) -> list[str]:
+        names = (element.get(key) for element in elements for key in ("id", "name"))
         return [f"{self._path}#{name}" for name in names if name]
 
     def _opens_note(self, element: Element, name: str, kinds: set[str]) -> bool:
         """Its markup says so, a call points at it, or it is an item of a list of notes."""
+        if self._flow.note and not self._note_list:
+            # The paragraphs of one note may each have its class.
+            is_next = name not in _BLOCKS or (self._flow.has_text and "id" in element.attrib)
+            return is_next and bool(kinds & _NOTES)
         if kinds & _NOTES:
             return True
-        if name not in ("p", "li", "aside", "div", "dd") or not (self._called or self._note_list):
-            return False
-        keys = [key for e in (element, *element[:1]) for key in self._keys(e)]
         if self._note_list:
-            label = note_number(text_of(element).lstrip()[:8].partition(" ")[0])
-            return name in ("li", "aside") or bool(name == "p" and (keys or label))
-        return not self._flow.note and not self._called.isdisjoint(keys)
+            return name in ("li", "aside", "p", "dd")
+        is_block = self._called and name in ("p", "li", "aside", "div", "dd")
+        return bool(is_block) and not self._called.isdisjoint(self._keys(element, *element[:1]))
 
     def _note(self, element: Element, name: str, kinds: set[str]) -> None:
         named = min(kinds & _NOTES, key=len, default="")
         kind = _NOTE_TYPES.get(named) or self._note_list or "footnote"
+        keys = self._keys(element, *element[:1])
         note = Note(semantics.own_number(element), kind, frozenset(kinds), [*self._keys(element)])
-        outer = self._flow, self._note_list
-        self._flow = Flow(self._reading, note=note)
-        self._flows.append(self._flow)
-        is_list = named.endswith("s") or (name in ("ol", "ul", "section") and len(element) > 1)
-        self._note_list = kind if is_list else None
-        if not (is_list or outer[1] or name in _BLOCKS):
-            outer[0].call(Call(note))
+        outer, outer_list, latest = self._flow, self._note_list, self._flows[-1]
+        is_labelled = (
+            latest is not outer and latest.note and (latest.note.keys or latest.note.number)
+        )
+        if outer_list and name == "p" and is_labelled and not (keys or note.number):
+            self._flow = latest
+        else:
+            self._flow = Flow(self._reading, note=note)
+            self._flows.append(self._flow)
+        self._note_list = kind if named.endswith("s") or semantics.lists_notes(element) else None
+        if name not in _BLOCKS and not outer_list:
+            outer.call(Call(note))
         self._block(element, name, kinds)
-        self._flow, self._note_list = outer
+        self._flow, self._note_list = outer, outer_list
 
     def _inline(self, element: Element) -> None:
         self._flow.write(element.text)

@@ -47,10 +47,13 @@ def page_label(mark: Element) -> str | None:
 
 
 def own_number(note: Element) -> str | None:
-    """One that stands at its start, in brackets or as a link."""
-    first = text_of(note).lstrip()[:8].partition(" ")[0]
-    if first.startswith("[") or (
-        first[:1].isdecimal() and len(note) and not (note.text or "").strip()
-    ):
-        return note_number(first)
-    return None
+    """One that stands at its start, in brackets, before a stop, or in an element of its own."""
+    first = "".join(text_of(note).split(maxsplit=1)[:1])
+    is_set_off = not first.isalnum() or (len(note) and not (note.text or "").strip())
+    number = note_number(first) if is_set_off else None
+    return number if number and (first.startswith("[") or not number.isalpha()) else None
+
+
+def lists_notes(element: Element) -> bool:
+    """Some converters give the class of one note to the list of them all."""
+    return local_name(element) in ("ol", "ul") or element.find("{*}ol/{*}li[@id]") is not None

@@ -9,15 +9,18 @@ from aligner.text.structure.layout import Paragraph
 _GUTENBERG_START = re.compile(r"(?i)\*+ ?START OF TH\w+ PROJECT GUTENBERG|\*END\W+THE SMALL PRINT")
 _GUTENBERG_END = re.compile(r"(?i)(?:\*+ ?)?END OF (?:TH\w+ )?PROJECT GUTENBERG")
 _CREDIT = re.compile(r"(?i)(?:this )?(?:e-?(?:text|book) )?(?:was )?\w+ed (?:by|from) ")
-# What an imprint's line starts with, and what it may have after a name.
+# What an imprint's line starts with. A sentence may start with the second kind too.
 _OPENINGS = (
-    r"©|\(c\) \d{4}|copyright,? (?:©|\(c\)|\d{4}|by )|copyright\b.*\d{4}\W*$|e?isbn\b[ :-]*\d"
-    r"|(?:first published|published by|printed (?:and bound )?(?:in|by|for)) (?:in |the )?"
-    r"(?-i:[\dA-Z])|transcriber['’]?s?['’]? notes?\b|library of congress cat"
-    r"|(?:gedruckt (?:bei|in)|verlag von|imprimé (?:en|par)|impreso en) (?-i:[A-Z])"
-    r"|druck(?: und \w+)?(?::| von (?-i:[A-Z])\.)|anmerkungen zur transkription"
-    r"|achevé d['’]imprimer|d[ée]p[ôó](?:t|sito) l[ée]gal|finito di stampare|подписано в печать"
+    r"©|(?:copyright,? )?\(c\) \d{4}|copyright,? ©|e?isbn\b[ :-]*\d|library of congress cat"
+    r"|transcriber['’]?s?['’]? notes?\b|anmerkungen zur transkription|achevé d['’]imprimer"
+    r"|d[ée]p[ôó](?:t|sito) l[ée]gal|finito di stampare|подписано в печать"
 )
+_CREDITS = re.compile(
+    r"(?i)[\[_* ]*(?:copyright,? (?:\d{4}|by )|copyright\b.*\d{4}\W*$|druck(?: und \w+)?:"
+    r"|(?:first published|published by|printed (?:and bound )?(?:in|by|for)|gedruckt (?:bei|in)"
+    r"|(?:druck und )?verlag von|imprimé (?:en|par)|impreso en) (?:in |the )?(?-i:[\dA-Z]))"
+)
+# These may follow a name.
 _RESERVATIONS = (
     r"all rights reserved|alle rechte\b.{0,60}\bvorbehalten|tous droits\b.{0,60}\bréservés"
     r"|todos l?os d\w+ reservados|alle rechten voorbehouden|tutti i diritti (?:sono )?riservati"
@@ -39,7 +42,7 @@ def find_boilerplate(paragraphs: Sequence[Paragraph]) -> None:
     inner = paragraphs[start:end]
     front = list(takewhile(_is_no_prose, inner[:_REACH]))
     back = list(takewhile(_is_no_prose, inner[: -_REACH - 1 : -1]))
-    found += [paragraph for paragraph in (*front, *back) if _IMPRINT.search(paragraph.text)]
+    found += [paragraph for paragraph in (*front, *back) if _is_imprint(paragraph)]
     for number, place in enumerate(front):
         if place.text.isupper() and _PLACE.fullmatch(place.text):
             lines = list(takewhile(_is_display, front[number : number + 4]))
@@ -56,6 +59,13 @@ def _inside_gutenberg_frame(paragraphs: Sequence[Paragraph]) -> tuple[int, int]:
         start += len(paragraphs[start].text) < _PROSE_LENGTH
     ends = (n for n, p in enumerate(paragraphs) if n >= start and _GUTENBERG_END.match(p.text))
     return start, next(ends, len(paragraphs))
+
+
+def _is_imprint(paragraph: Paragraph) -> bool:
+    text = paragraph.text
+    mostly_names = 2 * sum(word[0].islower() for word in text.split()) <= len(text.split())
+    is_credit = mostly_names and _CREDITS.match(text)
+    return len(paragraph.starts) == 1 and bool(is_credit or _IMPRINT.search(text))
 
 
 def _is_no_prose(paragraph: Paragraph) -> bool:

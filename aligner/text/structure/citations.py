@@ -46,31 +46,32 @@ class Citations:
     def place(self, paragraph: Paragraph, offset: int) -> Place:
         path = self._sections.at(offset) or ()
         page, line = self._timelines["page"].at(offset), self._timelines["line"].at(offset)
-        cited = self._cited(path)
         ref = self._timelines["citation"].at(offset) or self._compose(
-            paragraph, cited, page, line or self._line_beside(paragraph, path), offset
+            paragraph, path, page, line or self._line_beside(paragraph, path), offset
         )
-        if cited in self._ambiguous:
+        if self._cited(path) in self._ambiguous:
             ref = _join(self._names[paragraph.file], ref)
         return Place(self._labels(path), page, line and line.number, ref or None)
 
     def _compose(
         self,
         paragraph: Paragraph,
-        cited: str,
+        path: Path,
         page: str | None,
         line: LineNumber | None,
         offset: int,
     ) -> str:
+        cited = self._cited(path)
         if line and not (line.of_page and page):
             if "." in line.number:
                 return line.number
-            by_number = cited and self._sections.at(offset)[0].number
+            by_number = path and path[0].number
             return f"{cited}.{line.number}" if by_number else _join(cited, f"l. {line.number}")
         own = self._timelines["paragraph"].at(offset)
         if page:
             return _join(cited, f"p. {page}", line and f"l. {line.number}", own and f"¶ {own}")
-        count = own or (self._has_sections and self._counts[paragraph])
+        is_countable = self._has_sections and not (path and path[-1].is_unit)
+        count = own or (is_countable and self._counts[paragraph])
         is_title = paragraph.role == "heading" and cited
         return f"{cited} ¶ {count}".lstrip() if count and not is_title else cited
 

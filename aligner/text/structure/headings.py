@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from aligner.text.seams import is_closed
 from aligner.text.structure.layout import Paragraph
-from aligner.text.structure.vocabulary import ENTRANCES
+from aligner.text.structure.vocabulary import DRAMA, ENTRANCES
 
 _BRACKETED = re.compile(r"_?[\[(][^\[\]()]*[\])]?[._]*")
 _LONGEST_NAME = 30
@@ -38,7 +38,7 @@ def find_numbered_headings(paragraphs: Sequence[Paragraph]) -> None:
 
 
 def _is_no_sentence(text: str, title: str) -> bool:
-    """ "Chapter 3 shows this." and "Part 2. It was late, and he left." are text."""
+    """Unlike "Chapter 3 shows this.", where the title would go on from the number."""
     if not title or text.isupper():
         return True
     set_off = text[: len(text) - len(title)].rstrip().endswith(tuple(".:—–-"))
@@ -52,24 +52,28 @@ def _is_title(text: str) -> bool:
 
 def find_speakers(paragraphs: Sequence[Paragraph]) -> None:
     """In a play, a few short lines recur in turns, each above a speech."""
+    in_acts = any(p.role == "heading" and p.label and p.label.style in DRAMA for p in paragraphs)
     names = [
         (place, paragraph)
         for place, paragraph in enumerate(paragraphs[:-1])
         if _may_be_name(paragraph)
+        and (in_acts or not paragraph.block.marked)
         and (paragraphs[place + 1].role == "body" or not paragraphs[place + 1].text.isupper())
     ]
     counts = Counter(paragraph.text for _, paragraph in names)
     turns = [(place, name.text) for place, name in names if counts[name.text] > 1]
     steps = [b - a for (a, one), (b, other) in pairwise(turns) if one != other]
     exchanges = sum(1 < step <= _LONGEST_USUAL_SPEECH for step in steps)
-    in_acts = any(p.role == "heading" and p.label and p.label.rank == 4 for p in paragraphs)
     # Each chapter of a handbook may have its "Example" and its "Summary".
-    spoken = all(name.isupper() or name[-1] in ".:" for _, name in turns) or in_acts
+    spoken = in_acts or 2 * sum(name.isupper() or name[-1] in ".:" for _, name in turns) > len(
+        turns
+    )
     if exchanges < 3 or 2 * exchanges < len(turns) or not spoken:
         return
     first = turns[0][0]
     for place, name in names:
-        if counts[name.text] > 1 or (place > first - 5 and name.text.isupper() and place):
+        # Some speak only once.
+        if counts[name.text] > 1 or (place > max(first - 5, 0) and name.text.isupper()):
             name.role = "speaker"
     for paragraph in paragraphs[max(first - 3, 0) :]:
         text = paragraph.text

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from aligner.text.fold import fold
-from aligner.text.structure.vocabulary import DIVISION_RANKS, NUMBER_WORDS, ORDINAL_STEMS
+from aligner.text.structure.vocabulary import CARDINALS, DIVISION_RANKS, ORDINAL_STEMS, ORDINALS
 
 LONGEST_HEADING = 200
 
@@ -44,7 +44,10 @@ def label_of(heading: str) -> Label | None:
         value, rank = _han_value(han[1]), DIVISION_RANKS[han[2]]
         return Label(str(value), value, han[2], rank, _rest(text, han.end()))
     if words := _TWO_WORDS.match(text):
-        for name, numeral in (words.groups(), words.groups()[::-1]):
+        # "I act" and "One letter" have no number, but "I. Akt" and "First Letter" have.
+        is_count = words[1].lower() in CARDINALS or words[1].isdecimal() or words[1] == "I"
+        is_ordinal = not is_count or text.startswith(".", words.end(1))
+        for name, numeral in (words.groups(), words.groups()[::-1])[: 1 + is_ordinal]:
             if name.lower() in DIVISION_RANKS and (number := _number(numeral)):
                 rank = DIVISION_RANKS[name.lower()]
                 return Label(*number, name.lower(), rank, _rest(text, words.end()))
@@ -94,7 +97,11 @@ def _number(word: str) -> tuple[str, int] | None:
 
 def _word_value(word: str) -> int:
     stems = (word[: len(word) - ending] for ending in range(4))
-    return NUMBER_WORDS.get(word) or next(filter(None, map(ORDINAL_STEMS.get, stems)), 0)
+    return (
+        CARDINALS.get(word)
+        or ORDINALS.get(word)
+        or next(filter(None, map(ORDINAL_STEMS.get, stems)), 0)
+    )
 
 
 def _han_value(numeral: str) -> int:

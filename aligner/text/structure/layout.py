@@ -33,7 +33,7 @@ class Paragraph:
     @cached_property
     def label(self) -> Label | None:
         """The number that it would have as a heading."""
-        return label_of(self.text)
+        return label_of(self.text) if len(self.starts) == 1 or self.block.heading else None
 
 
 class Layout:

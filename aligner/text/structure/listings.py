@@ -8,10 +8,10 @@ from itertools import pairwise
 from aligner.text.fold import fold
 from aligner.text.structure.labels import LONGEST_HEADING
 from aligner.text.structure.layout import Paragraph
-from aligner.text.structure.vocabulary import CONTENTS, INDEXES
+from aligner.text.structure.vocabulary import INDEXES, LISTINGS
 
-_PAGE = re.compile(r"(?:(?<![\d.…·_ ])[.…·_ ]+)(?:\d{1,4}|[ivxl]{1,6})\.?$")
-_LEADER = re.compile(r"(?:[.·_] ?[.·_] ?[.·_]|…) ?\d{1,4}\b")
+_PAGE = re.compile(r"[.…·_ ](\d{1,4}|[ivxl]{1,6})\.?$")
+_LEADER = re.compile(r"(?:[.·_] ?[.·_] ?[.·_]|…) ?(\d{1,4})\b")
 _LOCATOR = re.compile(
     r"(?<=[^\d\s])([,，、]?) ?((?:\d{1,4} ?(?:ff?\.?|n\.?)?[,;，、–-] ?)*)\d{1,4}(?: ?ff?| ?n)?\.?$"
 )
@@ -31,7 +31,7 @@ def find_contents(paragraphs: Sequence[Paragraph]) -> None:
     entries = _Entries(paragraphs)
     place = 0
     while place < len(paragraphs):
-        titled = _is_titled(paragraphs[place], CONTENTS | INDEXES)
+        titled = _is_titled(paragraphs[place], LISTINGS)
         end = entries.end_of_table(place + titled, titled=titled)
         for paragraph in paragraphs[place:end] if end else ():
             paragraph.role = "contents"
@@ -43,10 +43,9 @@ class _Entries:
 
     def __init__(self, paragraphs: Sequence[Paragraph]) -> None:
         self._paragraphs = paragraphs
-        self._keys = [_keys(paragraph) for paragraph in paragraphs]
         self._headings: defaultdict[str, list[int]] = defaultdict(list)
         for place, paragraph in enumerate(paragraphs):
-            for key in self._keys[place] if paragraph.role == "heading" else ():
+            for key in _keys(paragraph) if paragraph.role == "heading" else ():
                 self._headings[key].append(place)
         # A run that was no table need not be tried again from its second line.
         self._tried = 0
@@ -64,37 +63,51 @@ class _Entries:
             if far or paragraph.role not in ("body", "heading") or _is_prose(paragraph):
                 break
             named = self._named(place, backwards=titled)
-            is_target = place in promised and not _PAGE.search(paragraph.text[-30:])
+            is_target = place in promised and not _page(paragraph)
             if is_target and (gap or not named or self._heads_prose(place)):
                 break
-            if named or self._has_page(place, loosely=titled and not gap):
+            if (
+                named
+                or _has_leaders(paragraph)
+                or (titled and not gap and _may_be_entry(paragraph))
+            ):
                 if self._heads_prose(place) and not named:
                     break
                 found.append(place)
                 promised.update(named)
         self._tried = found[-1] if found else start
-        leaders = sum(len(_LEADER.findall(self._paragraphs[place].text)) for place in found)
-        if max(len(found), leaders) < (2 if titled else 3 if leaders else 4):
-            return 0
-        return self._after_summary(found)
+        is_table = found and self._is_table(found, promised.difference(found), titled=titled)
+        return self._after_summary(found) if is_table else 0
+
+    def _is_table(self, found: list[int], targets: set[int], *, titled: bool) -> bool:
+        """A refrain recurs too, but heads no text, and the numbers of a list rise and fall."""
+        entries = [self._paragraphs[place] for place in found]
+        sections = sum(
+            p.role == "body" for place in targets for p in self._paragraphs[place + 1 : place + 2]
+        )
+        pages = [
+            int(page)
+            for entry in entries
+            for page in _LEADER.findall(entry.text) or [_page(entry)]
+            if page.isdecimal()
+        ]
+        rising = len(pages) if 10 * sum(a > b for a, b in pairwise(pages)) < len(pages) else 0
+        if not titled:
+            return sections > 3 or rising > 4
+        chapters = sum(bool(entry.label and entry.label.rank is not None) for entry in entries)
+        return max(len(targets), rising, chapters) > 1
 
     def _named(self, place: int, *, backwards: bool) -> list[int]:
         """Where the headings stand that this line repeats."""
-        places = (self._headings.get(key, ()) for key in self._keys[place])
+        keys = _keys(self._paragraphs[place], paged=True) if self._headings else ()
+        places = (self._headings.get(key, ()) for key in keys)
         others = [other for some in places if len(some) < 30 for other in some if other != place]
         is_rear = backwards and 2 * place > len(self._paragraphs) and not self._heads_prose(place)
         return [other for other in others if other > place or is_rear]
 
-    def _has_page(self, place: int, *, loosely: bool) -> bool:
-        paragraph = self._paragraphs[place]
-        if _LEADER.search(paragraph.text) and paragraph.text[-1].isdecimal():
-            return True
-        is_short = len(paragraph.text) <= LONGEST_HEADING
-        return loosely and is_short and bool(_PAGE.search(paragraph.text) or paragraph.label)
-
     def _heads_prose(self, place: int) -> bool:
         paragraph, following = self._paragraphs[place], self._paragraphs[place + 1 : place + 2]
-        is_heading = paragraph.role == "heading" and not _PAGE.search(paragraph.text[-30:])
+        is_heading = paragraph.role == "heading" and not _page(paragraph)
         return is_heading and any(p.role == "body" and len(p.text) > 300 for p in following)
 
     def _after_summary(self, found: list[int]) -> int:
@@ -110,21 +123,36 @@ class _Entries:
         return end
 
 
-def _keys(paragraph: Paragraph) -> list[str]:
+def _keys(paragraph: Paragraph, *, paged: bool = False) -> list[str]:
     """What an entry and its heading may have in common."""
     if len(paragraph.text) > LONGEST_HEADING:
         return []
     label = paragraph.label
     title = label.title if label else paragraph.text
-    keys = [bare_title(title), bare_title(_PAGE.sub("", title))] if title[-1:].isalnum() else []
-    keys = keys or [bare_title(title)]
+    keys = [bare_title(title)]
+    if paged and _page(paragraph):
+        keys.append(bare_title(_PAGE.sub("", title)))
     if label and (label.rank is not None or not label.title):
         keys.append(f"{label.style} {label.value}")
-    return [key for key in dict.fromkeys(keys) if key]
+    return [key for key in keys if key]
+
+
+def _page(entry: Paragraph) -> str:
+    """The number at its end, unless that is its own, as in "Chapter 3"."""
+    match = _PAGE.search(entry.text[-12:])
+    return match[1] if match and not (entry.label and not entry.label.title) else ""
+
+
+def _has_leaders(paragraph: Paragraph) -> bool:
+    return paragraph.text[-1].isdecimal() and bool(_LEADER.search(paragraph.text))
+
+
+def _may_be_entry(paragraph: Paragraph) -> bool:
+    return len(paragraph.text) <= LONGEST_HEADING and bool(_page(paragraph) or paragraph.label)
 
 
 def _is_prose(paragraph: Paragraph) -> bool:
-    return len(paragraph.text) > _PROSE_LENGTH and len(_LEADER.findall(paragraph.text)) < 3
+    return len(paragraph.text) > _PROSE_LENGTH and not _has_leaders(paragraph)
 
 
 def _is_titled(paragraph: Paragraph, titles: frozenset[str]) -> bool:

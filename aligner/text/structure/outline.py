@@ -8,13 +8,16 @@ from typing import NamedTuple
 from aligner.core.document import PARATEXT
 from aligner.text.blocks import CAPTION, Section
 from aligner.text.seams import is_closed
-from aligner.text.structure.labels import Label, label_of
+from aligner.text.structure.labels import LONGEST_HEADING, Label, label_of
 from aligner.text.structure.layout import Paragraph
 from aligner.text.structure.listings import bare_title
 from aligner.text.structure.timeline import Timeline
-from aligner.text.structure.vocabulary import CONTENTS, ENDINGS, INDEXES, OUTER_PARTS
+from aligner.text.structure.vocabulary import ENDINGS, LISTINGS, OUTER_PARTS
 
 Path = tuple[Section, ...]
+
+# In paragraphs.
+_LONGEST_TITLE = 6
 
 
 class _Open(NamedTuple):
@@ -75,6 +78,8 @@ class _Outline:
 
     def _read_start(self, paragraph: Paragraph) -> None:
         if self._above and self._above.role != paragraph.role:
+            # No chapter goes on after the index.
+            self._open = [] if self._listing and self._above.role == "index" else self._open
             self._listing = ()
         if paragraph.role in PARATEXT:
             self._name_listing(paragraph)
@@ -90,14 +95,14 @@ class _Outline:
     def _name_listing(self, paragraph: Paragraph) -> None:
         if self._fresh and not self._fresh.title and paragraph.block.heading:
             self._fresh.title = paragraph.text
-        elif len(paragraph.text) < 40 and bare_title(paragraph.text) in CONTENTS | INDEXES:
+        elif len(paragraph.text) < 40 and bare_title(paragraph.text) in LISTINGS:
             self._listing = self._listing or (Section(paragraph.text),)
 
     def _continues_title(self, paragraph: Paragraph, section: Section) -> bool:
         if not section.title:
             return True
         level, above = paragraph.block.level, self._above
-        if above is None or above.file != paragraph.file:
+        if above is None or above.file != paragraph.file or len(section.title) > LONGEST_HEADING:
             return False
         if not self._open:
             return level is None
@@ -204,6 +209,10 @@ def _idle_headings(
     ]
     in_capitals = 5 * sum(p.text.isupper() for p in guessed) > 4 * len(guessed) > 20
     idle = {paragraph for paragraph in body if paragraph.block.level == CAPTION}
+    # So many short lines in a row are verse or a list.
+    for is_guessed, group in groupby(body, set(guessed).difference(labels).__contains__):
+        run = list(group)
+        idle.update(run if is_guessed and len(run) > _LONGEST_TITLE else ())
     padded: list[Paragraph | None] = [None, *body, None]
     for above, paragraph, below in zip(padded, body, padded[2:], strict=False):
         if paragraph.role != "heading" or paragraph.block.marked:
@@ -229,9 +238,8 @@ def _idle_headings(
 def _without_title(paths: list[tuple[int, Path]]) -> list[tuple[int, Path]]:
     """Drops the divisions that have no name, and a title that stands over all the chapters."""
     named = {path: tuple(s for s in path if s.label) for _, path in paths}
-    listings = CONTENTS | INDEXES
     while True:
-        texts = [p for p in named.values() if p and bare_title(p[0].label) not in listings]
+        texts = [p for p in named.values() if p and bare_title(p[0].label) not in LISTINGS]
         tops, below = {path[0] for path in texts}, {path[1] for path in texts if path[1:]}
         if len(tops) != 1 or len(below) < 2 or (top := tops.pop()).number:
             return [(offset, named[path]) for offset, path in paths]

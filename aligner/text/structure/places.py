@@ -72,6 +72,7 @@ class Places:
         unmarked = [p for p in paragraphs if p.role not in PARATEXT]
         if not any(paragraph.block.marked for paragraph in unmarked):
             find_numbered_headings(unmarked)
+        if all(paragraph.role != "speaker" for paragraph in unmarked):
             find_speakers(unmarked)
         find_indexes(paragraphs)
         find_contents(paragraphs)
@@ -103,11 +104,7 @@ class Places:
             return ()
         for left, right, _ in filter(lambda span: span[2], timeline.spans(start, end)):
             right = left + len(self._layout.text[left:right].rstrip(BLANK))
-            if (
-                spans
-                and spans[-1][1] + 1 >= left
-                and not self._layout.text[spans[-1][1] : left].strip()
-            ):
+            if spans and not self._layout.text[spans[-1][1] : left].strip():
                 left = spans.pop()[0]
             spans += [(left, right)] if left < right else []
         # That is how they are set, and stresses nothing.

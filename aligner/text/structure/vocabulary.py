@@ -36,15 +36,17 @@ def _counted(*languages: str) -> dict[str, int]:
     }
 
 
-NUMBER_WORDS = _counted(
+CARDINALS = _counted(
     """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
     sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty""",
+    "eins/ein zwei drei vier fünf sechs sieben acht neun zehn elf zwölf",
+    "uno dos/due tres/tre cuatro/quattro cinco/cinque seis siete/sette ocho/otto nueve/nove diez",
+)
+ORDINALS = _counted(
     """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth
     fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth thirtieth""",
-    "eins/ein zwei drei vier fünf sechs sieben acht neun zehn elf zwölf",
     """premier/première deuxième/seconde troisième quatrième cinquième sixième septième huitième
     neuvième dixième onzième douzième treizième quatorzième quinzième seizième""",
-    "uno dos/due tres/tre cuatro/quattro cinco/cinque seis siete/sette ocho/otto nueve/nove diez",
     "eerste tweede derde vierde vijfde zesde zevende achtste negende tiende elfde twaalfde",
     "första/første andra/andet tredje fjärde/fjerde femte sjätte/sjette sjunde åttonde nionde",
     "birinci ikinci üçüncü dördüncü beşinci altıncı yedinci sekizinci dokuzuncu onuncu",
@@ -67,7 +69,7 @@ def _titles(listing: str) -> frozenset[str]:
     return frozenset(" ".join(title.split()) for title in listing.split(","))
 
 
-CONTENTS = _titles("""contents, table of contents, detailed contents, list of illustrations,
+_CONTENTS = _titles("""contents, table of contents, detailed contents, list of illustrations,
     illustrations, inhalt, inhaltsverzeichnis, inhaltsverzeichniss, inhaltsverzeichniß,
     inhaltsübersicht, table, table des matières, sommaire, índice, indice, índice general,
     contenido, sumario, sumário, sommario, inhoud, inhoudsopgave, innehåll, indhold, innhold,
@@ -79,6 +81,7 @@ INDEXES = _titles("""index, general index, subject index, index of names, index 
     stichwortverzeichnis, índice alfabético, índice analítico, índice onomástico, índice remissivo,
     indice analitico, indice dei nomi, hakemisto, indeks, skorowidz, rejstřík, tárgymutató,
     névmutató, dizin, указатель, предметный указатель, именной указатель, ευρετήριο, 索引, 색인""")
+LISTINGS = _CONTENTS | INDEXES
 
 # A heading that starts with one of these stands beside the chapters, before or after them.
 OUTER_PARTS = words("""
@@ -94,4 +97,7 @@ ENDINGS = _titles(
     "the end, end, finis, ende, fin, fine, fim, einde, slut, koniec, konec, конец, 完"
 )
 
+DRAMA = words(
+    "act akt aufzug acte acto atto actus scene szene auftritt scène escena scena действие"
+)
 ENTRANCES = words("Enter Exit Exeunt Re-enter Manet Manent")

@@ -31,7 +31,8 @@ def stands_apart(note: Element) -> bool:
     """It is in a list of notes, so its own place says nothing about what it annotates."""
     holders = note.iterancestors("{*}div", "{*}div1", "{*}div2", "{*}list")
     listed = any(_LISTS.fullmatch(holder.get("type", "")) for holder in holders)
-    return listed or lies_in(note, "listApp") or local_name(note.getparent()) == "back"
+    listed |= lies_in(note, "listApp") or local_name(note.getparent()) == "back"
+    return listed and not lies_in(note, "note")
 
 
 def opens_its_parent(note: Element) -> bool:

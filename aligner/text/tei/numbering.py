@@ -1,6 +1,7 @@
 """The numbers that a TEI file gives to its divisions, pages and lines."""
 
 from collections import Counter, defaultdict
+from functools import cache
 
 from aligner.core.document import Role
 from aligner.text.blocks import LineNumber, Section
@@ -35,6 +36,8 @@ _ELEMENT_ROLES |= {"docImprint": "boilerplate", "imprimatur": "boilerplate"}
 def role_of(element: Element, name: str) -> Role | None:
     if name in DIVISIONS or name in ("list", "table", "trailer"):
         return _ROLES.get("".join(filter(str.isalpha, element.get("type", "").lower())))
+    if name in ("head", "label") and local_name(element.getparent()) == "sp":
+        return "speaker"
     return _ELEMENT_ROLES.get(name)
 
 
@@ -75,7 +78,9 @@ def _section(element: Element, number: str) -> Section:
         return Section(name=number)
     kind = kind.replace("_", " ").capitalize()
     if number:
-        return Section(number=number, name=f"{kind} {number}".strip())
+        is_unit = "unit" in element.attrib or element.get("type") == "textpart"
+        is_unit &= kind.lower() not in (*_COUNTED, "volume", "part")
+        return Section(number=number, name=f"{kind} {number}".strip(), is_unit=is_unit)
     return Section(name=kind if kind.lower() in OUTER_PARTS | _ROLES.keys() else "")
 
 
@@ -174,12 +179,13 @@ def _numbered_verses(verses: list[Element]) -> dict[Element, LineNumber | None]:
 def _counted(verses: list[Element]) -> dict[Element, LineNumber | None]:
     """Only where a division is all verse, since the lines of prose cannot be counted."""
     found: dict[Element, LineNumber | None] = {}
+    is_titled = cache(_has_head)
     for division, group in _by_division(verses).items():
         prose = () if division is None else descendants(division, "p", "ab")
         if all(lies_in(paragraph, "note", "stage", "argument") for paragraph in prose):
             counts: Counter[Element] = Counter()
             for verse in (verse for verse in group if not lies_in(verse, "epigraph")):
-                poem = next(filter(_has_head, verse.iterancestors("{*}lg")), None)
+                poem = next(filter(is_titled, verse.iterancestors("{*}lg")), None)
                 counts[poem] += not _is_shared(verse)
                 found[verse] = LineNumber(str(counts[poem] or 1))
     return found

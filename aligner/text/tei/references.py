@@ -13,6 +13,11 @@ from aligner.text.tei.spans import id_of
 
 Marked = dict[MarkKind, Any]
 
+# What these mark holds for the text after them.
+_MILESTONES = ("lb", "pb", "cb", "milestone", "anchor")
+# Of units that lie within each other.
+_MOST_UNITS = 10
+
 
 class References:
     def __init__(
@@ -58,9 +63,8 @@ class References:
         if not marks:
             return None
         outer = {kind: flow.mark(kind, value) for kind, value in marks.items()}
-        outer.pop("page", None)
-        # An empty element opens what it stands for.
-        return outer if len(element) or element.text or "divisions" in outer else None
+        lasting = ("page", "line", "citation") if name in _MILESTONES else ("page",)
+        return {kind: value for kind, value in outer.items() if kind not in lasting}
 
     def leave(self, outer: Marked, flow: Flow) -> None:
         if "divisions" in outer:
@@ -87,7 +91,7 @@ class References:
         if section or (ends and unit in self._milestones):
             while unit in self._milestones:
                 self._milestones.popitem()
-            if section and not ends:
+            if section and not ends and len(self._milestones) < _MOST_UNITS:
                 self._milestones[unit] = section
             flow.mark("divisions", (*self._divisions, *self._milestones.values()))
 
