@@ -26,7 +26,7 @@ _FORCED = 30
 
 
 @contextmanager
-def _one_thread() -> Iterator[None]:
+def one_thread() -> Iterator[None]:
     """These products are too small to share, and a sum's order would follow the cores."""
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
@@ -68,7 +68,7 @@ class Perceptron(nn.Module):
         return [matrix.numpy() for matrix in matrices], [bias.numpy() for bias in biases]
 
 
-@_one_thread()
+@one_thread()
 def train_classifier(
     inputs: Array, labels: Array, weights: Array | None = None, members: int = 1, noise: float = 0
 ) -> Network:
@@ -85,12 +85,12 @@ def train_classifier(
         torch.manual_seed(seed)
         model = Perceptron(inputs, (32, 16, 1), noise)
         batches = [rows for _ in range(epochs) for rows in torch.randperm(len(inputs)).split(size)]
-        _descend(model, batches, partial(loss, model), 1e-2)
+        descend(model, batches, partial(loss, model), 1e-2)
         models.append(model)
     return _network(models)
 
 
-@_one_thread()
+@one_thread()
 def train_crf(lattices: Sequence[LabelledLattice], members: int) -> Network:
     lattices = [labelled for labelled in lattices if len(labelled.right)]
     own = np.concatenate([side[::7] for labelled in lattices for side in labelled.lattice.features])
@@ -102,7 +102,7 @@ def train_crf(lattices: Sequence[LabelledLattice], members: int) -> Network:
         if seed % 2:
             model.hide(list(map(column, names(SURFACE))))
         batches = [batch for _ in range(_EPOCHS) for batch in _batches(lattices)]
-        _descend(model, batches, partial(_crf_loss, model), 4e-3)
+        descend(model, batches, partial(_crf_loss, model), 4e-3)
         models.append(model)
     return _network(models)
 
@@ -141,7 +141,7 @@ def _crf_loss(model: Perceptron, batch: list[tuple[LabelledLattice, int]]) -> Te
     return (outputs * torch.from_numpy(np.concatenate(gradients)).float()).sum() / 100
 
 
-def _descend(
+def descend(
     model: nn.Module, batches: Sequence[object], loss: Callable[..., Tensor], rate: float
 ) -> None:
     optimiser = torch.optim.AdamW(model.parameters(), rate, weight_decay=0.05, fused=True)

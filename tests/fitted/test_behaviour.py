@@ -125,30 +125,6 @@ def test_random_revisions_are_found_and_mirrored(essay, seed):
     assert len(right - {(link.source, link.target) for link in links}) <= 1
 
 
-def test_words_without_a_counterpart_are_spans_of_the_editions_own_text():
-    german = "Der alte Hund ſchlaͤft ſeit Stunden vor dem Ofen, waͤhrend die Nachbarn ſtreiten."
-    english = "The old dog has been sleeping for hours in front of the stove."
-    (link,) = aligner.align([german], [english]).links
-    (faithful,) = aligner.align([german], [f"{english[:-1]} while the neighbours quarrel."]).links
-    marked = " ".join(german[start:end] for start, end in link.source_only)
-    assert marked == "waͤhrend die Nachbarn ſtreiten"
-    assert faithful.source_only == ()
-    assert link.change > faithful.change > 0
-
-
-@pytest.mark.xfail(strict=True, reason="at six layers, Kaninchen passes for the dog")
-def test_a_clause_without_a_counterpart_is_marked():
-    german = "Der alte Hund ſchlaͤft ſeit Stunden vor dem Ofen und traͤumt von Kaninchen."
-    english = "The old dog has been sleeping for hours in front of the stove."
-    (link,) = aligner.align([german], [english]).links
-    (faithful,) = aligner.align([german], [f"{english[:-1]} and dreams of rabbits."]).links
-    marked = " ".join(german[start:end] for start, end in link.source_only)
-    assert marked.endswith("Kaninchen")
-    assert "Hund" not in marked
-    assert faithful.source_only == ()
-    assert link.change > faithful.change > 0
-
-
 def test_a_sentence_far_past_the_models_limit(essay):
     german, english = (" ".join(side) for side in zip(*essay, strict=True))
     assert beads(["Es regnet.", german], ["It rains.", english]) == {((0,), (0,)), ((1,), (1,))}

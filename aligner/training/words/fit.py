@@ -11,7 +11,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 from aligner.core.encodings import Array
 from aligner.scorers.protocols import Scorers
 from aligner.settings.recipe import Recipe
-from aligner.training.networks import _descend, _one_thread
+from aligner.training.networks import descend, one_thread
 from aligner.training.words.labels import UNKNOWN, Labelled, unknown_token
 from aligner.words.features import word_features
 from aligner.words.kinds.names import written_as_names
@@ -73,7 +73,7 @@ def sample_of(labelled: Labelled, weight: float, recipe: Recipe, scorers: Scorer
     return Sample(tuple(features), columns, units.astype(np.int8), labels, weights, probed)
 
 
-@_one_thread()
+@one_thread()
 def train_network(samples: Sequence[Sample], seed: int = 0) -> dict[str, Array]:
     torch.manual_seed(seed)
     every = np.concatenate([sample.features for sample in samples])
@@ -104,7 +104,7 @@ def train_network(samples: Sequence[Sample], seed: int = 0) -> dict[str, Array]:
         odds, inner = log_odds(weights, noisy, units * per_unit), slice(MARGIN, -MARGIN)
         return cross_entropy(odds, labels[inner], counts[inner], reduction="sum") / _WORDS_A_BATCH
 
-    _descend(
+    descend(
         parameters, [batch for _ in range(_EPOCHS) for batch in _batches(samples)], loss, _RATE
     )
     found = {name: weight.detach() for name, weight in weights.items()}
@@ -126,7 +126,7 @@ def _batches(samples: Sequence[Sample]) -> list[list[Sample]]:
     return batches
 
 
-@_one_thread()
+@one_thread()
 def train_probes(samples: Sequence[Sample]) -> Array:
     """Logistic regressions, a column each. The last row is their bias."""
     torch.manual_seed(0)
@@ -140,5 +140,5 @@ def train_probes(samples: Sequence[Sample]) -> Array:
         return cross_entropy(probes(units[rows] * per_unit), labels[rows], labels[rows] != UNKNOWN)
 
     batches = [rows for _ in range(3) for rows in torch.randperm(len(units)).split(_WORDS_A_BATCH)]
-    _descend(probes, batches, loss, 5 * _RATE)
+    descend(probes, batches, loss, 5 * _RATE)
     return torch.vstack([probes.weight.T * per_unit * UNIT, probes.bias]).detach().numpy()
