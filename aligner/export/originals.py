@@ -11,7 +11,7 @@ from aligner.core.errors import InputError, UsageError
 from aligner.core.groups import Groups
 from aligner.core.locations import bare, below, folder_of, inside, join, real
 from aligner.settings.sections import Reading
-from aligner.text.bundle import Bundle, gather
+from aligner.text.bundle import Bundle, gather, gather_file
 from aligner.text.documents import read_document
 from aligner.text.tei.anchors import Range, add_anchors, is_tei
 
@@ -98,7 +98,7 @@ class Originals:
             self._faults[text] = error
             return
         if tei and all(tei):
-            self._locations[text] = list(_locations(bundle))
+            self._locations[text] = list(_locations(bundle, self._root))
         elif any(tei):
             log.warning("Not all files of %s are TEI, so none of them gets anchors.", version.name)
 
@@ -132,10 +132,12 @@ class Originals:
         return text not in self._faults
 
 
-def _locations(bundle: Bundle) -> Iterator[str]:
+def _locations(bundle: Bundle, root: str | None) -> Iterator[str]:
     for file in bundle.files:
+        # A member of a teiCorpus comes without the files that it was put together from.
+        whole = gather_file(file.location, root) if "member" in file.selection else file
         yield file.location
-        yield from (below(folder_of(file.location), path) for path in file.includes)
+        yield from (below(folder_of(file.location), path) for path in whole.includes)
 
 
 def _names(locations: Collection[str], root: str | None) -> dict[str, str]:

@@ -97,7 +97,8 @@ def _outline(document: Document) -> _Section:
         if sentence.role == "note" and path in latest:
             latest[path].own.append(index)
             continue
-        opens = sentence.heading and not after_heading and _is_heading(document.texts[index], path)
+        heading = sentence.role == "heading"
+        opens = heading and not after_heading and _is_heading(document.texts[index], path)
         kept = path[:-1] if opens else path
         while around[-1].path != kept[: len(around) - 1]:
             around.pop()
@@ -109,7 +110,7 @@ def _outline(document: Document) -> _Section:
         around[-1].own.append(index)
         starts.append(sentence.start)
         homes.append(around[-1])
-        after_heading = sentence.heading
+        after_heading = heading
     for index, anchor in anchored:
         # A note is called after a word, so at the very end of a sentence rather than before one.
         (homes[max(bisect_right(starts, anchor - 1) - 1, 0)] if homes else root).own.append(index)
@@ -135,7 +136,8 @@ def _paths(document: Document) -> Iterator[tuple[str, ...]]:
 
 def _is_heading(text: str, path: tuple[str, ...]) -> bool:
     """It heads this section, and not a table or a figure inside it."""
-    return bool(path) and "".join(text.split()).strip(".") in "".join(path[-1].split())
+    heading, label = ("".join(one.split()).strip(".") for one in (text, path[-1] if path else ""))
+    return bool(heading) and (label.startswith(heading) or label.endswith(heading))
 
 
 def _chapters_in(section: _Section, total: int) -> Iterator[_Section]:

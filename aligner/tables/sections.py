@@ -14,8 +14,9 @@ from aligner.tables.kinds import is_rewritten
 # Two chapters answer to each other if they share this much of either. A new chapter often takes
 # in some sentences of an old one, and stays new.
 _SHARED = 0.3
-# Or this much of the shorter, if each shares more with the other than with any third.
-_SHARED_BY_CLOSEST = 0.1
+# This much is enough if each shares more with the other than with any third, or if it is a large
+# part of all that each shares with any: a chapter may be much rewritten as it is divided.
+_LEAST_SHARED = 0.1
 # More divisions than this are chapters already, and what they hold are their subsections.
 _MOST_PARTS = 7
 
@@ -116,10 +117,12 @@ def _grouped(alignment: Alignment, source: list[Chapter], target: list[Chapter])
             place = side, number
             groups.join([place])
             for other, count in shared[place].items():
-                mutual = closest[place] == other and closest[other] == place
                 share = count / len(chapter.sentences)
+                mutual = closest[place] == other and closest[other] == place
+                carried = count / max(shared[place].total(), shared[other].total())
                 # One stray link is a third of a dedication.
-                if share >= _SHARED_BY_CLOSEST if mutual else share >= _SHARED and count > 1:
+                large = count > 1 and max(share, carried) >= _SHARED
+                if share >= _LEAST_SHARED and (mutual or large):
                     groups.join([place, other])
     return [
         Link(

@@ -10,6 +10,7 @@ import pyarrow as pa
 from aligner.core.alignment import Alignment
 from aligner.core.document import Document, Pair
 from aligner.core.groups import Groups
+from aligner.core.natural import natural
 from aligner.tables.collation import Bridge, Place, sentences_digest
 from aligner.tables.passages import Linked, join_passages
 from aligner.tables.references import first_sentence
@@ -70,7 +71,9 @@ def _name_versions(
             names.append(name)
         rank.update({names[0]: -1, names[1]: 1})
         pairs.append(Linked(names[0], names[1], alignment.links, listed=True))
-    return {name: documents[name] for name in sorted(rank, key=lambda n: (rank[n], n))}, pairs
+    return {
+        name: documents[name] for name in sorted(rank, key=lambda n: (rank[n], natural(n)))
+    }, pairs
 
 
 def _further(

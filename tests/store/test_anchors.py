@@ -126,6 +126,17 @@ def test_witnesses_includes_and_files_outside_the_corpus(tmp_path):
     assert len(ends) == 10 and {end.removeprefix("a/de.xml#") for end in ends} == set(ids)
 
 
+def test_the_members_of_a_corpus_file_and_what_it_includes(tmp_path):
+    included = XINCLUDE.replace("../both/motto", "../_parts/two")
+    members = f'<teiCorpus xmlns="http://www.tei-c.org/ns/1.0">{TEI.format("Eins.")}{included}'
+    texts = {"w/all.xml": members + "</teiCorpus>", "_parts/two.xml": TEI.format("One. Two.")}
+    rows = "id,source,target\np,w/all.xml#member=1,w/all.xml#member=2"
+    run(write(tmp_path / "corpus", texts | {"corpus.csv": rows}), tmp_path / "out")
+    assert export(tmp_path / "out", tmp_path / "site") == 0
+    assert without_anchors(tmp_path / "site") == {name: t.encode() for name, t in texts.items()}
+    assert columns(tmp_path / "site/p.links.xml") == [("Eins.", "One."), ("", "Two.")]
+
+
 def test_the_originals_are_never_replaced(corpus, tmp_path, capsys):
     site = tmp_path / "site"
     assert export(corpus / "../out", site) == 0

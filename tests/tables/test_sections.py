@@ -45,6 +45,11 @@ def test_chapters_are_divided_merged_cut_and_moved():
     assert [link.reordered for link in links] == [False, False, False, True]
 
 
+def test_a_chapter_is_divided_though_little_of_it_is_left():
+    source, target = edition(("I", 50)), edition(("1", 40), ("2", 40))
+    assert summary(source, target, (0, 0, 8), (30, 50, 10)) == [("I", "1 + 2", "divided")]
+
+
 def test_the_shares_count_sentences():
     source, target = edition(("I", 10)), edition(("I", 10))
     rewritten = Link((1,), (1, 2), change=0.9)
@@ -110,6 +115,13 @@ def test_a_file_that_opens_without_a_heading_goes_on_with_the_chapter():
     text = replace(text, sentences=tuple(filed))
     links = section_links(align(text, text, *runs((0, 0, 10))))
     assert [len(link.source[0].sentences) for link in links] == [6, 4]
+
+
+def test_a_speaker_is_not_a_chapter():
+    text = edition(("Ghost", 3), ("Ghost", 3))
+    speaker = text.sentences[3]._replace(role="speaker")
+    text = replace(text, sentences=(*text.sentences[:3], speaker, *text.sentences[4:]))
+    assert summary(text, text, (0, 0, 6)) == [("Ghost", "Ghost", "kept")]
 
 
 def test_a_note_belongs_to_the_chapter_that_calls_it():
