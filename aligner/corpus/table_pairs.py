@@ -9,9 +9,9 @@ from hashlib import sha256
 
 from aligner.core.document import Pair, Version
 from aligner.core.errors import UsageError
+from aligner.core.natural import natural
 from aligner.corpus.pairing import couples, pair_id, with_one_name_a_version
 from aligner.corpus.table import Row, faulty
-from aligner.corpus.tree import natural
 from aligner.settings.sections import Pairing
 
 log = logging.getLogger(__name__)

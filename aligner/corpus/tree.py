@@ -1,7 +1,6 @@
 """Looks up names in local folders and under URIs, listing each folder once."""
 
 import os
-import re
 import unicodedata
 from collections.abc import Iterable, KeysView
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from aligner.core.errors import UsageError
 from aligner.core.files import list_folder
 from aligner.core.locations import as_text, folder_of, join, name_of
+from aligner.core.natural import natural
 
 
 class Entry(NamedTuple):
@@ -81,8 +81,3 @@ def _key(name: str) -> str:
 
 def _by_stem(name: str) -> tuple[list[str | int], str]:
     return natural(os.path.splitext(name)[0])[0], name
-
-
-def natural(name: str) -> tuple[list[str | int], str]:
-    parts = re.split(r"([0-9]{1,300})", name.casefold())
-    return [int(part) if index % 2 else part for index, part in enumerate(parts)], name

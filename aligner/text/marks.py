@@ -12,7 +12,9 @@ from typing import Any, NamedTuple
 from aligner.text.blocks import BLANK, Block, Mark, MarkKind, Passage
 
 _HYPHENS = "-‐¬⸗"
-_NOT_INK = re.compile(f"[{_HYPHENS}{BLANK.replace(' ', '')}]")
+_NO_INK = re.compile(f"[{_HYPHENS}{BLANK}]")
+_NO_INK_IN_ASCII = (_HYPHENS + BLANK).encode("ascii", "ignore")
+_ASCII = bytes(range(128))
 _HYPHEN = re.compile(f"[{BLANK}]*[{_HYPHENS}]")
 _BLANKS = re.compile(f"[{BLANK}]*")
 
@@ -89,4 +91,9 @@ def _take(passage: Passage, pending: deque[_Pending], start: _Position, end: _Po
 
 
 def _ink(text: str) -> int:
-    return len(text) - text.count(" ") - len(_NOT_INK.findall(text))
+    """Bytes are sifted several times as fast as a pattern is searched for."""
+    data = text.encode(errors="surrogatepass")
+    count = len(text) - len(data) + len(data.translate(None, _NO_INK_IN_ASCII))
+    if text.isascii():
+        return count
+    return count - len(_NO_INK.findall(data.translate(None, _ASCII).decode(errors="surrogatepass")))

@@ -257,6 +257,17 @@ def test_several_files():
     ]
 
 
+def test_a_file_may_open_with_the_rest_of_a_chapter():
+    one, two = tei('<div n="4"><p>One.</p></div>'), tei('<p>Two.</p><div n="5"><p>Three.</p></div>')
+    assert list(refs(read_files({"a.xml": one, "b.xml": two})).values()) == [
+        "4 ¶ 1",
+        "4 ¶ 2",
+        "5 ¶ 1",
+    ]
+    titled = read_files({"a.txt": f"CHAPTER 1\n\n{PROSE}", "b.txt": f"THE FERRY\n\n{PROSE}"})
+    assert sections(titled) == [("CHAPTER 1",), ("THE FERRY",)]
+
+
 def test_volumes_that_number_alike_are_told_apart():
     document = read_files({f"vol{n}.md": f"# Chapter 1\n\nText {n}." for n in (1, 2)})
     assert refs(document)["Text 2."] == "vol2, 1 ¶ 1"

@@ -1,6 +1,7 @@
 """Says how a scholar would cite a place: "1.7.19", "II, p. 16", "Introduction ¶ 3"."""
 
 import re
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
@@ -33,17 +34,30 @@ class Citations:
         self._has_sections = any(sections.values)
         self._counts: dict[Paragraph, int] = {}
         counted: Counter[object] = Counter()
+        # A section that runs on into further files belongs to the first.
+        homes: dict[Path, int] = {}
         files = defaultdict(set)
         for paragraph in body:
-            cited = self._cited(sections.at(paragraph.start) or ())
+            path = sections.at(paragraph.start) or ()
+            cited = self._cited(path)
+            file = homes.setdefault(path[:1], paragraph.file) if path else paragraph.file
             if paragraph.role not in ("heading", "speaker"):
-                counted[cited, paragraph.file] += 1
-                files[cited].add(paragraph.file)
-            self._counts[paragraph] = counted[cited, paragraph.file] + (paragraph.role == "speaker")
+                counted[cited, file] += 1
+                files[cited].add(file)
+            self._counts[paragraph] = counted[cited, file] + (paragraph.role == "speaker")
         # Volumes may each have a first chapter.
         self._ambiguous = {cited for cited, some in files.items() if len(some) > 1}
+        cited_by = (self._timelines[kind] for kind in ("page", "line", "citation", "paragraph"))
+        self._changes = sorted(at for timeline in (sections, *cited_by) for at in timeline.offsets)
+        self._latest: tuple[object, Place] = None, Place()
 
     def place(self, paragraph: Paragraph, offset: int) -> Place:
+        """Most sentences have that of the one before."""
+        if (stretch := (paragraph, bisect_right(self._changes, offset))) != self._latest[0]:
+            self._latest = stretch, self._find(paragraph, offset)
+        return self._latest[1]
+
+    def _find(self, paragraph: Paragraph, offset: int) -> Place:
         path = self._sections.at(offset) or ()
         page, line = self._timelines["page"].at(offset), self._timelines["line"].at(offset)
         ref = self._timelines["citation"].at(offset) or self._compose(
@@ -111,7 +125,7 @@ def _cite_sections(path: Path) -> str:
 
 
 def _short_title(title: str) -> str:
-    title = _SECOND_SENTENCE.sub("", title).strip("_*.:")
+    title = _SECOND_SENTENCE.sub("", title).strip("_*.:") or title
     short = shorten(title, _LONGEST_TITLE, placeholder="…")
     # Some scripts have no spaces to cut at.
     return short if short != "…" else f"{title[: _LONGEST_TITLE // 2]}…"

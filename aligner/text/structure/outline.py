@@ -31,8 +31,9 @@ class _Open(NamedTuple):
 def outline(body: Sequence[Paragraph], divisions: Timeline, names: Sequence[str]) -> Timeline:
     """The sections around each place. `names` stand for those of several files that have none."""
     walk = _Outline(body)
-    for file, paragraphs in groupby(body, lambda paragraph: paragraph.file):
-        first = len(walk.paths)
+    for file, group in groupby(body, lambda paragraph: paragraph.file):
+        first, paragraphs = len(walk.paths), list(group)
+        walk.start_file(paragraphs)
         for paragraph in paragraphs:
             walk.read(paragraph, divisions)
         if len(names) > 1 and file not in walk.divided:
@@ -58,14 +59,27 @@ class _Outline:
         self._fresh: Section | None = None
         self._above: Paragraph | None = None
         self._listing: Path = ()
+        # The sections in which the text last was, and those that a file takes over from them.
+        self._latest: Path = ()
+        self._continued: Path = ()
+
+    def start_file(self, paragraphs: Sequence[Paragraph]) -> None:
+        """It goes on in the last file's section, unless it opens with a title of its own."""
+        first = next((p for p in paragraphs if p.role not in PARATEXT), paragraphs[0])
+        is_titled = first.role == "heading" and first not in self._labels
+        self._continued = () if first.role == "heading" else self._latest
+        if is_titled and first.block.level is None:
+            self._open = []
 
     def read(self, paragraph: Paragraph, divisions: Timeline) -> None:
         for start, _, path in divisions.spans(paragraph.start, paragraph.end):
             self._enter(path or ())
             if start == paragraph.start:
                 self._read_start(paragraph)
-            own = self._listing or (*self._divisions, *(entry.section for entry in self._open))
-            self.paths.append((start, () if paragraph.role == "boilerplate" else own))
+            if own := (*self._divisions, *(entry.section for entry in self._open)):
+                self._latest, self._continued = own, ()
+            path = self._listing or own or self._continued
+            self.paths.append((start, () if paragraph.role == "boilerplate" else path))
         if self._divisions:
             self.divided.add(paragraph.file)
         self._above = paragraph
@@ -95,8 +109,8 @@ class _Outline:
     def _name_listing(self, paragraph: Paragraph) -> None:
         if self._fresh and not self._fresh.title and paragraph.block.heading:
             self._fresh.title = paragraph.text
-        elif len(paragraph.text) < 40 and bare_title(paragraph.text) in LISTINGS:
-            self._listing = self._listing or (Section(paragraph.text),)
+        elif not self._listing and bare_title(paragraph.text[:40]) in LISTINGS:
+            self._listing = (Section(paragraph.text),)
 
     def _continues_title(self, paragraph: Paragraph, section: Section) -> bool:
         if not section.title:
@@ -115,6 +129,10 @@ class _Outline:
 
     def _open_section(self, paragraph: Paragraph) -> None:
         level, label = paragraph.block.level, self._labels.get(paragraph)
+        # Equal type does not make a heading with no number the equal of a chapter.
+        in_chapter = any(entry.label and entry.level == level for entry in self._open)
+        if in_chapter and not (label or paragraph.block.marked or paragraph in self._outer):
+            level = None
         if level is not None:
             kept = [e for e in self._open if e.level is not None and _is_above(e, level, label)]
         elif paragraph in self._outer:
@@ -208,7 +226,8 @@ def _idle_headings(
         p for p in body if p.role == "heading" and p.block.level is None and not p.block.marked
     ]
     in_capitals = 5 * sum(p.text.isupper() for p in guessed) > 4 * len(guessed) > 20
-    idle = {paragraph for paragraph in body if paragraph.block.level == CAPTION}
+    headings = (paragraph for paragraph in body if paragraph.role == "heading")
+    idle = {p for p in headings if p.block.level == CAPTION or not any(map(str.isalnum, p.text))}
     # So many short lines in a row are verse or a list.
     for is_guessed, group in groupby(body, set(guessed).difference(labels).__contains__):
         run = list(group)

@@ -100,7 +100,7 @@ class Places:
 
     def _emphasis(self, start: int, end: int, role: Role) -> tuple[tuple[int, int], ...]:
         timeline, spans = self._timelines["emphasis"], list[tuple[int, int]]()
-        if len(timeline.offsets) == 1 and not timeline.values[0]:
+        if timeline.is_unset(start, end):
             return ()
         for left, right, _ in filter(lambda span: span[2], timeline.spans(start, end)):
             right = left + len(self._layout.text[left:right].rstrip(BLANK))

@@ -22,6 +22,10 @@ class Timeline:
     def at(self, offset: int) -> Any:
         return self.values[bisect_right(self.offsets, offset) - 1]
 
+    def is_unset(self, start: int, end: int) -> bool:
+        after = bisect_right(self.offsets, start)
+        return not self.values[after - 1] and bisect_left(self.offsets, end) <= after
+
     def nearest(self, offset: int, *, ahead: bool) -> Iterator[tuple[int, Any]]:
         """The first value that is set after this offset, or the last before it, with its offset."""
         after = bisect_right(self.offsets, offset)

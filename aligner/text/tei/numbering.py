@@ -31,10 +31,12 @@ _ROLES: dict[str, Role] = {
 }
 _ELEMENT_ROLES: dict[str, Role] = {"speaker": "speaker", "stage": "stage"}
 _ELEMENT_ROLES |= {"docImprint": "boilerplate", "imprimatur": "boilerplate"}
+_TYPED = (*DIVISIONS, "list", "table", "trailer")
+WITH_ROLES = (*_TYPED, *_ELEMENT_ROLES, "head", "label")
 
 
 def role_of(element: Element, name: str) -> Role | None:
-    if name in DIVISIONS or name in ("list", "table", "trailer"):
+    if name in _TYPED:
         return _ROLES.get("".join(filter(str.isalpha, element.get("type", "").lower())))
     if name in ("head", "label") and local_name(element.getparent()) == "sp":
         return "speaker"
@@ -133,7 +135,7 @@ def find_lines(root: Element, witness: str | None) -> dict[Element, LineNumber |
         if element.get("n")
         and (local_name(element) == "ab" or element.get("unit", element.get("type")) in _LINE_UNITS)
     ]
-    breaks = list(descendants(root, "lb", "line")) if root.xpath("boolean(//@n)") else []
+    breaks = list(descendants(root, "lb", "line"))
     breaks = breaks if any(element.get("n") for element in breaks) else []
     breaks = _of_one_edition(_in_text(breaks), witness)
     found: dict[Element, LineNumber | None] = {}

@@ -41,6 +41,13 @@ class References:
         for kind, values in given.items():
             for element, value in values.items():
                 self._marks.setdefault(element, {})[kind] = value
+        # Most elements of a tokenised text are none of these.
+        self._notable = {
+            *self._marks,
+            *self._sections,
+            *descendants(root, *numbering.WITH_ROLES, "hi", "emph", "milestone", "l", "seg"),
+            *(e for key in ("rend", "rendition", "style") for e in root.xpath(f"//*[@{key}]")),
+        }
         self._stresses: dict[tuple[str | None, ...], bool | None] = {}
         # The divisions that milestones have opened, by their unit.
         self._milestones: dict[str, Section] = {}
@@ -48,6 +55,8 @@ class References:
 
     def enter(self, element: Element, name: str, flow: Flow) -> Marked | None:
         """Returns what `leave` must restore."""
+        if element not in self._notable:
+            return None
         marks = self._marks.get(element)
         if role := numbering.role_of(element, name):
             marks = {**(marks or {}), "role": role}
