@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from aligner.core.errors import InputError
+from aligner.text.limits import MAX_DEPTH
 from tests.text.helpers import book, pdf, read, read_path, read_tei, tei, word
 
 ESSAY = str(Path(__file__).parent / "editions" / "essay.en.xml")
@@ -183,6 +184,8 @@ def test_italics_of_a_pdf():
     [
         '<div class="footnote"><ol><li id="a"><p>One</p><p>More.</p></li>'
         '<li id="b">two</li></ol></div>',
+        '<div class="footnotes"><div id="a"><p>One</p><p>More.</p></div><p id="b">two</p></div>',
+        '<dl class="footnotes"><dt id="a"></dt><dd>One</dd><dd>More.</dd><dd id="b">two</dd></dl>',
         '<div class="footnotes"><p id="a">One</p><p>More.</p><p><a name="b"></a>two</p></div>',
         """<aside class="footnote" id="a"><p class="footnote">One</p><p class="footnote">More.</p>
         </aside><p class="footnote" id="b">two</p>""",
@@ -192,3 +195,9 @@ def test_a_note_of_several_paragraphs_in_html(listed):
     calls = '<p>So<a class="noteref" href="#a">1</a> far.<a class="noteref" href="#b">2</a></p>'
     found = notes(read(calls + listed, "t.html"))
     assert found == [("1", "footnote", "So", "One More."), ("2", "footnote", "far.", "two")]
+
+
+def test_notes_within_notes_up_to_the_limit_of_nesting():
+    depth = MAX_DEPTH - 5
+    document = read("<p>So" + '<span class="footnote"><i></i>Yes, it is' * depth, "t.html")
+    assert len(notes(document)) == depth

@@ -101,7 +101,7 @@ MARKED = {
         '<div type="contents"><p>Table</p></div></front>'
         '{}<back><div type="index"><list><item>Names</item></list></div></back>',
     ),
-    "t.html": """<body class="index"><p role="doc-colophon">Press</p><p class="toc">Table</p>
+    "t.html": """<body class="index toc"><p role="doc-colophon">Press</p><p class="toc">Table</p>
         <p>Text.</p><section role="doc-index"><p>Names</p></section></body>""",
     "t.docx": word(styled("TOC1", "Table") + styled("Normal", "Text.") + styled("Index1", "Names")),
 }

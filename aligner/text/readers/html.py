@@ -1,9 +1,9 @@
 """HTML and XHTML. Markdown and EPUB are read through it."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
 from html import escape
-from urllib.parse import unquote
 
 from lxml import etree
 from lxml.html.defs import empty_tags
@@ -16,10 +16,9 @@ from aligner.text.blocks import (
     PAGE_BREAK,
     WORD_BREAK,
     Block,
-    Call,
     Content,
     LineNumber,
-    Note,
+    MarkKind,
 )
 from aligner.text.flow import Flow
 from aligner.text.markup import (
@@ -35,8 +34,8 @@ from aligner.text.markup import (
     too_deep,
 )
 from aligner.text.readers import html_semantics as semantics
-from aligner.text.readers.archives import linked
 from aligner.text.readers.css import hidden_selectors, stressing_selectors
+from aligner.text.readers.html_notes import NOTE_KINDS, Flows
 from aligner.text.readers.plain import read_running
 from aligner.text.seams import Seam
 from aligner.text.splitting.word_lists import words
@@ -62,12 +61,6 @@ _DROPPED = words("""
 """)
 _UNSEEN = words("sr-only visually-hidden visuallyhidden screen-reader-text page-list landmarks")
 _BACKLINKS = words("backlink footnote-back footnote-backref mw-cite-backlink mw-editsection")
-_NOTE_TYPES = {
-    **dict.fromkeys(("footnote", "footnotes"), "footnote"),
-    **dict.fromkeys(("endnote", "endnotes", "rearnote", "rearnotes"), "endnote"),
-    **dict.fromkeys(("sidenote", "marginnote", "marginalia"), "margin"),
-}
-_NOTES = frozenset(_NOTE_TYPES)
 _PAGES = re.compile(r"(?:x-ebookmaker-|ws-)?page[-_]?(?:break|num|number|no)")
 _LINE_NUMBERS = re.compile(r"lnum|ln|line[-_]?(?:num|number|no|nr)")
 _VERSE_NUMBERS = re.compile(r"vnum|verse[-_]?(?:num|number|no|nr)")
@@ -122,13 +115,7 @@ class Page:
     """One walk, which may go on through several files."""
 
     def __init__(self, reading: Reading) -> None:
-        self._reading = reading
-        self._flow = Flow(reading)
-        self._flows = [self._flow]
-        self._path = ""
-        # The targets of the calls so far, and the type of the list of notes that is being read.
-        self._called: set[str] = set()
-        self._note_list: str | None = None
+        self._flows = Flows(reading)
         self._stressing: frozenset[str] = frozenset()
         self._hidden: frozenset[str] = frozenset()
         self._rules: dict[str, Callable[[Element], None]] = {
@@ -144,51 +131,56 @@ class Page:
     def read(self, root: Element, stylesheets: Iterable[str] = (), path: str = "") -> None:
         sheets = (*stylesheets, *map(text_of, descendants(root, "style")))
         self._hidden, self._stressing = hidden_selectors(sheets), stressing_selectors(sheets)
-        self._path = path
+        self._flows.path = path
         with self._flow.block(seam=Seam.PARAGRAPH):
             self._visit(root)
 
     def finish(self) -> list[Block]:
-        body, *notes = (flow.finish() for flow in self._flows)
+        body, *notes = (flow.finish() for flow in self._flows.all)
         return number_verses(body) + [block for note in notes for block in note]
+
+    @property
+    def _flow(self) -> Flow:
+        return self._flows.current
 
     def _visit(self, element: Element) -> None:
         name, kinds = _name(element), _kinds(element)
-        if element.attrib and self._flow.note and not self._opens_note(element, name, kinds):
-            self._flow.note.keys += self._keys(element)
         if name in ("pagenum", "noteref") or (kinds and self._is_mark(element, name, kinds)):
-            self._read_mark(element, name, kinds)
-        elif not self._is_unseen(element, name, kinds):
-            styled = self._stressing and not self._stressing.isdisjoint(_selectors(element, name))
-            stress = True if styled else semantics.stress(element, name, kinds)
-            role = semantics.role(element, kinds) if element.attrib else None
-            if stress is None and role is None:
-                self._read(element, name, kinds)
+            self._flows.remember(element)
+            return self._read_mark(element, name, kinds)
+        if self._is_unseen(element, name, kinds):
+            return self._flows.remember(element)
+        with ExitStack() as contexts:
+            is_block = name in _BLOCKS
+            is_note = self._flows.opens_note(element, name, kinds, is_block=is_block)
+            if is_note:
+                contexts.enter_context(self._flows.note(element, name, kinds, is_block=is_block))
+            self._flows.remember(element)
+            for kind, value in self._meaning(element, name, kinds):
+                contexts.enter_context(self._flow.marked(kind, value))
+            if is_block and _is_initial(element, kinds):
+                self._flow.initial(text_of(element).strip())
+            elif is_block or is_note or kinds & NOTE_KINDS:
+                self._block(element, name, kinds)
             else:
-                with self._flow.marked("emphasis", stress), self._flow.marked("role", role):
-                    self._read(element, name, kinds)
-            if name == "a" and note_number(text_of(element)):
-                self._call(element)
+                self._rules.get(name, self._inline)(element)
+        if name == "a" and note_number(text_of(element)):
+            self._flows.call(element)
 
-    def _read(self, element: Element, name: str, kinds: set[str]) -> None:
-        if self._opens_note(element, name, kinds):
-            self._note(element, name, kinds)
-        elif (
-            name in _BLOCKS
-            and any(map(_INITIALS.fullmatch, kinds))
-            and is_letter(text_of(element).strip())
-        ):
-            self._flow.initial(text_of(element).strip())
-        elif name in _BLOCKS:
-            self._block(element, name, kinds)
-        else:
-            self._rules.get(name, self._inline)(element)
+    def _meaning(
+        self, element: Element, name: str, kinds: set[str]
+    ) -> Iterator[tuple[MarkKind, object]]:
+        styled = self._stressing and not self._stressing.isdisjoint(_selectors(element, name))
+        if (stress := True if styled else semantics.stress(element, name, kinds)) is not None:
+            yield "emphasis", stress
+        if kinds and (role := semantics.role(element, kinds)):
+            yield "role", role
 
     def _is_unseen(self, element: Element, name: str, kinds: set[str]) -> bool:
         if name in _DROPPED or kinds & _UNSEEN or kinds & _BACKLINKS or _is_contents(element):
             return True
         # Notes are often hidden until they pop up.
-        if kinds & _NOTES:
+        if kinds & NOTE_KINDS:
             return False
         if element.get("hidden") not in (None, "until-found") or hides(element.get("style", "")):
             return True
@@ -197,7 +189,7 @@ class Page:
     def _is_mark(self, element: Element, name: str, kinds: set[str]) -> bool:
         """A number of a page, line or note. Some pages give a whole division such a class."""
         is_page = any(map(_PAGES.fullmatch, kinds))
-        is_call = name in ("a", "sup") and kinds & _NOTES
+        is_call = name in ("a", "sup") and kinds & NOTE_KINDS
         if not (is_page or is_call or any(map(_MARKS.fullmatch, kinds))):
             return False
         text = text_of(element)
@@ -218,55 +210,9 @@ class Page:
         elif any(map(_LINE_NUMBERS.fullmatch, kinds)):
             self._flow.number_line(number)
         else:
-            targets = [key for link in element.iter() for key in self._call(link)]
             # A wiki gives that class to links of many kinds.
-            self._called.update(() if "reference" in kinds or self._flow.note else targets)
-
-    def _call(self, link: Element) -> list[str]:
-        """Returns its target, if it has one."""
-        page, _, name = link.get("href", link.get("idref", "")).partition("#")
-        if not name:
-            return []
-        key = f"{linked(self._path, page) if page and self._path else self._path}#{unquote(name)}"
-        self._flow.call(Call(key, note_number(text_of(link))))
-        return [key]
-
-    def _keys(self, *elements: Element) -> list[str]:
-        names = (element.get(key) for element in elements for key in ("id", "name"))
-        return [f"{self._path}#{name}" for name in names if name]
-
-    def _opens_note(self, element: Element, name: str, kinds: set[str]) -> bool:
-        """Its markup says so, a call points at it, or it is an item of a list of notes."""
-        if self._flow.note and not self._note_list:
-            # The paragraphs of one note may each have its class.
-            is_next = name not in _BLOCKS or (self._flow.has_text and "id" in element.attrib)
-            return is_next and bool(kinds & _NOTES)
-        if kinds & _NOTES:
-            return True
-        if self._note_list:
-            return name in ("li", "aside", "p", "dd")
-        is_block = self._called and name in ("p", "li", "aside", "div", "dd")
-        return bool(is_block) and not self._called.isdisjoint(self._keys(element, *element[:1]))
-
-    def _note(self, element: Element, name: str, kinds: set[str]) -> None:
-        named = min(kinds & _NOTES, key=len, default="")
-        kind = _NOTE_TYPES.get(named) or self._note_list or "footnote"
-        keys = self._keys(element, *element[:1])
-        note = Note(semantics.own_number(element), kind, frozenset(kinds), [*self._keys(element)])
-        outer, outer_list, latest = self._flow, self._note_list, self._flows[-1]
-        is_labelled = (
-            latest is not outer and latest.note and (latest.note.keys or latest.note.number)
-        )
-        if outer_list and name == "p" and is_labelled and not (keys or note.number):
-            self._flow = latest
-        else:
-            self._flow = Flow(self._reading, note=note)
-            self._flows.append(self._flow)
-        self._note_list = kind if named.endswith("s") or semantics.lists_notes(element) else None
-        if name not in _BLOCKS and not outer_list:
-            outer.call(Call(note))
-        self._block(element, name, kinds)
-        self._flow, self._note_list = outer, outer_list
+            for link in element.iter():
+                self._flows.call(link, surely="reference" not in kinds)
 
     def _inline(self, element: Element) -> None:
         self._flow.write(element.text)
@@ -278,7 +224,9 @@ class Page:
         flow = self._flow
         # A `div` that holds text itself is as often a line of verse as a paragraph.
         is_line = name == "div" and (element.text or "").strip()
-        seam = Seam.PARAGRAPH if name in _PROSE and not (is_line or kinds & _NOTES) else Seam.WALL
+        seam = (
+            Seam.PARAGRAPH if name in _PROSE and not (is_line or kinds & NOTE_KINDS) else Seam.WALL
+        )
         was_verse = flow.verse
         heading = name in _HEADINGS
         level = (flow.level or semantics.level(element)) if heading else None
@@ -367,6 +315,10 @@ def _kinds(element: Element) -> set[str]:
         return set()
     values = " ".join(element.get(attribute, "") for attribute in _KIND_ATTRIBUTES).lower()
     return {kind.removeprefix("doc-").rpartition(":")[2] for kind in values.split()}
+
+
+def _is_initial(element: Element, kinds: set[str]) -> bool:
+    return any(map(_INITIALS.fullmatch, kinds)) and is_letter(text_of(element).strip())
 
 
 def _is_contents(element: Element) -> bool:

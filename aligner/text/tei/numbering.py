@@ -25,9 +25,10 @@ _PAGE_UNITS = ("page", "folio", "leaf")
 _LINE_UNITS = ("line", "verse", "ftln", "tln", "l")
 _ROLES: dict[str, Role] = {
     **dict.fromkeys(words("contents toc tableofcontents"), "contents"),
-    **dict.fromkeys(words("index indices register"), "index"),
-    **dict.fromkeys(words("imprint imprimatur colophon copyright licence license"), "boilerplate"),
-    **dict.fromkeys(words("advertisement advertisements pgheader pgfooter"), "boilerplate"),
+    **dict.fromkeys(words("index indices"), "index"),
+    **dict.fromkeys(
+        words("imprint imprimatur colophon copyright pgheader pgfooter"), "boilerplate"
+    ),
 }
 _ELEMENT_ROLES: dict[str, Role] = {"speaker": "speaker", "stage": "stage"}
 _ELEMENT_ROLES |= {"docImprint": "boilerplate", "imprimatur": "boilerplate"}

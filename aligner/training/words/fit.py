@@ -104,9 +104,7 @@ def train_network(samples: Sequence[Sample], seed: int = 0) -> dict[str, Array]:
         odds, inner = log_odds(weights, noisy, units * per_unit), slice(MARGIN, -MARGIN)
         return cross_entropy(odds, labels[inner], counts[inner], reduction="sum") / _WORDS_A_BATCH
 
-    descend(
-        parameters, [batch for _ in range(_EPOCHS) for batch in _batches(samples)], loss, _RATE
-    )
+    descend(parameters, [batch for _ in range(_EPOCHS) for batch in _batches(samples)], loss, _RATE)
     found = {name: weight.detach() for name, weight in weights.items()}
     found["meaning"] = found["meaning"] * per_unit
     found["in"] = found["in"] * scale[:, None]
