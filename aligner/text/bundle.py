@@ -12,7 +12,7 @@ import msgspec
 from aligner.core.document import Version
 from aligner.core.errors import InputError
 from aligner.core.files import read_bytes
-from aligner.core.locations import bare, join, split_selector, suffix_of
+from aligner.core.locations import as_text, bare, join, split_selector, suffix_of
 from aligner.text.limits import MAX_FILE_BYTES
 
 XML_SUFFIXES = {".xml", ".tei"}
@@ -36,7 +36,7 @@ class File:
 
     @property
     def name(self) -> str | None:
-        return None if self.is_given else os.path.basename(bare(self.location))
+        return None if self.is_given else as_text(os.path.basename(bare(self.location)))
 
     @property
     def suffix(self) -> str:

@@ -1,13 +1,11 @@
 """A version's files to one document."""
 
-import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from aligner.core.alignment import Span
 from aligner.core.document import Document, Sentence
 from aligner.core.errors import InputError
-from aligner.core.locations import bare
 from aligner.settings.sections import Reading
 from aligner.text.blocks import Block, Content, Note
 from aligner.text.bundle import Bundle, File, members_of
@@ -42,7 +40,7 @@ def read_with_layout(bundle: Bundle, reading: Reading, read: FileReader) -> tupl
         body += [(number, block) for block in content.blocks if not block.note]
         notes += [(number, b) for b in content.blocks if b.note and _is_wanted(b.note, reading)]
         language = language or language_code(content.language)
-        warnings += [f"{os.path.basename(bare(file.location))} {w}" for w in content.warnings]
+        warnings += [f"{file.name or file.location} {w}" for w in content.warnings]
     if not (notes if reading.notes == "only" else body + notes):
         dropping = " with these drop_notes" if reading.drop_notes else ""
         raise InputError(

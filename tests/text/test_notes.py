@@ -89,12 +89,17 @@ TWO_NOTES = {
     "t.html": """<p>A <i>cat</i><a class="footnote-ref" href="#a"><sup>1</sup></a> sat.<sup
         class="reference"><a href="#b">[2]</a></sup></p>
         <div class="footnotes"><p id="a">Not a dog</p><p id="b">or lay.</p></div>""",
+    "exported.html": """<p>A <i>cat</i><a href="#_ftn1" name="_ftnref1">[1]</a> sat.<a
+        href="#sdfootnote2sym"><sup>2</sup></a></p><div id="ftn1"><p><a href="#_ftnref1"
+        name="_ftn1">[1]</a> Not a dog</p></div><div id="sdfootnote2"><p><a name="sdfootnote2sym"
+        href="#sdfootnote2anc">2</a>or lay.</p></div>""",
     "t.epub": book(
         {
             "a/1.xhtml": f"""<html {EPUB_TYPES}><style>.c1 {{font-style: italic}}</style><p>A <span
                 class="c1">cat</span><a epub:type="noteref" href="../n.xhtml#a">1</a> sat.<a
                 epub:type="noteref" href="../n.xhtml#b">2</a></p></html>""",
-            "n.xhtml": '<html><p id="a">Not a dog</p><p><a id="b"/>or lay.</p></html>',
+            "n.xhtml": """<html><div><p id="a"><a href="a/1.xhtml#x">1</a>Not a dog</p>
+                <p><a id="b"/>or lay.</p></div></html>""",
         }
     ),
     "t.docx": word(

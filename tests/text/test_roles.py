@@ -40,6 +40,12 @@ def test_contents_by_their_shape(table, preface):
     assert len(chapters) == 4
 
 
+def test_contents_end_before_the_number_of_the_first_chapter():
+    table = lines(["CONTENTS", *TITLES])
+    chapters = lines(f"CHAPTER {n}.\n{title}\n\nIt rained." for n, title in enumerate(TITLES, 1))
+    assert with_role("contents", table + chapters).split() == table.split()
+
+
 def test_contents_at_the_end():
     table = lines(["TABLE DES MATIÈRES", *TITLES])
     assert with_role("contents", CHAPTERS + table).split() == table.split()

@@ -35,7 +35,7 @@ from aligner.text.markup import (
 )
 from aligner.text.readers import html_semantics as semantics
 from aligner.text.readers.css import hidden_selectors, stressing_selectors
-from aligner.text.readers.html_notes import NOTE_KINDS, Flows
+from aligner.text.readers.html_notes import NOTE_KINDS, Flows, implied_kinds
 from aligner.text.readers.plain import read_running
 from aligner.text.seams import Seam
 from aligner.text.splitting.word_lists import words
@@ -148,7 +148,7 @@ class Page:
         if name in ("pagenum", "noteref") or (kinds and self._is_mark(element, name, kinds)):
             self._flows.remember(element)
             return self._read_mark(element, name, kinds)
-        if self._is_unseen(element, name, kinds):
+        if self._is_unseen(element, name, kinds) or self._flows.is_glued_number(element, name):
             return self._flows.remember(element)
         with ExitStack() as contexts:
             is_block = name in _BLOCKS
@@ -314,7 +314,8 @@ def _kinds(element: Element) -> set[str]:
     if not element.attrib:
         return set()
     values = " ".join(element.get(attribute, "") for attribute in _KIND_ATTRIBUTES).lower()
-    return {kind.removeprefix("doc-").rpartition(":")[2] for kind in values.split()}
+    kinds = {kind.removeprefix("doc-").rpartition(":")[2] for kind in values.split()}
+    return kinds | implied_kinds(element)
 
 
 def _is_initial(element: Element, kinds: set[str]) -> bool:

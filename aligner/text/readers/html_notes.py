@@ -1,5 +1,6 @@
 """Finds the notes of HTML pages, each in a flow of its own, and the links that call them."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from urllib.parse import unquote
@@ -18,6 +19,18 @@ _TYPES = {
 }
 NOTE_KINDS = frozenset(_TYPES)
 _ITEMS = ("p", "li", "aside", "dt", "dd")
+# The ids and links of pages that Word or LibreOffice has saved.
+_EXPORTED = re.compile(
+    r"(?P<footnote>(?:ftn|sdfootnote)\d+)|(?P<endnote>(?:edn|sdendnote)\d+)"
+    r"|#(?P<noteref>_(?:ftn|edn)\d+|sd\w+note\d+sym)"
+    r"|#(?P<backlink>_(?:ftn|edn)ref\d+|sd\w+note\d+anc)"
+)
+
+
+def implied_kinds(element: Element) -> set[str]:
+    name = element.get("id", "") if local_name(element) == "div" else element.get("href", "")
+    match = _EXPORTED.fullmatch(name)
+    return {match.lastgroup} if match and match.lastgroup else set()
 
 
 class Flows:
@@ -46,6 +59,14 @@ class Flows:
         if self.current.note:
             self.current.note.keys += self._keys(element)
 
+    def is_glued_number(self, element: Element, name: str) -> bool:
+        """A note may open with its number, as a link back, and no space after it."""
+        if name != "a" or not self.current.note or self.current.has_text:
+            return False
+        number = note_number(text_of(element))
+        following = element.xpath("string(following::text()[1])") if number else ""
+        return bool("href" in element.attrib and following[:1].isalpha())
+
     def opens_note(self, element: Element, name: str, kinds: set[str], *, is_block: bool) -> bool:
         """Its markup says so, a call points at it, or it is an item of a list of notes."""
         if self.current.note and not self._listed:
@@ -57,8 +78,11 @@ class Flows:
             return True
         if self._listed:
             return name in _ITEMS or (name == "div" and "id" in element.attrib)
-        may_be_called = bool(self._called) and name in (*_ITEMS, "div")
-        return may_be_called and not self._called.isdisjoint(self._keys(element, *element[:1]))
+        if not self._called or name not in (*_ITEMS, "div"):
+            return False
+        # A division whose first paragraph is called may hold all the notes.
+        first = [child for child in element[:1] if local_name(child) == "a"]
+        return not self._called.isdisjoint(self._keys(element, *first))
 
     @contextmanager
     def note(

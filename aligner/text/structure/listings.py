@@ -71,7 +71,7 @@ class _Entries:
                 or _has_leaders(paragraph)
                 or (titled and not gap and _may_be_entry(paragraph))
             ):
-                if self._heads_prose(place) and not named:
+                if not named and (self._heads_prose(place) or self._opens_chapter(place)):
                     break
                 found.append(place)
                 promised.update(named)
@@ -109,6 +109,12 @@ class _Entries:
         paragraph, following = self._paragraphs[place], self._paragraphs[place + 1 : place + 2]
         is_heading = paragraph.role == "heading" and not _page(paragraph)
         return is_heading and any(p.role == "body" and len(p.text) > 300 for p in following)
+
+    def _opens_chapter(self, place: int) -> bool:
+        """A bare number, then a title, then text."""
+        number, *rest = self._paragraphs[place : place + 3]
+        is_bare = number.label and not number.label.title
+        return bool(is_bare) and [paragraph.role for paragraph in rest] == ["heading", "body"]
 
     def _after_summary(self, found: list[int]) -> int:
         """The last entry has a summary if most others have."""
