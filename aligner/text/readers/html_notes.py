@@ -64,8 +64,9 @@ class Flows:
         if name != "a" or not self.current.note or self.current.has_text:
             return False
         number = note_number(text_of(element))
-        following = element.xpath("string(following::text()[1])") if number else ""
-        return bool("href" in element.attrib and following[:1].isalpha())
+        if not number or number.isalpha() or "#" not in element.get("href", ""):
+            return False
+        return bool(element.xpath("string(following::text()[1])")[:1].isalpha())
 
     def opens_note(self, element: Element, name: str, kinds: set[str], *, is_block: bool) -> bool:
         """Its markup says so, a call points at it, or it is an item of a list of notes."""
