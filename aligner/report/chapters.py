@@ -29,8 +29,6 @@ class ChapterRow(NamedTuple):
 
 
 def chapter_rows(alignment: Alignment, source: Column, target: Column) -> list[ChapterRow]:
-    """None where there is only one."""
-    links = section_links(alignment)
     titles = title_of(source.document), title_of(target.document)
 
     def heading(chapter: Chapter, column: Column, title: tuple[str, ...]) -> Heading:
@@ -43,7 +41,7 @@ def chapter_rows(alignment: Alignment, source: Column, target: Column) -> list[C
         theirs = [heading(chapter, target, titles[1]) for chapter in link.target]
         return ChapterRow(link, (ours, theirs))
 
-    return list(map(row, links)) if len(links) > 1 else []
+    return list(map(row, section_links(alignment)))
 
 
 def numbered_chapters(rows: Sequence[ChapterRow]) -> tuple[int, int]:

@@ -3,6 +3,7 @@
 import heapq
 from collections import Counter
 from collections.abc import Mapping
+from itertools import chain
 from typing import Any, NamedTuple
 
 import polars as pl
@@ -23,7 +24,7 @@ _LATEST = {"added": "new", "changed": "redone", "outdated": "out of date"}
 # In a heading or an exclamation, one other word is already a great change.
 _LEAST_LETTERS = 40
 # The same holds for a dedication among chapters.
-_LEAST_SENTENCES = 10
+_LEAST_SENTENCES = 20
 
 
 class _Entry(NamedTuple):
@@ -50,12 +51,16 @@ class _Chapter(NamedTuple):
     page: str
     row: ChapterRow
 
+    def rank(self) -> tuple[float, int]:
+        return self.row.link.changed, sum(self.row.sizes)
+
 
 class Index:
     def __init__(self) -> None:
         self._entries: list[_Entry] = []
         self._rewritten: list[_Rewriting] = []
-        self._chapters: list[_Chapter] = []
+        # By whether both versions have them, or whole new chapters would crowd out the revised ones.
+        self._chapters: dict[bool, list[_Chapter]] = {False: [], True: []}
 
     def add(self, pair: Pair, page: PairPage, address: str) -> None:
         alignment, counts = page.alignment, page.counts
@@ -71,14 +76,11 @@ class Index:
         self._entries.append(_Entry(pair, address, sizes, shares, counts["corrected"], relation))
         candidates = self._rewritten + self._rewritings(pair, page, address)
         self._rewritten = heapq.nlargest(_LISTED, candidates, key=lambda passage: passage.change)
-        self._chapters += [
-            _Chapter(pair, address, row)
-            for row in page.chapters
-            if row.link.changed and sum(row.sizes) >= _LEAST_SENTENCES
-        ]
-        self._chapters = heapq.nlargest(
-            _LISTED, self._chapters, key=lambda one: (one.row.link.changed, sum(one.row.sizes))
-        )
+        for row in page.chapters:
+            if row.link.changed and sum(row.sizes) >= _LEAST_SENTENCES:
+                self._chapters[all(row.sides)].append(_Chapter(pair, address, row))
+        for chapters in self._chapters.values():
+            chapters[:] = heapq.nlargest(_LISTED, chapters, key=_Chapter.rank)
 
     def render(self, tables: Tables, run: Mapping[str, Any], work_pages: Mapping[str, str]) -> str:
         changes = tables.scan("changes").group_by("pair", "status").agg(pl.len()).collect()
@@ -94,7 +96,7 @@ class Index:
             works=len({entry.pair.work for entry in self._entries}),
             work_pages=work_pages,
             rewritten=self._rewritten,
-            chapters=self._chapters,
+            chapters=sorted(chain(*self._chapters.values()), key=_Chapter.rank, reverse=True),
             changes=Counter({(pair, status): n for pair, status, n in changes.iter_rows()}),
             latest={pair: label for field, label in _LATEST.items() for pair in run[field]},
         )

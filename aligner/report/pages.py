@@ -48,7 +48,7 @@ class PairPage:
             rows=self.rows,
             counts=self.counts,
             diff=self.marker.diff,
-            chapters=self.chapters,
+            chapters=self.chapters if len(self.chapters) > 1 else [],
             numbered=numbered_chapters(self.chapters),
             wording=packed_words(self.alignment),
             overview=draw_overview(self.alignment, self.chapters),

@@ -75,7 +75,8 @@ def roles_in(columns: Sequence[Column], passage: Passage) -> set[str]:
 
 
 def role_classes(columns: Sequence[Column], passage: Passage) -> list[str]:
-    return ["notes"] if roles_in(columns, passage) == {"note"} else []
+    roles = roles_in(columns, passage)
+    return ["notes"] if roles == {"note"} else ["headings"] if "heading" in roles else []
 
 
 def count_kinds(rows: Sequence[Row]) -> Counter[str]:
