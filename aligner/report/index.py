@@ -59,7 +59,7 @@ class Index:
     def __init__(self) -> None:
         self._entries: list[_Entry] = []
         self._rewritten: list[_Rewriting] = []
-        # By whether both versions have them, or whole new chapters would crowd out the revised ones.
+        # By whether both versions have them, so that new chapters do not crowd out revised ones.
         self._chapters: dict[bool, list[_Chapter]] = {False: [], True: []}
 
     def add(self, pair: Pair, page: PairPage, address: str) -> None:

@@ -77,6 +77,7 @@ if (one("#wording")) {
   for (const name of ["pointermove", "click"]) main.addEventListener(name, point);
   main.addEventListener("pointerleave", ({ pointerType }) => pointerType === "mouse" && light(null));
   main.addEventListener("current", () => lit && !current?.contains(lit.span) && light(null));
-  keys.set("ArrowRight", () => stepWord(1));
-  keys.set("ArrowLeft", () => stepWord(-1));
+  // With Shift, the arrows go on with a selection.
+  keys.set("ArrowRight", () => getSelection().isCollapsed && stepWord(1));
+  keys.set("ArrowLeft", () => getSelection().isCollapsed && stepWord(-1));
 }

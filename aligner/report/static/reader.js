@@ -42,8 +42,9 @@ function step(direction, selector = "*") {
 function followAddress() {
   explainAddress();
   const row = location.hash && rowAt(location.hash.slice(1));
-  if (row) openRow(row);
-  else notePlace();
+  if (row) return openRow(row);
+  if (location.hash) setCurrent(null);
+  notePlace();
 }
 
 function choose({ target }) {
