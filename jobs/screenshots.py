@@ -13,6 +13,12 @@ import aligner
 ROOT = Path(__file__).parent.parent
 # The picture ends with the first move, so that no line is cut through.
 BOTTOM = "() => document.querySelector('.moved + .row:not(.moved)').getBoundingClientRect().top"
+# As if the reader pointed at this word.
+LIGHT = """async () => {
+  const words = await wording();
+  const all = sentences.source.flatMap((span) => wordsIn(span, words));
+  light(all.find((word) => `${word.range}` === "Turm"), words);
+}"""
 
 
 def main() -> None:
@@ -23,8 +29,9 @@ def main() -> None:
         page = browser.new_page(viewport={"width": 1280, "height": 900}, device_scale_factor=1.5)
         page.goto(f"file://{scratch}/site/clocks.html")
         page.set_viewport_size({"width": 1280, "height": round(page.evaluate(BOTTOM))})
+        page.evaluate(LIGHT)
         picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
-    small = picture.quantize(128, Image.Quantize.FASTOCTREE)
+    small = picture.quantize(256, Image.Quantize.MEDIANCUT)
     small.save(ROOT / "docs" / "images" / "synopsis.png", optimize=True)
 
 

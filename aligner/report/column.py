@@ -1,7 +1,7 @@
 """One version's sentences as the cells of a page."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from html import escape
 from unicodedata import bidirectional
 
@@ -11,6 +11,7 @@ from aligner.core.document import PARATEXT, Document, Sentence
 from aligner.report.addresses import addresses
 from aligner.report.diff import Mark
 from aligner.report.inline import inline
+from aligner.report.margin import Margin
 from aligner.report.notes import calls_of
 from aligner.report.outline import outline
 
@@ -24,8 +25,8 @@ class Column:
         """The key sets this column's addresses apart from the others' on the page."""
         self.document, self.name = document, name
         self.addresses = addresses(document, key)
-        self.references = list(_references(document))
-        self.reference_length = max(map(len, self.references), default=0)
+        self.margin = Margin(document)
+        self.references = self.margin.references
         self._lines = _lines(document)
         self.outline = list(outline(document))
         self.calls = calls_of(document)
@@ -43,9 +44,7 @@ class Column:
         if not indices:
             return Markup('<p class="absent"></p>')
         first, references = indices[0], self.references
-        again = " again" * self._repeats_reference(first)
-        address, reference = self.addresses[first], escape(references[first])
-        parts = [f'<a class="ref{again}" href="#{address}">{reference}</a>']
+        parts = [self.margin.link(first, self.addresses[first])]
         for index, previous in zip(indices, [first - 1, *indices], strict=False):
             if index != previous + 1:
                 parts.append(_SKIP)
@@ -82,17 +81,6 @@ class Column:
     def _is_line(self, sentence: Sentence) -> bool:
         return sentence.role == "body" and sentence.paragraph in self._lines
 
-    def _repeats_reference(self, index: int) -> bool:
-        """A speaker is cited as the line that follows, which should show the citation."""
-        sentences, references = self.document.sentences, self.references
-        if sentences[index].role == "speaker":
-            return True
-        return (
-            bool(index)
-            and sentences[index - 1].role != "speaker"
-            and references[index] == references[index - 1]
-        )
-
     def _classes(self, index: int) -> str:
         sentence = self.document.sentences[index]
         if sentence.role in PARATEXT:
@@ -105,34 +93,20 @@ class Column:
 
     def _number(self, index: int) -> str:
         """A note opens with its number, which leads back to its call."""
-        if call := self.calls.get(index):
-            return self._note_link("note-number", index, call.sentence) * (call.note == index)
-        sentences = self.document.sentences
+        sentences, call = self.document.sentences, self.calls.get(index)
         opens = index == 0 or sentences[index - 1].note != sentences[index].note
-        return self._note_link("note-number", index, index) * bool(
-            opens and sentences[index].note_number
-        )
+        if not (opens and (call or sentences[index].note_number)):
+            return ""
+        return self._note_link("note-number", index, call.sentence if call else index)
 
     def _note_link(self, kind: str, note: int, to: int) -> str:
         sentence = self.document.sentences[note]
-        number = escape(sentence.note_number or _NOTE_SIGN)
-        title = f"Note {number}" + (
-            f" ({escape(sentence.note_type)})" if sentence.note_type else ""
-        )
+        number = sentence.note_number or _NOTE_SIGN
+        title = f"Note {number} ({sentence.note_type})" if sentence.note_type else f"Note {number}"
         return (
-            f'<a class="{kind}" href="#{self.addresses[to]}" data-number="{number}" '
-            f'title="{title}"></a>'
+            f'<a class="{kind}" href="#{self.addresses[to]}" data-number="{escape(number)}" '
+            f'title="{escape(title)}"></a>'
         )
-
-
-def _references(document: Document) -> Iterator[str]:
-    """The edition's citation. Else paragraph and sentence, as in 12.3, or one number."""
-    plain = len({sentence.paragraph for sentence in document.sentences}) in (1, len(document))
-    lengths: Counter[int] = Counter()
-    for number, sentence in enumerate(document.sentences, 1):
-        lengths[sentence.paragraph] += 1
-        counted = str(number) if plain else f"{len(lengths)}.{lengths[sentence.paragraph]}"
-        yield sentence.ref or counted
 
 
 def _lines(document: Document) -> set[int]:

@@ -32,10 +32,7 @@ class Marker:
             )
         deleted, inserted = word_diff(source, link.source, target, link.target)
         if link.spelling_only:
-            ours, theirs = (
-                [m._replace(grade=SPELLING) for m in own] for own in (deleted, inserted)
-            )
-            return ours, theirs
+            return _as_spelling(deleted), _as_spelling(inserted)
         if not self._graded:
             return deleted, inserted
         moved = _forms(source, deleted) & _forms(target, inserted)
@@ -67,6 +64,10 @@ class Marker:
         marks = self._graded[side]
         first = bisect_right(marks, start, key=attrgetter("end"))
         return marks[first : bisect_left(marks, end, first, key=attrgetter("start"))]
+
+
+def _as_spelling(marks: Sequence[Mark]) -> list[Mark]:
+    return [mark._replace(grade=SPELLING) for mark in marks]
 
 
 def _forms(document: Document, marks: Sequence[Mark]) -> set[str]:

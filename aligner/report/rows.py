@@ -99,6 +99,7 @@ def _kinds(alignment: Alignment, link: Link, differences: Sequence[list[Mark]]) 
         yield from ["paratext", *["corrected"] * link.corrected]
         return
     sources, targets = len(link.source), len(link.target)
+    respelt = differ_in_spelling(differences) if link.spelling_only is None else link.spelling_only
     tests = {
         "cut": is_cut(alignment, link),
         "added": is_added(alignment, link),
@@ -112,7 +113,7 @@ def _kinds(alignment: Alignment, link: Link, differences: Sequence[list[Mark]]) 
         "number": link.number_changed,
         "name": link.name_changed,
         "negation": link.negation_changed,
-        "spelling-only": link.spelling_only or differ_in_spelling(differences),
+        "spelling-only": respelt,
         "doubtful": is_doubtful(link),
         "corrected": link.corrected,
     }

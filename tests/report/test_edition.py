@@ -75,6 +75,14 @@ def test_the_manifesto_is_cited_as_its_edition_is(shared):
     assert texts(cell, "a") == ["II, p. 16"]
 
 
+def test_a_title_in_a_citation_gives_way_to_the_running_head_until_rows_are_filtered(show):
+    fields = {0: {"section": ("Introduction.",), "ref": "Introduction, p. 7"}}
+    page = show(align(with_fields(document(["We sailed."]), fields), document([])))
+    assert page.inner_text(".ref") == "p. 7"
+    page.fill("#search", "sailed")
+    assert page.inner_text(".ref") == "Introduction, p. 7"
+
+
 def test_a_play_has_speakers_stage_directions_and_line_numbers():
     page = parsed(
         in_step(*(read_path(str(EDITIONS / f"play.{name}.xml")) for name in ("en", "de")))
@@ -163,6 +171,18 @@ def test_wherever_notes_are_called_no_sentence_is_lost_or_changed(seed):
     assert sorted(texts(page, "//span[@id]")) == sorted(plain.source.texts + plain.target.texts)
     for kind in ("call", "note-number"):
         assert len(page.xpath(f"//span[@id]/a[@class='{kind}']")) == 16
+
+
+def test_what_an_edition_says_of_a_sentence_stays_text(show):
+    markup = '"></script><img src=x>'
+    fields = {n: {"section": (f"{markup} {n}",), "ref": f"{markup} ¶ {n}"} for n in range(2)}
+    fields[2] = {"role": "note", "note": 0, "note_anchor": 3}
+    fields[2] |= {"note_number": markup, "note_type": markup}
+    text = with_fields(document(["One here.", "Two there.", "A note."]), fields)
+    page = show(in_step(text, text))
+    assert page.locator("img").count() == 0
+    assert page.locator(".running").first.inner_text() == f"{markup} 0"
+    assert page.get_attribute(".call", "data-number") == markup
 
 
 def test_italics_overlap_with_word_marks():

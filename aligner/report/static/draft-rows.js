@@ -61,9 +61,7 @@ function draftCell(link, side, keepMarks) {
   const spans = link[side].map((n) => sentences[side][n]);
   if (!spans.length) return element("p", "absent");
   const cell = spans[0].parentNode.cloneNode();
-  const reference = element("a", "ref", spans[0].dataset.ref);
-  reference.href = `#${spans[0].id}`;
-  cell.append(reference);
+  cell.append(draftReference(spans[0]));
   for (const [i, span] of spans.entries()) {
     if (i && link[side][i - 1] !== link[side][i] - 1) cell.append(" ", element("i", "skip", "[…]"));
     const copy = span.cloneNode(true);
@@ -73,6 +71,14 @@ function draftCell(link, side, keepMarks) {
     cell.append(" ", copy);
   }
   return cell;
+}
+
+function draftReference({ id, dataset: { ref }, parentNode }) {
+  const title = one(".ref bdi", parentNode)?.textContent ?? "";
+  const length = ref.startsWith(title) ? title.length : 0;
+  const link = element("a", length === ref.length ? "ref bare" : "ref");
+  link.append(element("bdi", "", ref.slice(0, length)), ref.slice(length));
+  return Object.assign(link, { href: `#${id}` });
 }
 
 // The row that holds a link's first sentence now.
