@@ -7,6 +7,7 @@ FORMAT_VERSION = 1
 FORMAT_KEY = "aligner_format"
 
 SIDES = ("source", "target")
+VECTOR_BYTES = 256
 
 _TEXT, _COUNT, _SCORE, _FLAG = pa.string(), pa.int32(), pa.float64(), pa.bool_()
 _INDICES, _PATH = pa.list_(_COUNT), pa.list_(_TEXT)
@@ -162,6 +163,52 @@ CHANGES = _schema(
     role=_TEXT,
 )
 
+_ABOUT = {"lang": _TEXT, "date": _TEXT, "title": _TEXT, "sentences": _COUNT, "characters": _COUNT}
+
+# What discovery concludes from the whole corpus.
+FINDINGS = {
+    "documents": _schema(
+        document=_TEXT, work=_TEXT, **_ABOUT, error=_TEXT, source_of=_PATH, target_of=_PATH
+    ),
+    "overlaps": _schema(
+        **_both_sides(document=_TEXT), links=_COUNT, **_both_sides(share=_SCORE), same_work=_FLAG
+    ),
+    "reuse": _schema(
+        passage=_TEXT,
+        **_both_sides(document=_TEXT),
+        source=_INDICES,
+        target=_INDICES,
+        **_both_sides(text=_TEXT),
+        **_both_sides(ref=_TEXT),
+        score=_SCORE,
+        **_both_sides(occurrence=_COUNT),
+    ),
+}
+
+# What discovery keeps of each document, and of each two that it has compared.
+EVIDENCE = {
+    "catalogue": _schema(document=_TEXT, **_ABOUT),
+    "index": _schema(
+        document=_TEXT,
+        sentence=_COUNT,
+        text=_TEXT,
+        ref=_TEXT,
+        role=_TEXT,
+        section=_PATH,
+        paragraph=_COUNT,
+        tokens=_COUNT,
+        vector=pa.binary(VECTOR_BYTES),
+    ),
+    "candidates": _schema(document=_TEXT, partners=_PATH, formulas=_INDICES),
+    "matches": _schema(
+        comparison=_TEXT,
+        **_both_sides(document=_TEXT),
+        source=_INDICES,
+        target=_INDICES,
+        score=_SCORE,
+    ),
+}
+
 # A clean corpus, as it is exported. It is no table of a run.
 UNITS = pa.schema(
     {"pair": _TEXT, "link": _COUNT, **_both_sides(lang=_TEXT), **_both_sides(text=_TEXT)}
@@ -171,7 +218,8 @@ UNITS = pa.schema(
 
 
 def schema_of(table: str) -> pa.Schema:
-    return (SCHEMAS | {"collation": COLLATION, "synopsis": SYNOPSIS, "changes": CHANGES})[table]
+    others = {"collation": COLLATION, "synopsis": SYNOPSIS, "changes": CHANGES}
+    return (SCHEMAS | FINDINGS | EVIDENCE | others)[table]
 
 
 def conformed(table: pa.Table, schema: pa.Schema) -> pa.Table:

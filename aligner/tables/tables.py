@@ -64,6 +64,18 @@ class Tables:
     def synopsis(self) -> pl.LazyFrame:
         return self.scan("synopsis")
 
+    @property
+    def documents(self) -> pl.LazyFrame:
+        return self.scan("documents")
+
+    @property
+    def overlaps(self) -> pl.LazyFrame:
+        return self.scan("overlaps")
+
+    @property
+    def reuse(self) -> pl.LazyFrame:
+        return self.scan("reuse")
+
     def scan(self, name: str) -> pl.LazyFrame:
         return self._scan(name, self.fetch(self.files.get(name, ())))
 
