@@ -51,6 +51,8 @@ class Document:
     language: str | None = None
     # What the user must be told, such as that a damaged file was read all the same.
     warnings: tuple[str, ...] = ()
+    # As its file gives it: 1859, 1859-11 or 1859-11-24.
+    date: str | None = field(default=None, compare=False)
 
     def __len__(self) -> int:
         return len(self.sentences)

@@ -99,6 +99,7 @@ class Content(NamedTuple):
     language: str | None = None
     # Each goes on from the file's name: "has a bare &".
     warnings: tuple[str, ...] = ()
+    date: str | None = None
 
     def warned(self, earlier: tuple[str, ...]) -> "Content":
         return self._replace(warnings=earlier + self.warnings)

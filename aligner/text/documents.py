@@ -31,7 +31,7 @@ def read_with_layout(bundle: Bundle, reading: Reading, read: FileReader) -> tupl
     body: list[tuple[int, Block]] = []
     notes: list[tuple[int, Block]] = []
     warnings: list[str] = []
-    language = language_code(bundle.language)
+    language, date = language_code(bundle.language), None
     for number, file in enumerate(bundle.files):
         last_line = body[-1][1].passages[-1].line if body else None
         content = read(file, reading, 0 if last_line is None else last_line + 1)
@@ -40,6 +40,7 @@ def read_with_layout(bundle: Bundle, reading: Reading, read: FileReader) -> tupl
         body += [(number, block) for block in content.blocks if not block.note]
         notes += [(number, b) for b in content.blocks if b.note and _is_wanted(b.note, reading)]
         language = language or language_code(content.language)
+        date = date or content.date
         warnings += [f"{file.name or file.location} {w}" for w in content.warnings]
     if not (notes if reading.notes == "only" else body + notes):
         dropping = " with these drop_notes" if reading.drop_notes else ""
@@ -50,7 +51,7 @@ def read_with_layout(bundle: Bundle, reading: Reading, read: FileReader) -> tupl
     document = _assemble(
         layout, bundle.name, [file.name for file in bundle.files], language, reading
     )
-    return replace(document, warnings=tuple(dict.fromkeys(warnings))), layout
+    return replace(document, warnings=tuple(dict.fromkeys(warnings)), date=date), layout
 
 
 def _is_wanted(note: Note, reading: Reading) -> bool:

@@ -5,11 +5,13 @@ from collections.abc import Callable
 from email import message_from_bytes, policy
 from itertools import groupby
 
+from aligner.core.errors import InputError
 from aligner.core.files import decode_text
 from aligner.settings.sections import Reading
 from aligner.text.blocks import FORCED_BREAK, LINE_BREAK, Block, Call, Content, Note
+from aligner.text.dates import docx_date
 from aligner.text.flow import Flow
-from aligner.text.markup import Element, children, descendants, local_name
+from aligner.text.markup import Element, children, descendants, local_name, parse_xml
 from aligner.text.readers.archives import Archive, linked, opened
 from aligner.text.readers.plain import read_running
 from aligner.text.readers.word_numbers import note_numbers, page_starts
@@ -57,7 +59,15 @@ def read_docx(data: bytes, name: str, reading: Reading, *, embedded: bool = Fals
     with opened(data, name, "a Word document") as archive:
         main = _related(archive, "").get("officeDocument", "word/document.xml")
         walk = _Walk(archive, main, reading, embedded=embedded)
-        return Content(walk.read(), None, tuple(archive.warnings))
+        return Content(walk.read(), None, tuple(archive.warnings), _date(archive))
+
+
+def _date(archive: Archive) -> str | None:
+    """Damaged properties are no reason to refuse the text."""
+    try:
+        return docx_date(parse_xml(archive.read("docProps/core.xml"), archive.name))
+    except (KeyError, InputError):
+        return None
 
 
 def _related(archive: Archive, part: str) -> dict[str, str]:

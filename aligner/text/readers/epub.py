@@ -8,6 +8,7 @@ from aligner.core.errors import InputError
 from aligner.core.files import decode_text
 from aligner.settings.sections import Reading
 from aligner.text.blocks import Content
+from aligner.text.dates import epub_date
 from aligner.text.markup import Element, descendants
 from aligner.text.readers.archives import Archive, linked, opened
 from aligner.text.readers.html import Page, parse_html, parse_xhtml
@@ -36,7 +37,7 @@ def read_epub(data: bytes, name: str, reading: Reading) -> Content:
             elif (root := _parse(archive, path, item)) is not None:
                 page.read(root, _stylesheets(archive, path, root, locked), path)
     language = next((tag.text for tag in descendants(package, "language")), None)
-    return Content(page.finish(), language, tuple(archive.warnings))
+    return Content(page.finish(), language, tuple(archive.warnings), epub_date(package))
 
 
 def _is_markup(item: Element) -> bool:

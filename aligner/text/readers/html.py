@@ -20,6 +20,7 @@ from aligner.text.blocks import (
     LineNumber,
     MarkKind,
 )
+from aligner.text.dates import html_date
 from aligner.text.flow import Flow
 from aligner.text.markup import (
     XML_LANG,
@@ -106,9 +107,9 @@ def parse_xhtml(data: bytes, name: str) -> tuple[Element, tuple[str, ...]]:
 
 
 def read_html(root: Element, reading: Reading) -> Content:
-    page = Page(reading)
+    page, date = Page(reading), html_date(root)
     page.read(root)
-    return Content(page.finish(), root.get("lang") or root.get(XML_LANG))
+    return Content(page.finish(), root.get("lang") or root.get(XML_LANG), date=date)
 
 
 class Page:

@@ -13,6 +13,7 @@ from mdit_py_plugins.front_matter import front_matter_plugin
 
 from aligner.settings.sections import Reading
 from aligner.text.blocks import Content
+from aligner.text.dates import front_matter_date
 from aligner.text.limits import MAX_DEPTH
 from aligner.text.readers.html import parse_html, read_html
 
@@ -32,7 +33,8 @@ def read_markdown(text: str, name: str, reading: Reading) -> Content:
     tokens = markdown.parse(text, environment)
     _keep_visible(tokens)
     html = markdown.renderer.render(tokens, markdown.options, environment)
-    return read_html(parse_html(html, name), reading)
+    front_matter = "".join(token.content for token in tokens[:1] if token.type == "front_matter")
+    return read_html(parse_html(html, name), reading)._replace(date=front_matter_date(front_matter))
 
 
 def _open_note(renderer: object, tokens: Sequence[Token], index: int, *_: object) -> str:

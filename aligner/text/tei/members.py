@@ -8,6 +8,7 @@ from typing import TypeVar
 from lxml import etree
 
 from aligner.core.errors import InputError
+from aligner.text.dates import tei_date
 from aligner.text.markup import XML_ID, XML_LANG, Element, descendants, local_name, parse_mending
 from aligner.text.tei.includes import expand_includes
 
@@ -73,5 +74,8 @@ def standalone(text: Element) -> bytes:
             root.set(XML_LANG, ancestor.get(XML_LANG))
         if local_name(ancestor[0]) == "teiHeader":
             header.extend(map(deepcopy, descendants(ancestor[0], *_DECLARATIONS)))
+    owner = text.getparent()
+    if owner is not None and local_name(owner) == "TEI" and (date := tei_date(owner)):
+        etree.SubElement(etree.SubElement(header, "creation"), "date", when=date)
     root.append(deepcopy(text))
     return bytes(etree.tostring(root, encoding="utf-8"))

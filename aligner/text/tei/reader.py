@@ -15,6 +15,7 @@ from aligner.text.blocks import (
     Call,
     Content,
 )
+from aligner.text.dates import tei_date
 from aligner.text.flow import Flow
 from aligner.text.markup import (
     XML_LANG,
@@ -68,7 +69,7 @@ _LINE_NUMBER = re.compile(r"(?:line|verse)[\W_]?(?:n$|no$|num)|lnum", re.IGNOREC
 
 def read_tei(root: Element, reading: Reading, name: str) -> Content:
     """The tree is first cut down to one witness and one layer, in the order of reading."""
-    ids, ends = index_ids(root), find_ends(root)
+    ids, ends, date = index_ids(root), find_ends(root), tei_date(root)
     citations, warnings = declared_citations(root)
     raise_markers(ends)
     warnings += Apparatus(root, ids, reading.witness, name).apply()
@@ -82,7 +83,7 @@ def read_tei(root: Element, reading: Reading, name: str) -> Content:
     references = References(root, reading, ids, citations, lines)
     walk = _Walk(root, reading, ends, references, find_calls(root, ids))
     walk.visit(root)
-    return Content(walk.finish(), _language(root), tuple(warnings))
+    return Content(walk.finish(), _language(root), tuple(warnings), date)
 
 
 def _language(root: Element) -> str | None:
