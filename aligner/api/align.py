@@ -4,22 +4,20 @@ import logging
 import math
 import os
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from pathlib import PurePath
 from typing import Any, Unpack
 
 import msgspec
 
 from aligner.api.aligned import AlignedPair
-from aligner.core.alignment import Correction
 from aligner.core.document import Document, Pair, Version
 from aligner.core.errors import InputError, UsageError
-from aligner.core.files import read_bytes
-from aligner.core.locations import Location, absolute, below, folder_of, name_of
+from aligner.core.locations import Location, absolute, below, folder_of
+from aligner.corpus.annotations import files_beside
 from aligner.corpus.chapters import check_one_text
 from aligner.corpus.versions import version_at
-from aligner.corrections.file import read_corrections
+from aligner.corrections.file import Log, read_log
 from aligner.pipeline.pair import align_documents
 from aligner.pipeline.resolve import models_of, resolve
 from aligner.scorers.cache.packs import cache_location
@@ -50,13 +48,14 @@ def align(
     *,
     source_lang: str | None = None,
     target_lang: str | None = None,
-    corrections: Location | None = None,
+    corrections: Location | Iterable[Location] | None = None,
     progress: Callable[[int, int], None] | None = None,
     **settings: Unpack[PairKeywords],
 ) -> AlignedPair:
     """Align two texts. The model stays loaded for the next call.
 
     A side is a path, a list of `Path`s that make up one text, a list of sentences, or a `Text`.
+    Corrections beside the texts apply, with those in the files `corrections`.
     `progress` hears how many sentences the model has done, and of how many. The settings are those
     of the command, as in `preset="fast"` or `config="settings.toml"`.
     """
@@ -66,7 +65,9 @@ def align(
     target_version, target_document, further = _read(target, "target", target_lang, reading)
     named = filter(None, [settings.get("config"), chosen.recipe.decoding.weights])
     inputs += [*further, *map(absolute, named)]
-    edits = _corrections(corrections) if corrections else []
+    given = [corrections] if isinstance(corrections, str | os.PathLike) else corrections or ()
+    pair = files_beside(source_version, target_version, [absolute(one) for one in given if one])
+    edits, warnings = _corrections(pair)
 
     recipe = resolve(chosen.recipe)
     runtime = msgspec.structs.replace(chosen.runtime, cache=cache_location(chosen.runtime))
@@ -82,17 +83,9 @@ def align(
         if bill := llm_bill(scorers.usage - before):
             log.warning(bill)
 
-    # A page saves its corrections under the pair's id, so this makes it the file they came from.
-    key = name_of(absolute(corrections)) if corrections else ""
-    key = key.removesuffix(".json").removesuffix(".corrections")
-    key = key or f"{_stem(source_version)}--{_stem(target_version)}"
-    kept = absolute(corrections) if corrections else None
-    pair = Pair(key, key, source_version, target_version, corrections=kept)
+    warnings = tuple(map(pair.without_folders, warnings))
+    alignment = replace(alignment, warnings=(*alignment.warnings, *warnings))
     return AlignedPair.of(pair, alignment, inputs, reading)
-
-
-def _stem(version: Version) -> str:
-    return PurePath(name_of(version.files[0]) if version.files else version.name).stem
 
 
 @lru_cache(maxsize=1)
@@ -152,8 +145,8 @@ def _gather(
         raise refusal from None
 
 
-def _corrections(location: Location) -> list[Correction]:
+def _corrections(pair: Pair) -> Log:
     try:
-        return read_corrections(read_bytes(location), os.fspath(location))
+        return read_log(pair.corrections)
     except InputError as error:
         raise UsageError(str(error)) from None

@@ -6,6 +6,7 @@ Both get their input by value, since a worker need not see the driver's disk.
 import asyncio
 from collections import defaultdict, deque
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any, NamedTuple
 
@@ -19,7 +20,7 @@ from aligner.cluster.remote_scorers import Postponed, RemoteScorers
 from aligner.core.document import Document, Pair
 from aligner.core.errors import AlignerError, FatalScorerError, InputError, UsageError
 from aligner.corpus.collations import Collation
-from aligner.corrections.file import read_corrections
+from aligner.corrections.mending import mend_document
 from aligner.pipeline.pair import align_documents
 from aligner.scorers.protocols import Scorers
 from aligner.settings.recipe import Recipe
@@ -132,7 +133,11 @@ def collate_orders(
     for collation, _, recipe in orders:
         found = {text.version.name: documents[text] for text in texts_of(collation, recipe.reading)}
         # The pairs of a version that cannot be read report it.
-        versions = {name: one for name, one in found.items() if isinstance(one, Document)}
+        versions = {
+            version.name: mend_document(document, version.mends)
+            for version in collation.versions
+            if isinstance(document := found[version.name], Document)
+        }
         try:
             align = partial(align_documents, recipe=recipe, scorers=scorers)
             bridges[collation.work] = collate(versions, align)
@@ -163,17 +168,18 @@ def describe(error: BaseException) -> str:
 def _align(order: Order, documents: Documents, recipe: Recipe, scorers: Scorers) -> Outcome:
     pair, _, annotations = order
     source, target = (_found(documents[text]) for text in texts_of(pair, recipe.reading))
-    gold, gold_error, corrections = None, annotations.gold_error, []
+    corrections, warnings = annotations.corrections
+    alignment = align_documents(source, target, recipe, scorers, corrections)
+    alignment = replace(alignment, warnings=(*alignment.warnings, *warnings))
+    gold, gold_error = None, annotations.gold_error
     if annotations.gold is not None:
-        from aligner.evaluation.gold import read_gold
+        from aligner.evaluation.mended_gold import read_mended_gold
 
         try:
-            gold = read_gold(annotations.gold, str(pair.gold), source, target)
+            mended = alignment.source, alignment.target
+            gold = read_mended_gold(annotations.gold, str(pair.gold), (source, target), mended)
         except InputError as error:
             gold_error = str(error)
-    if annotations.corrections is not None:
-        corrections = read_corrections(annotations.corrections, str(pair.corrections))
-    alignment = align_documents(source, target, recipe, scorers, corrections)
     return Outcome(pair, alignment, gold, gold_error=gold_error)
 
 

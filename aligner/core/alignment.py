@@ -1,19 +1,16 @@
-"""The result for one pair, and an editor's decisions about it."""
+"""The result for one pair."""
 
 from dataclasses import dataclass
 from itertools import groupby
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import msgspec
-from msgspec import Meta
-
+from aligner.core.correction import Correction
 from aligner.core.document import Document
 
 if TYPE_CHECKING:
     from aligner.core.words import Words
 
 Span = tuple[int, int]
-_Count = Annotated[int, Meta(ge=1)]
 
 
 class Link(NamedTuple):
@@ -75,31 +72,6 @@ def _runs(indices: tuple[int, ...]) -> list[tuple[int, ...]]:
     return [tuple(index for _, index in run) for _, run in runs]
 
 
-class Quote(
-    msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
-):
-    """A run of sentences with its context. An empty context is the edge of the document."""
-
-    before: str | None = None
-    text: Annotated[str, Meta(pattern=r"\S")]
-    after: str | None = None
-    # The document had this text, or one much like it, in another place too.
-    repeated: bool = False
-    # Where even the contexts were alike: which of how many.
-    occurrence: tuple[_Count, _Count] | None = None
-
-
-class Correction(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """These passages correspond. With one side empty, the other has no counterpart."""
-
-    source: tuple[Quote, ...] = ()
-    target: tuple[Quote, ...] = ()
-
-    def __post_init__(self) -> None:
-        if not self.source and not self.target:
-            raise ValueError("A correction needs a source or a target")
-
-
 @dataclass(frozen=True, repr=False)
 class Alignment:
     """Links in reading order. Every sentence of both documents is in exactly one."""
@@ -112,7 +84,7 @@ class Alignment:
     warnings: tuple[str, ...] = ()
     # Where corrections apply: the links found without them, which are the ones to evaluate.
     unaided: tuple[Link, ...] = ()
-    # All that were given, applied or not, so that a page can save them again.
+    # The whole log: those that are replaced or not applied too.
     corrections: tuple[Correction, ...] = ()
     # The probability that the texts share anything at all; None where it was not measured.
     related: float | None = None

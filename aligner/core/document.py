@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from aligner.core.correction import Correction
 from aligner.core.locations import folder_of, inside, real, split_selector, without_folders
 
 Role = Literal["body", "heading", "note", "speaker", "stage", "contents", "index", "boilerplate"]
@@ -67,6 +68,11 @@ class Document:
         texts = [text for index in indices if (text := self.texts[index])]
         return "".join([*(text + self.space_after(text) for text in texts[:-1]), *texts[-1:]])
 
+    def part_of(self, sentence: Sentence, start: int, end: int) -> Sentence:
+        clipped = ((max(left, start), min(right, end)) for left, right in sentence.emphasis)
+        emphasis = tuple((left, right) for left, right in clipped if left < right)
+        return sentence._replace(start=start, end=end, emphasis=emphasis)
+
     @staticmethod
     def space_after(sentence: str) -> str:
         """None after Chinese or Japanese punctuation, which brings its own."""
@@ -98,6 +104,8 @@ class Version:
     language: str | None = None
     # In place of files.
     cell: Cell | None = None
+    # The cuts and joins from the logs of all its pairs, as if it were their source.
+    mends: tuple[Correction, ...] = ()
 
     @cached_property
     def folders(self) -> list[str]:
@@ -112,7 +120,7 @@ class Pair:
     source: Version
     target: Version
     gold: str | None = None
-    corrections: str | None = None
+    corrections: tuple[str, ...] = ()
     # The corpus's folder.
     root: str | None = field(default=None, compare=False)
     # What the numbers mean, if the gold is in beads.
@@ -121,7 +129,7 @@ class Pair:
     @property
     def inputs(self) -> list[str]:
         texts = (split_selector(file)[0] for file in (*self.source.files, *self.target.files))
-        return [*texts, *filter(None, (self.gold, self.corrections))]
+        return [*texts, *filter(None, [self.gold]), *self.corrections]
 
     def without_folders(self, message: str) -> str:
         """With paths relative to the corpus, and other files by their name alone."""

@@ -13,6 +13,7 @@ from aligner.core.files import open_file
 from aligner.core.locations import name_of, suffix_of
 from aligner.corpus.products import without_products
 from aligner.corpus.tree import Entry, Tree
+from aligner.corrections.file import pair_named
 from aligner.text.limits import MAX_FILE_BYTES
 
 # By column. The fields of an object are columns too, named as in `metadata.language`.
@@ -30,7 +31,7 @@ _BYTES_AT_ONCE, _ROWS_AT_ONCE = 8 << 20, 256
 
 
 def is_shard(name: str) -> bool:
-    return bool(_SHARD.search(name))
+    return bool(_SHARD.search(name)) and not pair_named(name)
 
 
 def is_table(location: str) -> bool:

@@ -18,6 +18,7 @@ from aligner.core.locations import (
 from aligner.corpus.products import without_products
 from aligner.corpus.shards import is_shard
 from aligner.corpus.tree import Entry, Tree
+from aligner.corrections.file import pair_named
 from aligner.settings.sections import Reading
 from aligner.text.language import language_code
 from aligner.text.readers.formats import DOCUMENT_SUFFIXES, select
@@ -90,7 +91,7 @@ def texts_in(folder: str, tree: Tree) -> list[Entry]:
     texts = []
     for entry in without_products(folder, tree):
         suffix = suffix_of(entry.name)
-        if entry.name == "corrections" or _ABOUT.fullmatch(entry.name):
+        if entry.name == "corrections" or pair_named(entry.name) or _ABOUT.fullmatch(entry.name):
             continue
         if entry.is_folder or suffix in DOCUMENT_SUFFIXES:
             texts.append(entry)

@@ -7,14 +7,16 @@ A wrong place is worse than none, so each rule trusts only what was unique when 
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate, islice, product
 from typing import NamedTuple
 
 from msgspec.structs import replace
 from rapidfuzz.distance.Indel import normalized_similarity as similarity
 
-from aligner.core.alignment import Quote, Span
+from aligner.core.alignment import Span
+from aligner.core.correction import Quote
 from aligner.core.document import Document
 
 # Least similarity of an edited passage: between its two intact contexts, and anywhere else.
@@ -43,16 +45,28 @@ def squeeze(text: str) -> str:
     return "".join(unicodedata.normalize("NFKC", text).split())
 
 
+def finder_of(document: Document) -> "Finder":
+    """A review asks about the same two documents at every save."""
+    return _finder(tuple(document.texts))
+
+
 class Finder:
     """Spans count characters of the squeezed text; sentence `i` is `edges[i]:edges[i + 1]`."""
 
-    def __init__(self, document: Document) -> None:
-        sentences = [squeeze(text) for text in document.texts]
+    def __init__(self, texts: Sequence[str]) -> None:
+        sentences = [squeeze(text) for text in texts]
         self.text = "".join(sentences)
         self.edges = [0, *accumulate(map(len, sentences))]
         self._openings = defaultdict(list)
         for edge in dict.fromkeys(self.edges):
             self._openings[self.text[edge : edge + _SEED]].append(edge)
+
+    def find_seam(self, quote: Quote) -> int:
+        return self.find(quote)[0] + len(squeeze(quote.text.partition("\n")[0]))
+
+    def beside(self, position: int) -> tuple[int, int]:
+        """The sentences of the characters before and after it."""
+        return bisect_left(self.edges, position) - 1, bisect_right(self.edges, position) - 1
 
     def find(self, quote: Quote) -> Span:
         quote = replace(
@@ -164,3 +178,6 @@ class Finder:
         at = -1
         while (at := self.text.find(needle, at + 1)) >= 0:
             yield at
+
+
+_finder = lru_cache(maxsize=4)(Finder)

@@ -1,10 +1,12 @@
 """Align two documents."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from aligner.core.alignment import Alignment, Correction, Link
+from aligner.core.alignment import Alignment, Link
+from aligner.core.correction import Correction
 from aligner.core.document import Document
+from aligner.corrections.mending import mend
 from aligner.corrections.placement import anchor
 from aligner.decoders.order import arrange
 from aligner.pipeline.cascade import review
@@ -15,6 +17,8 @@ from aligner.pipeline.words import with_words
 from aligner.scorers.protocols import Scorers
 from aligner.settings.recipe import Recipe
 
+_Numbers = Sequence[int] | Mapping[int, int]
+
 
 def align_documents(
     source: Document,
@@ -23,7 +27,24 @@ def align_documents(
     scorers: Scorers,
     corrections: Sequence[Correction] = (),
 ) -> Alignment:
-    """The recipe must be resolved."""
+    """The documents are as they were read, and the recipe must be resolved."""
+    source, target = mend(corrections, source, target)
+    pinned, warnings = anchor(corrections, source, target)
+    alignment = align_around(source, target, recipe, scorers, pinned, unaided=bool(pinned))
+    warned = tuple(dict.fromkeys([*alignment.warnings, *warnings]))
+    return replace(alignment, warnings=warned, corrections=tuple(corrections))
+
+
+def align_around(
+    source: Document,
+    target: Document,
+    recipe: Recipe,
+    scorers: Scorers,
+    pinned: Sequence[Link],
+    *,
+    unaided: bool = False,
+) -> Alignment:
+    """Keep these links and find the rest; with `unaided`, also what is found without them."""
     # A blank cell of a list keeps its number, and has no counterpart.
     filled = [[i for i, text in enumerate(side.texts) if text] for side in (source, target)]
     ours, theirs = map(_only, (source, target), filled)
@@ -42,17 +63,16 @@ def align_documents(
     def finished(links: list[Link]) -> tuple[Link, ...]:
         return arrange([_renumbered(link, *filled) for link in links] + blanks if blanks else links)
 
-    pinned, warnings = anchor(corrections, ours, theirs)
-    links, related = links_around(pinned)
+    numbers = [{index: number for number, index in enumerate(kept)} for kept in filled]
+    links, related = links_around([_renumbered(link, *numbers) for link in pinned])
     links, wording = with_words(*texts, links, recipe)
     return Alignment(
         source,
         target,
         finished(links),
         recipe.signature,
-        tuple(dict.fromkeys([*source.warnings, *target.warnings, *warnings])),
-        unaided=finished(links_around([])[0]) if pinned else (),
-        corrections=tuple(corrections),
+        tuple(dict.fromkeys([*source.warnings, *target.warnings])),
+        unaided=finished(links_around([])[0]) if unaided else (),
         related=related,
         wording=wording,
     )
@@ -64,7 +84,7 @@ def _only(document: Document, kept: Sequence[int]) -> Document:
     return replace(document, sentences=tuple(document.sentences[index] for index in kept))
 
 
-def _renumbered(link: Link, source: Sequence[int], target: Sequence[int]) -> Link:
+def _renumbered(link: Link, source: _Numbers, target: _Numbers) -> Link:
     return link._replace(
         source=tuple(source[i] for i in link.source), target=tuple(target[j] for j in link.target)
     )

@@ -6,8 +6,7 @@ from typing import Any
 import msgspec
 
 from aligner.core.alignment import Alignment
-from aligner.corrections.file import CORRECTIONS_FORMAT
-from aligner.corrections.placement import by_side, place
+from aligner.corrections.placement import place
 from aligner.report.chapters import chapter_rows, numbered_chapters
 from aligner.report.column import Column
 from aligner.report.marks import Marker
@@ -60,14 +59,15 @@ class PairPage:
         source, target = self.alignment.source, self.alignment.target
         corrections = self.alignment.corrections
         stored = [
-            dict(zip(("source", "target"), by_side(placement.sentences), strict=True))
-            | {"correction": msgspec.to_builtins(placement.correction)}
+            {"source": placement.source, "target": placement.target}
+            | {"correction": msgspec.to_builtins({"source": one.source, "target": one.target})}
             for placement in place(corrections, source, target)
+            if (one := placement.correction).kind == "link"
         ]
         basis = msgspec.json.encode([source.texts, target.texts, corrections])
         return {
             "id": self.id,
-            "format": CORRECTIONS_FORMAT,
+            "format": 1,
             "basis": hashlib.sha256(basis).hexdigest()[:16],
             "stored": stored,
         }

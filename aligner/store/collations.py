@@ -34,7 +34,7 @@ def collation_recipe(recipe: Recipe) -> Recipe | None:
 def collation_fingerprint(
     collation: Collation, recipe_digest: str, version_digests: Sequence[str]
 ) -> str:
-    names = [[version.name, *map(name_of, version.files)] for version in collation.versions]
+    names = [[one.name, *map(name_of, one.files), *one.mends] for one in collation.versions]
     code = code_digest(), columns_of("collation")
     return digest_of([code, recipe_digest, names, version_digests, collation.basis])
 

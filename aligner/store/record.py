@@ -114,6 +114,8 @@ class Run(msgspec.Struct, frozen=True, kw_only=True):
     accepted: dict[str, Tally] | None = None
     # By pair: its gold and corrections, those that have gone too.
     attached: dict[str, dict[str, str]] | None = None
+    # By pair and file: the ids of its decisions, those that have gone too.
+    decisions: dict[str, dict[str, list[str]]] = {}
     # Files that fit no pair, with the user's consent.
     dismissed: list[str] = []
     # Those below the corpus's that hold texts.

@@ -11,6 +11,8 @@ from aligner.core import files
 from aligner.core.document import Pair, Version
 from aligner.core.errors import InputError
 from aligner.core.locations import name_of
+from aligner.corrections.file import Log
+from aligner.corrections.log import pair_log
 from aligner.store.readers import readers_digest
 from aligner.tables.schema import FORMAT_VERSION, SCHEMAS, schema_of
 from aligner.text.bundle import measure
@@ -20,10 +22,10 @@ Result = TypeVar("Result")
 
 
 class Annotations(NamedTuple):
-    """The bytes of a pair's gold and correction files."""
+    """The bytes of a pair's gold, and its corrections."""
 
     gold: bytes | None
-    corrections: bytes | None
+    corrections: Log
     # Gold that cannot be read stops no alignment.
     gold_error: str | None = None
 
@@ -64,7 +66,8 @@ def survey(pairs: Sequence[Pair], root: str, recipe_digest: str) -> Survey:
 
 
 def read_annotations(pair: Pair) -> Annotations:
-    corrections = files.read_bytes(pair.corrections) if pair.corrections else None
+    log = pair_log(pair)
+    corrections = log._replace(warnings=tuple(map(pair.without_folders, log.warnings)))
     try:
         return Annotations(files.read_bytes(pair.gold) if pair.gold else None, corrections)
     except InputError as error:

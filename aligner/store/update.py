@@ -51,7 +51,7 @@ class Update:
         self._seconds: dict[str, float] = {}
         self._previous = Previous(store)
         self._id = new_name(after=self._previous.run.id if self._previous.run else None)
-        self._attachments = Attachments({}, {}, [], {})
+        self._attachments = Attachments({}, {}, [], {}, {})
         self._folders: list[str] = []
         self._inputs: list[str] = []
 
@@ -171,6 +171,7 @@ class Update:
             links_removed=counts["removed"],
             tables=tables,
             attached=self._attachments.attached,
+            decisions=self._attachments.decisions,
             dismissed=self._attachments.dismissed,
             folders=self._folders,
             inputs=self._inputs,

@@ -8,7 +8,8 @@ from typing import Any, Self
 import msgspec
 import polars as pl
 
-from aligner.core.alignment import Alignment, Correction, Link, Span
+from aligner.core.alignment import Alignment, Link, Span
+from aligner.core.correction import Correction
 from aligner.core.document import Document, Pair, Sentence, Version
 from aligner.core.errors import UsageError
 from aligner.tables.collation import Bridge

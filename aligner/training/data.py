@@ -11,7 +11,8 @@ from aligner.core.errors import UsageError
 from aligner.core.files import read_bytes
 from aligner.core.locations import Location, absolute
 from aligner.corpus.listing import corpus_root, list_pairs, read_pair
-from aligner.corrections.file import read_corrections
+from aligner.corrections.log import pair_log
+from aligner.corrections.mending import mend
 from aligner.corrections.placement import anchor
 from aligner.evaluation.gold import read_gold
 from aligner.settings.sections import Reading
@@ -45,8 +46,9 @@ def read_gold_sets(
             source, target = read_pair(pair, reading, root)
             if pair.gold:
                 links = read_gold(read_bytes(pair.gold), pair.gold, source, target)
-            elif pair.corrections:
-                corrections = read_corrections(read_bytes(pair.corrections), pair.corrections)
+            else:
+                corrections = pair_log(pair).corrections
+                source, target = mend(corrections, source, target)
                 links, _ = anchor(corrections, source, target)
             texts = [[fold(text) for text in document.texts] for document in (source, target)]
             name = Path(root).name

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from lxml import html
 
-from aligner.core.alignment import Correction, Link, Quote
+from aligner.core.alignment import Link
+from aligner.core.correction import Correction, Quote
 from aligner.corrections.placement import anchor
 from aligner.report.pages import pair_page
 from aligner.settings.recipe import Recipe

@@ -6,7 +6,7 @@ import string
 import msgspec
 import pytest
 
-from aligner.core.alignment import Correction, Quote
+from aligner.core.correction import Correction, Quote
 from aligner.corrections.placement import anchor
 from aligner.report.templating import STATIC
 from tests.report.helpers import correction
@@ -199,10 +199,11 @@ def test_contradictions_are_both_reported_and_the_rest_applied(rival):
         ("Der Ofen ist kalt.", rival),
     )
     assert links == [((0,), (0,))]
+    ids = [correction("Der Ofen ist kalt.", text).id for text in ("The stove is cold.", rival)]
     assert warnings == [
-        f"Correction {a} (“Der Ofen ist kalt.”) is kept but not applied: "
-        f"it contradicts correction {b}."
-        for a, b in [(1, 3), (3, 1)]
+        f"The correction {a} (“Der Ofen ist kalt.”) is kept but not applied: "
+        f"it contradicts the correction {b} (“Der Ofen ist kalt.”)."
+        for a, b in [ids, ids[::-1]]
     ]
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from aligner.core.errors import InputError
-from aligner.corrections.file import read_corrections
+from aligner.corrections.file import parse_file
 from tests.report.helpers import walk
 
 FORMAT_1 = (Path(__file__).parent / "format-1.corrections.json").read_text("utf-8")
@@ -13,7 +13,7 @@ FORMAT_1 = (Path(__file__).parent / "format-1.corrections.json").read_text("utf-
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_format_1_opens_however_an_editor_saved_it(encoding, newline):
     data = FORMAT_1.replace("\n", newline).encode(encoding)
-    alignment = walk(corrections=read_corrections(data, "walk.corrections.json"))
+    alignment = walk(corrections=parse_file(data, "walk.corrections.json").corrections)
     assert [link[:2] for link in alignment.links if link.corrected] == [((1,), (6,)), ((), (4,))]
     assert not alignment.warnings
 
@@ -21,7 +21,7 @@ def test_format_1_opens_however_an_editor_saved_it(encoding, newline):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (FORMAT_1.replace('"format": 1', '"format": 2, "new": 0'), "Upgrade aligner"),
+        (FORMAT_1.replace('"format": 1', '"format": 3, "new": 0'), "Upgrade aligner"),
         (FORMAT_1.replace('"source": [],', '"source": []'), "line 22"),
         (FORMAT_1.replace('"source": [],', "\n<<<<<<< HEAD\n"), "merge conflict"),
         (FORMAT_1.replace('"source": [],', '"sorce": [],'), "sorce"),
@@ -35,4 +35,4 @@ def test_format_1_opens_however_an_editor_saved_it(encoding, newline):
 )
 def test_a_bad_file_is_named_with_the_cause(text, cause):
     with pytest.raises(InputError, match=rf"walk\.corrections\.json.*{cause}"):
-        read_corrections(text.encode(), "walk.corrections.json")
+        parse_file(text.encode(), "walk.corrections.json")

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from aligner.core.alignment import Link
-from aligner.corrections.file import read_corrections
+from aligner.corrections.file import parse_file
 from aligner.report.overview import draw_overview
 from tests.report.helpers import (
     ENGLISH,
@@ -30,7 +30,7 @@ def edit(show, alignment=None):
 
 def saved(page):
     name, data = save(page)
-    return read_corrections(data, name)
+    return list(parse_file(data, name).corrections)
 
 
 def pinned(corrections, german=GERMAN):

@@ -9,6 +9,7 @@ from aligner.api.run import run
 from aligner.cluster import driver, tasks
 from aligner.cluster.batches import texts_of
 from aligner.core.errors import InputError
+from aligner.corrections.mending import mend
 from aligner.corrections.placement import anchor
 from aligner.store.staleness import read_annotations, survey
 from aligner.text.bundle import gather
@@ -19,6 +20,7 @@ from tests.tables.helpers import align
 
 
 def in_order(source, target, recipe, scorers, corrections=()):
+    source, target = mend(corrections, source, target)
     pinned, warnings = anchor(corrections, source, target)
     taken = {index for link in pinned for index in (*link.source, *link.target)}
     beads = [([i], [i]) for i in range(min(len(source), len(target))) if i not in taken]

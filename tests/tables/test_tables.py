@@ -5,7 +5,8 @@ import duckdb
 import polars as pl
 import pytest
 
-from aligner.core.alignment import Correction, Link, Quote
+from aligner.core.alignment import Link
+from aligner.core.correction import Correction, Quote
 from aligner.core.document import Document, Sentence
 from aligner.core.errors import UsageError
 from aligner.evaluation.accuracy import score_tables

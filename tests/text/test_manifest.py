@@ -127,25 +127,19 @@ def test_gold_in_beads_counts_the_lines_of_all_files(listed):
 @pytest.mark.parametrize("folder", ["", "de/", "corrections/"])
 def test_corrections_are_found(listed, tmp_path, folder):
     write(tmp_path, {f"{folder}bücher.corrections.json": "{}"})
-    assert listed(CLEAN)[0].corrections == f"{tmp_path}/{folder}bücher.corrections.json"
+    assert listed(CLEAN)[0].corrections == (f"{tmp_path}/{folder}bücher.corrections.json",)
 
 
-def test_two_files_of_corrections_are_not_chosen_between(listed, tmp_path):
-    write(tmp_path, {"bücher.corrections.json": "{}", "de/bücher.corrections.json": "{}"})
-    with pytest.raises(UsageError, match="both correct one pair"):
-        listed(CLEAN)
-
-
-@pytest.mark.parametrize("copy", [" (1)", "(1)", "-2"])
-def test_a_second_download_of_corrections_is_not_ignored(listed, tmp_path, copy):
-    write(tmp_path, {f"bücher.corrections{copy}.json": "{}"})
-    with pytest.raises(UsageError, match=r"Rename it to bücher\.corrections\.json"):
-        listed(CLEAN)
+@pytest.mark.parametrize("copy", [" (1)", "(1)", "-2", ".anna", " - Copy"])
+def test_every_file_and_copy_of_corrections_counts(listed, tmp_path, copy):
+    files = {f"bücher.corrections{copy}.jsonl": "", "de/bücher.corrections.json": "{}"}
+    write(tmp_path, files)
+    assert listed(CLEAN)[0].corrections == tuple(f"{tmp_path}/{name}" for name in files)
 
 
 def test_corrections_of_no_pair_are_reported(listed, tmp_path, caplog):
     write(tmp_path, {"renamed.corrections.json": "{}"})
-    assert listed(CLEAN)[0].corrections is None
+    assert listed(CLEAN)[0].corrections == ()
     assert "renamed.corrections.json is not applied" in caplog.text
 
 

@@ -26,7 +26,7 @@ def test_folders_manifests_and_includes():
         filesystem.create_dir(f"{path}/{name}".rpartition("/")[0])
         write_file(f"{corpus}/{name}", text.encode())
     (pair,) = list_pairs(corpus)
-    assert pair.corrections == f"{corpus}/w/w--a--b.corrections.json"
+    assert pair.corrections == (f"{corpus}/w/w--a--b.corrections.json",)
     assert read_document(gather(pair.source, corpus_root(corpus)), Reading()).texts == ["Eins."]
     (listed,) = list_pairs(f"{corpus}/_lists/pairs.csv")
     assert listed.source.files == listed.target.files == pair.target.files

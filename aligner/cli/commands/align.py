@@ -22,7 +22,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     texts.add_argument("target", metavar="TARGET", help="the other version, likewise")
     texts.add_argument("--source-lang", metavar="CODE", help="as in de (default: detected)")
     texts.add_argument("--target-lang", metavar="CODE", help="likewise")
-    texts.add_argument("--corrections", metavar="FILE", help="corrections saved from a page")
+    texts.add_argument(
+        "--corrections",
+        metavar="FILE",
+        action="append",
+        help="corrections, besides those beside the texts",
+    )
     output = parser.add_argument_group("Output")
     output.add_argument("-o", "--output", metavar="FILE", help="(default: standard output)")
     output.add_argument(

@@ -1,4 +1,4 @@
-// Quote sentences so that pipeline/quotes.py finds them again after the text has changed.
+// Quote sentences so that corrections/quotes.py finds them again after the text has changed.
 "use strict";
 
 const CONTEXT = 48;
@@ -11,7 +11,8 @@ const squeeze = (text) => text.normalize("NFKC").replace(SPACE, "");
 
 class Quoter {
   constructor(sentences) {
-    const spaced = sentences.map((text) => `${text.replace(SPACE, " ")} `);
+    this.lines = sentences.map((text) => text.replace(SPACE, " "));
+    const spaced = this.lines.map((line) => `${line} `);
     const squeezed = sentences.map(squeeze);
     const edges = (parts, at = 0) => [0, ...parts.map((part) => (at += part.length))];
     [this.text, this.starts] = [spaced.join(""), edges(spaced)];
@@ -37,7 +38,7 @@ class Quoter {
 
   #quote(first, end) {
     const [from, to] = [this.starts[first], this.starts[end]];
-    const text = this.text.slice(from, to).trim();
+    const text = this.lines.slice(first, end).join("\n").trim();
     // Contexts end at a word where there are spaces, and never inside a character.
     const before = (size) =>
       size >= from
