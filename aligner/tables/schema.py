@@ -163,7 +163,7 @@ CHANGES = _schema(
     role=_TEXT,
 )
 
-_ABOUT = {"lang": _TEXT, "date": _TEXT, "title": _TEXT, "sentences": _COUNT, "characters": _COUNT}
+_ABOUT = {"lang": _TEXT, "date": _TEXT, "sentences": _COUNT, "characters": _COUNT}
 
 # What discovery concludes from the whole corpus.
 FINDINGS = {

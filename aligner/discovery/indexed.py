@@ -1,0 +1,74 @@
+"""A document as the index has it, which is all that searching and comparing need of it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+import pyarrow as pa
+
+from aligner.core.document import PARATEXT, Document, Role, Sentence
+from aligner.core.encodings import Array
+from aligner.discovery.vectors import sentence_vectors, vector_column, vectors_in
+from aligner.scorers.protocols import Scorers
+from aligner.settings.sections import Model
+from aligner.tables.schema import EVIDENCE, VECTOR_BYTES
+from aligner.text.fold import fold
+
+# These are alike in texts that have nothing else in common.
+_SILENT = pa.array(sorted({*PARATEXT, "speaker"}))
+
+
+def index_rows(name: str, document: Document, model: Model, scorers: Scorers) -> pa.Table:
+    folded = [fold(text) for text in document.texts]
+    filled = [index for index, text in enumerate(folded) if text]
+    texts = [folded[index] for index in filled]
+    encodings = scorers.encode(model, texts)
+    vectors = np.zeros((len(document), VECTOR_BYTES), np.int8)
+    tokens = np.zeros(len(document), np.int32)
+    vectors[filled], tokens[filled] = sentence_vectors(texts, encodings), np.diff(encodings.offsets)
+    columns = {
+        field: [getattr(sentence, field) for sentence in document.sentences]
+        for field in ("ref", "role", "section", "paragraph")
+    }
+    columns |= {"document": [name] * len(document), "sentence": list(range(len(document)))}
+    return pa.table(
+        columns | {"text": document.texts, "tokens": tokens, "vector": vector_column(vectors)},
+        EVIDENCE["index"],
+    )
+
+
+def telling_tokens(rows: pa.Table) -> Array:
+    """Each sentence's tokens; none for those that say nothing of where a text comes from."""
+    import pyarrow.compute as pc
+
+    return rows["tokens"].to_numpy() * ~pc.is_in(rows["role"], _SILENT).to_numpy()
+
+
+class Indexed(NamedTuple):
+    """Its telling sentences alone."""
+
+    name: str
+    # Their numbers in the whole document.
+    numbers: Array
+    texts: list[str]
+    roles: list[Role]
+    paragraphs: list[int]
+    tokens: Array
+    vectors: Array
+
+    @classmethod
+    def of(cls, name: str, rows: pa.Table) -> Self:
+        numbers = np.flatnonzero(telling_tokens(rows))
+        own = rows.take(numbers)
+        texts, roles, paragraphs = (own[key].to_pylist() for key in ("text", "role", "paragraph"))
+        tokens, vectors = own["tokens"].to_numpy(), vectors_in(own["vector"])
+        return cls(name, numbers, texts, roles, paragraphs, tokens, vectors)
+
+    def excerpt(self, places: Sequence[int]) -> Document:
+        sentences, start = [], 0
+        for place in places:
+            end, heading = start + len(self.texts[place]), self.roles[place] == "heading"
+            role: Role = "heading" if heading else "body"
+            sentences.append(Sentence(start, end, self.paragraphs[place], heading, role=role))
+            start = end + 1
+        return Document(self.name, " ".join(self.texts[p] for p in places), tuple(sentences))
