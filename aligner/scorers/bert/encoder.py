@@ -50,12 +50,12 @@ class BertEncoder:
 
     def encode(self, texts: Sequence[str]) -> Encodings:
         tokenised = self.tokenise(texts)
-        ids = [tokens.ids[1:-1] for tokens in tokenised]
+        framed = [tokens.ids for tokens in tokenised]
         parts: list[list[int]] = []
         firsts = []
-        for tokens in tokenised:
+        for ids in framed:
             firsts.append(len(parts))
-            parts += cut_tokens(tokens.ids, self.architecture.max_tokens)
+            parts += cut_tokens(ids, self.architecture.max_tokens)
         sizes = [len(part) - 2 for part in parts]
         batches = list(sorted_batches([len(part) for part in parts], self.budget))
         outputs = self._run([[parts[index] for index in batch] for batch in batches])
@@ -66,10 +66,11 @@ class BertEncoder:
         spans = chain.from_iterable(
             chain.from_iterable(tokens.offsets[1:-1] for tokens in tokenised)
         )
+        inner = [ids[1:-1] for ids in framed]
         described = np.empty((len(vectors), 3), np.int32)
-        described[:, 0] = np.fromiter(chain(*ids), np.int32)
+        described[:, 0] = np.fromiter(chain(*inner), np.int32)
         described[:, 1:] = np.fromiter(spans, np.int32).reshape(-1, 2)
-        return Encodings(vectors, np.cumsum([0, *map(len, ids)]), described)
+        return Encodings(vectors, np.cumsum([0, *map(len, inner)]), described)
 
     def _run(self, batches: list[list[list[int]]]) -> Iterator[list[Array]]:
         threads = torch.get_num_threads()
