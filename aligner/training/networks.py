@@ -16,7 +16,7 @@ from aligner.decoders.fitted.network import Network
 from aligner.training.labels import LabelledLattice
 
 _HIDDEN = (64, 32)
-_EPOCHS = 5
+_EPOCHS = 4
 # In standard deviations of each input. It keeps the few real sentences from being learnt by heart.
 _INPUT_NOISE = 0.25
 _BEADS_A_BATCH = 4000

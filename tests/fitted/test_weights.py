@@ -148,10 +148,7 @@ def test_weights_fitted_to_ones_own_gold_are_used(tmp_path):
         resolved(weights=str(out), scorer="minilm")
 
 
-COPIED = pytest.mark.xfail(strict=True, reason="a copied sentence can come to have a counterpart")
-
-
-@pytest.mark.parametrize("seed", [1, 2, *(pytest.param(n, marks=COPIED) for n in (0, 3, 4))])
+@pytest.mark.parametrize("seed", range(8))
 def test_revised_training_pairs_keep_true_labels(seed):
     def side(word):
         return [f"{word}{n} one, {word}{n} two, {word}{n} three." for n in range(60)]

@@ -1,6 +1,7 @@
 """Edits that bring in sentences: replacements, refrains, ornaments, and gaps inside a link."""
 
 import random
+from typing import NamedTuple
 
 from aligner.training.augmentation.rewording import as_sentence, some_clauses
 from aligner.training.examples import UNKNOWN, Example, Line
@@ -8,18 +9,43 @@ from aligner.training.examples import UNKNOWN, Example, Line
 _ORNAMENTS = ("* * *", "***", "—", "...", "§", "⁂", "_____", "[…]", "\ufffd", "12", "(3)", "IV.")
 
 
-def replace(lines: list[Line], others: list[Line], work: list[Line], rng: random.Random) -> None:
+class Spares(NamedTuple):
+    """The sentences of one side of a work, to be put where they have no counterpart."""
+
+    work: list[Line]
+    # Both sides share these: the beads that the passage has had words of, and those it has twice.
+    seen: set[int]
+    copied: set[int]
+
+    def draw(
+        self, lines: list[Line], others: list[Line], place: int, rng: random.Random
+    ) -> Line | None:
+        """One that is new to the passage, or whose original stays with its counterpart."""
+        drawn = text, bead = rng.choice(self.work)
+        near = lines[max(place - 3, 0) : place + 4]
+        if bead == UNKNOWN or any(text == other or bead == found for other, found in near):
+            return None
+        stays = drawn in lines and any(found == bead for _, found in others)
+        return drawn if stays or bead not in self.seen else None
+
+    def take(self, drawn: Line, rng: random.Random) -> Line:
+        text, bead = drawn
+        (self.copied if bead in self.seen else self.seen).add(bead)
+        return text, new_bead(rng)
+
+
+def replace(lines: list[Line], others: list[Line], spares: Spares, rng: random.Random) -> None:
     """A sentence gives way to another of the work, mostly one of like length."""
     place = rng.randrange(len(lines))
     text, bead = lines[place]
-    if bead == UNKNOWN or sum(found == bead for _, found in lines) > 1:
+    if bead == UNKNOWN or bead in spares.copied or sum(found == bead for _, found in lines) > 1:
         return
-    drawn = [_foreign(lines, others, place, work, rng) for _ in range(rng.choice([1, 6, 12]))]
-    if texts := [other for other in drawn if other and other != text]:
-        lines[place] = min(texts, key=lambda other: abs(len(other) - len(text))), new_bead(rng)
+    drawn = [spares.draw(lines, others, place, rng) for _ in range(rng.choice([1, 6, 12]))]
+    if found := list(filter(None, drawn)):
+        lines[place] = spares.take(min(found, key=lambda line: abs(len(line[0]) - len(text))), rng)
 
 
-def scatter(lines: list[Line], others: list[Line], work: list[Line], rng: random.Random) -> None:
+def scatter(lines: list[Line], others: list[Line], spares: Spares, rng: random.Random) -> None:
     """A sentence is split around an insertion, or one half goes elsewhere."""
     place, clauses = some_clauses(lines, others, rng)
     if len(clauses) < 2:
@@ -29,8 +55,8 @@ def scatter(lines: list[Line], others: list[Line], work: list[Line], rng: random
     if min(len(text) for text, _ in halves) < max(20, 0.2 * len(lines[place][0])):
         return
     if rng.random() < 0.6:
-        drawn = [_foreign(lines, others, place, work, rng) for _ in range(rng.choice([1, 1, 2, 3]))]
-        inserted = [(text, new_bead(rng)) for text in drawn if text]
+        drawn = (spares.draw(lines, others, place, rng) for _ in range(rng.choice([1, 1, 2, 3])))
+        inserted = [spares.take(line, rng) for line in drawn if line]
         lines[place : place + 1] = halves[0], *inserted, halves[1]
     else:
         lines[place], leaving = rng.sample(halves, 2)
@@ -39,7 +65,7 @@ def scatter(lines: list[Line], others: list[Line], work: list[Line], rng: random
         )
 
 
-def ornament(lines: list[Line], others: list[Line], work: list[Line], rng: random.Random) -> None:
+def ornament(lines: list[Line], others: list[Line], spares: Spares, rng: random.Random) -> None:
     """A line without words, in one text or at the same place in both."""
     place, line = (
         _between_beads(lines, rng.randint(0, len(lines))),
@@ -63,17 +89,6 @@ def repeat(passage: Example, rng: random.Random) -> None:
         before, new = bead if in_a_row else rng.choice(simple), new_bead(rng)
         for lines, text in zip(passage, texts, strict=True):
             lines.insert([found for _, found in lines].index(before), (text, new))
-
-
-def _foreign(
-    lines: list[Line], others: list[Line], place: int, work: list[Line], rng: random.Random
-) -> str | None:
-    """A sentence of the work that has no counterpart at this place: it has none, or stays too."""
-    drawn = text, bead = rng.choice(work)
-    near = lines[max(place - 3, 0) : place + 4]
-    if bead == UNKNOWN or any(text == other or bead == found for other, found in near):
-        return None
-    return text if drawn in lines or all(found != bead for _, found in others) else None
 
 
 def _between_beads(lines: list[Line], place: int) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from aligner.training.augmentation.ciphers import enciphered
 from aligner.training.augmentation.inserting import new_bead
-from aligner.training.augmentation.revising import revisions
+from aligner.training.augmentation.revising import revisions, rewordings
 from aligner.training.data import Gold
 from aligner.training.examples import Example
 
@@ -21,6 +21,7 @@ _INCOMPLETE_COPIES = 3
 _SAME_WORDS, _SAME_SENTENCES = 0.22, 0.3
 _REFRAINS = (3, 8, 25, 120)
 _CIPHERS = "enciphered"
+EDITS = {"revised": revisions, "reworded": rewordings}
 
 
 def augmented(originals: Sequence[Gold]) -> list[Gold]:
@@ -31,7 +32,10 @@ def augmented(originals: Sequence[Gold]) -> list[Gold]:
     examples = []
     for name, items in sets.items():
         complete = [item for item in items if item.complete]
-        examples += [*items, *_revised(complete, name), *_short(complete, name)]
+        examples += [*items, *_edited(complete, name, "revised"), *_short(complete, name)]
+        # Most translations keep every sentence, however freely. Revised examples hardly ever do.
+        translations = [item for item in complete if _recurring_words(item) <= _SAME_WORDS]
+        examples += _edited(translations if name != _CIPHERS else (), name, "reworded")
         examples += [
             *_negatives(items, name),
             *_framed(items, name),
@@ -59,13 +63,13 @@ def _ciphers(items: Sequence[Gold], seed: str) -> list[Gold]:
     return made
 
 
-def _revised(items: Sequence[Gold], seed: str) -> list[Gold]:
+def _edited(items: Sequence[Gold], seed: str, kind: str) -> list[Gold]:
     sizes, rng = [len(item.example.beads()) for item in items], random.Random(seed)
     factor = min(_REVISED_PER_ORIGINAL, _MOST_REVISED / max(sum(sizes), 1))
     return [
-        item._replace(example=new, kind="revised")
+        item._replace(example=new, kind=kind)
         for item, size in zip(items, sizes, strict=True)
-        for new in revisions(item.example, int(size * factor), rng)
+        for new in EDITS[kind](item.example, int(size * factor), rng)
     ]
 
 
@@ -121,9 +125,12 @@ def _framed(items: Sequence[Gold], seed: str) -> list[Gold]:
 
 def _is_rewriting(item: Gold) -> bool:
     ours, theirs = ({text for text, _ in lines} for lines in item.example)
-    words = [set(" ".join(texts).split()) for texts in (ours, theirs)]
-    same_words = len(words[0] & words[1]) / min(map(len, words))
-    return same_words > _SAME_WORDS and len(ours & theirs) < _SAME_SENTENCES * len(ours)
+    return _recurring_words(item) > _SAME_WORDS and len(ours & theirs) < _SAME_SENTENCES * len(ours)
+
+
+def _recurring_words(item: Gold) -> float:
+    words = [{word for text, _ in lines for word in text.split()} for lines in item.example]
+    return len(words[0] & words[1]) / min(map(len, words))
 
 
 def _negatives(items: Sequence[Gold], seed: str) -> list[Gold]:

@@ -1,14 +1,31 @@
 """More training pairs from gold: cut, moved and reworded at random."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 
-from aligner.training.augmentation.inserting import ornament, repeat, replace, scatter
+from aligner.training.augmentation.inserting import Spares, ornament, repeat, replace, scatter
 from aligner.training.augmentation.rewording import break_up, fuse, lengthen, recut, shorten, split
 from aligner.training.examples import Example, Line
 
+Edit = Callable[[list[Line], list[Line], random.Random], None]
+
+# Each with its highest rate a sentence.
+_REWORDINGS = ((fuse, 0.12), (split, 0.2), (shorten, 0.12), (recut, 0.08), (break_up, 0.05))
 # Each with the share of passages that get it, and its highest rate a sentence.
 _INSERTIONS = ((replace, 0.6, 0.14), (scatter, 0.5, 0.25), (ornament, 0.15, 0.08))
+
+
+def rewordings(example: Example, beads: int, rng: random.Random) -> Iterator[Example]:
+    """Passages in which sentences end elsewhere, but nothing was cut, moved or put in."""
+    available = len(example.beads())
+    while beads > 0 and available:
+        size = min(rng.choice([20, 50, 100, 150, 300]), available)
+        passage = example.passage(rng.randint(0, available - size), size)
+        if rng.random() < 0.2:
+            lengthen(passage, rng)
+        _edit(passage, [(edit, 1.5 * most) for edit, most in _REWORDINGS], 0.8, rng)
+        beads -= size
+        yield passage
 
 
 def revisions(example: Example, beads: int, rng: random.Random) -> Iterator[Example]:
@@ -33,6 +50,7 @@ def _revision(example: Example, size: int, rng: random.Random) -> Example:
         passage = work.passage(rng.randint(0, len(lines) - size), size)
     elif kind < (0.45 if size < 10 else 0.14):
         _keep_apart(passage, example, rng)
+    seen, copied = {bead for lines in passage for _, bead in lines}, set[int]()
     if rng.random() < 0.12:
         lengthen(passage, rng)
     _revise(passage, rng)
@@ -41,7 +59,7 @@ def _revision(example: Example, size: int, rng: random.Random) -> Example:
         for _ in range(_times(most * rng.random() * (rng.random() < share), passage, rng)):
             side = rng.randrange(2)
             if passage.source and passage.target:
-                insertion(passage[side], passage[1 - side], work[side], rng)
+                insertion(passage[side], passage[1 - side], Spares(work[side], seen, copied), rng)
     if rng.random() < 0.12:
         repeat(passage, rng)
     return passage
@@ -66,9 +84,14 @@ def _revise(passage: Example, rng: random.Random) -> None:
         if rng.random() < 0.75
         else []
     )
-    edits += [(fuse, 0.12), (split, 0.2), (shorten, 0.12), (recut, 0.08), (break_up, 0.05)]
+    _edit(passage, [*edits, *_REWORDINGS], 0.55, rng)
+
+
+def _edit(
+    passage: Example, edits: Sequence[tuple[Edit, float]], share: float, rng: random.Random
+) -> None:
     for edit, most in edits:
-        rate, leaning = most * rng.random() * (rng.random() < 0.55), rng.random()
+        rate, leaning = most * rng.random() * (rng.random() < share), rng.random()
         for _ in range(_times(rate, passage, rng)):
             side = int(rng.random() < leaning)
             if passage.source and passage.target:
