@@ -23,6 +23,17 @@ def per_bead(beads: Array, values: Array) -> Array:
     return running[beads[:, 1]] - running[beads[:, 0]]
 
 
+def cells_of(beads: Array, width: int) -> Array:
+    """All that these beads hold, each as `row * width + column`."""
+    cells = (
+        i * width + j
+        for first, end, left, right in beads.tolist()
+        for i in range(first, end)
+        for j in range(left, right)
+    )
+    return np.fromiter(cells, np.int64)
+
+
 def widen(points: Array, radius: int, count: int, width: int) -> Array:
     """The cells within `radius` steps of these, each as `row * width + column`."""
     down, across = np.mgrid[-radius : radius + 1, -radius : radius + 1]

@@ -23,19 +23,27 @@ _SHALLOW = 4
 
 
 def align_by_fit(
-    source: Text, target: Text, recipe: Recipe, scorers: Scorers, pinned: Sequence[Link]
+    source: Text,
+    target: Text,
+    recipe: Recipe,
+    scorers: Scorers,
+    pinned: Sequence[Link],
+    *,
+    second_look: bool = True,
 ) -> Decoded:
     if is_turned(source.document, target.document):
         mirror = [link.mirrored() for link in pinned]
-        links, related = align_by_fit(target, source, recipe, scorers, mirror)
+        links, related = align_by_fit(
+            target, source, recipe, scorers, mirror, second_look=second_look
+        )
         return Decoded([link.mirrored() for link in links], related)
     assert source.encodings and target.encodings
     folded = [source.folded, target.folded]
     sides = prepare(source.folded, source.encodings), prepare(target.folded, target.encodings)
     structures = structure_of(source.document), structure_of(target.document)
     cells = [(i, j) for link in pinned for i in link.source for j in link.target]
-    pair = view_pair(*sides, folded, np.array(cells, np.int64).reshape(-1, 2))
-    reread = rereading(recipe.model, scorers, folded)
+    pair = view_pair(*sides, folded, np.array(cells, np.int64).reshape(-1, 2), structures)
+    reread = rereading(recipe.model, scorers, folded) if second_look else None
     return decode(pair, structures, networks_for(recipe), reread, pinned)
 
 

@@ -27,6 +27,7 @@ from aligner.pipeline.fitted import rereading
 from aligner.scorers.protocols import Scorers
 from aligner.settings.sections import Model
 from aligner.training.augmentation.noise import add_noise, reread_with_noise
+from aligner.training.augmentation.plan import EDITS
 from aligner.training.data import Gold
 from aligner.training.labels import LabelledLattice, label_beads, label_distant, label_inner
 from aligner.training.networks import train_classifier, train_crf
@@ -61,7 +62,7 @@ def encode_gold(gold: Sequence[Gold], model: Model, scorers: Scorers) -> list[En
         encoded = [scorers.encode(model, side) for side in texts]
         noise = [np.zeros(len(side)) for side in texts]
         # In a short pair nothing else would show that a noisy sentence has a counterpart.
-        if item.kind == "revised" and min(map(len, texts)) > 3 and rng.random() < _NOISY_SHARE:
+        if item.kind in EDITS and min(map(len, texts)) > 3 and rng.random() < _NOISY_SHARE:
             side = rng.integers(2)
             donor = donors[item.set][rng.integers(len(donors[item.set]))].example[side]
             noise[side] = add_noise(
@@ -109,7 +110,7 @@ def fit_on_lattices(
     log.info("Training on %d examples with %d candidate beads.", len(lattices), beads)
     first = train_crf(lattices, (members + 2) // 3)
     lattices = [
-        LabelledLattice(lattice.in_context(lattice.read(first), pair.views, reread), *labels)
+        LabelledLattice(lattice.in_context(lattice.read(first), pair, reread), *labels)
         for (pair, _, reread), (lattice, *labels) in zip(examples, lattices, strict=True)
     ]
     second = train_crf(lattices, members)
@@ -136,5 +137,5 @@ def _fit_rows(rows: Sequence[tuple[Array, bool]], name: str) -> Network:
 
 def decode_example(networks: Networks, example: EncodedExample) -> Decoded:
     views = example.pair.views
-    source, target = (Structure(*np.zeros((2, len(view.lengths)))) for view in views)
+    source, target = (Structure.of_plain_text(len(view.lengths)) for view in views)
     return decode(example.pair, (source, target), networks, example.reread)

@@ -121,3 +121,17 @@ def test_it_says_when_it_cannot_tell(essay, first):
     assert 0.1 < found.related < 0.9
     assert max(link.score for link in found.links) < 0.9
     assert aligner.align(german, english).related > 0.99
+
+
+def test_single_sentences_that_moved_far_in_a_book_are_found(shared):
+    books = shared / "gold/train/books"
+    found = aligner.align(*(lines(books / f"prozess.{side}.txt")[:1500] for side in ("src", "tgt")))
+    german, english = zip(*(found.texts(link) for link in found.links if link.matched), strict=True)
+    rng, order = random.Random(0), list(range(len(english)))
+    moved = rng.sample([n for n in order if len(german[n]) > 80], 20)
+    for n in moved:
+        order.remove(n)
+        order.insert(rng.randrange(len(order)), n)
+    links = aligner.align(german, [english[n] for n in order]).links
+    reported = [(link.source[0], order[link.target[0]]) for link in links if link.moved]
+    assert len(reported) >= 18 and all(ours == theirs for ours, theirs in reported)

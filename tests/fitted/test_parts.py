@@ -100,12 +100,14 @@ def test_nearest_sentences_are_found_in_blocks_and_by_landmarks(monkeypatch, exa
 
 
 def test_paragraphs_and_headings_shift_the_odds():
-    text = Structure(np.array([0, 1, 1, 1, 2, 2]), np.array([1, 0, 0, 0, 0, 0], bool))
+    text = Structure.of_plain_text(6)._replace(
+        paragraphs=np.array([0, 1, 1, 1, 2, 2]), headings=np.array([1, 0, 0, 0, 0, 0], bool)
+    )
     beads = np.array([[0, 1, 0, 1], [1, 2, 1, 2], [2, 3, 2, 3], [3, 5, 2, 3], [0, 2, 2, 3]])
     headings, openings, inside, across, run_in = structure_prior(beads, text, text)
     assert headings > openings > inside == 0 > across > run_in
     for paragraphs in (np.zeros(6, int), np.arange(6)):
-        plain = Structure(paragraphs, np.zeros(6, bool))
+        plain = Structure.of_plain_text(6)._replace(paragraphs=paragraphs)
         assert not structure_prior(beads, plain, plain).any()
 
 

@@ -11,9 +11,15 @@ _NEIGHBOURHOOD, _REGION = 6, 150
 
 
 def context(
-    beads: Array, features: Array, lengths: Array, their_lengths: Array, ours: Array, theirs: Array
+    beads: Array,
+    features: Array,
+    looks: Array,
+    both_lengths: tuple[Array, Array],
+    ours: Array,
+    theirs: Array,
 ) -> Array:
     """`ours` and `theirs` are the beads' probabilities in the chain of each side."""
+    lengths, their_lengths = both_lengths
     count, sizes = len(lengths), beads[:, 1] - beads[:, 0]
     agreed = (ours + theirs) / 2
     length, their_length = per_bead(beads, lengths), per_bead(beads[:, 2:], their_lengths)
@@ -39,7 +45,25 @@ def context(
     claimed = per_bead(beads, per_sentence(beads, theirs, count)) / sizes
     own, excess, cosine = (features[:, column(name)] for name in ("coverage", "excess", "cosine"))
     usual_excess = habit(excess, 0.3)
+    framed = _framed(beads, agreed, count, len(their_lengths))
+    in_place = framed * (sizes == 1) * (beads[:, 3] - beads[:, 2] == 1)
+    alone = (1 - matched)[beads[:, 0]] * (1 - np.minimum(claimed, 1))
+    replaced = per_sentence(beads, in_place * alone**2, count)
+    refuted = per_sentence(beads, in_place * (-looks["deep_shortfall"] * 5).clip(0, 1), count)
+    reread = np.maximum(agreed, in_place) * looks["reread"]
+
+    def rate(values: Array, among: Array) -> Array:
+        return np.log((around(values, _REGION).clip(0) + 0.3) / (around(among, _REGION) + 10))
+
     columns = {
+        "framed": framed,
+        "surely_cut_in_region": rate((telling * (1 - matched) ** 8 - replaced).clip(0), telling),
+        "replaced_in_region": rate(replaced, np.ones(count)),
+        "refuted_in_region": rate(refuted, np.ones(count)),
+        "usual_deep_cosine": around(
+            per_sentence(beads, reread * looks["deep_cosine"], count), _REGION
+        )
+        / (around(per_sentence(beads, reread, count), _REGION) + 2),
         "usual_excess": usual_excess,
         "excess_over_usual": (excess / (usual_excess.clip(0) + 0.05)).clip(-1, 2),
         "coverage_deviations": np.arcsinh(
@@ -58,3 +82,13 @@ def context(
         "preferred_by_other_side": np.sqrt(np.maximum(theirs - ours, 0)),
     }
     return stack(CONTEXT, len(beads), **columns)
+
+
+def _framed(beads: Array, probabilities: Array, count: int, width: int) -> Array:
+    """How surely each bead fills the room between two others, or one and the texts' edge."""
+    starts, ends = (beads[:, edge] * (width + 1) + beads[:, edge + 2] for edge in (0, 1))
+    last = count * (width + 1) + width
+    corners, found = np.unique(np.stack([starts, ends]), return_inverse=True)
+    opened, closed = (np.bincount(places, probabilities, len(corners)) for places in found)
+    closed[corners == 0] = opened[corners == last] = 1
+    return np.minimum(closed[found[0]], opened[found[1]]).clip(0, 1)

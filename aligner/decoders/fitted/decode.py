@@ -12,9 +12,10 @@ from aligner.decoders.fitted.choose import choose
 from aligner.decoders.fitted.gaps import close_gaps, open_gaps
 from aligner.decoders.fitted.lattice import Lattice, screen_beads
 from aligner.decoders.fitted.network import Networks
+from aligner.decoders.fitted.notes import compare_calls
 from aligner.decoders.fitted.pair_features import relatedness_features
-from aligner.decoders.fitted.priors import Structure, structure_prior
-from aligner.decoders.fitted.second_look import Reread, second_look_prior
+from aligner.decoders.fitted.priors import Structure, structure_prior, within_bounds
+from aligner.decoders.fitted.second_look import Reread, unrelated_prior
 from aligner.decoders.fitted.view import PairView
 
 # Log odds that no chain passes up.
@@ -43,6 +44,9 @@ def decode(
     for link in pinned:
         taken[0][list(link.source)] = taken[1][list(link.target)] = 1
     beads = screen_beads(pair, networks.screen)
+    if len(pair.notes):
+        beads = np.unique(np.concatenate([beads, pair.notes]), axis=0)
+    beads = beads[within_bounds(beads, *structures)]
     beads = beads[per_bead(beads, taken[0]) + per_bead(beads[:, 2:], taken[1]) == 0]
     free = len(beads)
     beads = np.concatenate([beads, _guides(pinned)])
@@ -50,10 +54,11 @@ def decode(
     prior[free:] = _CERTAIN
 
     lattice = Lattice.of(pair, beads)
-    lattice = lattice.in_context(lattice.read(networks.first, prior), pair.views, reread)
-    if not pair.bootstrap:
-        prior[:free] += second_look_prior(lattice.features[0][:free])
-    probabilities = np.mean(lattice.read(networks.second, prior), axis=0)
+    first = lattice.read(networks.first, prior)
+    places = compare_calls(beads, np.mean(first, axis=0), structures, lattice.lengths[0])
+    lattice = lattice.in_context(first, pair, reread)
+    prior += places.prior + unrelated_prior(lattice.features[0])
+    probabilities = np.mean(lattice.read(networks.second, prior, places.same), axis=0)
     related = 1.0
     if free == len(beads):
         whole = relatedness_features(pair, lattice.features[0], probabilities)
@@ -70,9 +75,8 @@ def decode(
         apart = (link._replace(score=1 - link.score) if link.matched else link for link in links)
         links = [part for link in apart for part in link.undone()]
     sure = max(related, 1 - related)
-    links = close_gaps(
-        open_gaps(links, pair.views, networks.inserted), pair.views, networks.distant
-    )
+    links = open_gaps(links, pair.views, networks.inserted)
+    links = close_gaps(links, pair.views, networks.distant, [side.parts for side in structures])
     links = [link._replace(score=min(_tempered(link.score), sure)) for link in links]
     return Decoded([*pinned, *links], related)
 

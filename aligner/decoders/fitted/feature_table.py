@@ -120,6 +120,7 @@ LEXICON = _group("lexicon_ratio", "lexicon_ratio_a_piece", "on_path")
 _TRAITS = (
     "anchored_share",
     "shared_tokens",
+    "one_language",
     "unknown_tokens",
     "fragmented",
     "has_lexicon",
@@ -144,10 +145,23 @@ CONTEXT = _group(
     "usual_merging",
     "claimed",  # How often the other side's pass uses these sentences.
     "preferred_by_other_side",
+    "framed",  # Other beads end where it begins, and begin where it ends.
+    "surely_cut_in_region",
+    "replaced_in_region",  # Framed sentences that the first pass left unmatched,
+    "refuted_in_region",  # and those whose second look showed little in common.
+    "usual_deep_cosine",
 )
 
 # From the whole encoder's sentence vectors, where a first pass was in doubt.
-SECOND_LOOK = _group("reread", "deep_cosine", "deep_under_level", "deep_weakest", "deep_lead")
+SECOND_LOOK = _group(
+    "reread",
+    "deep_cosine",
+    "deep_under_level",
+    "deep_shortfall",  # Below what a free translation has, in a pair that the encoder can read.
+    "translation_shortfall",  # The same across two languages, where retelling is rare.
+    "deep_weakest",
+    "deep_lead",
+)
 
 # Of a matched link and a sentence that might complete it, or have been put into its midst.
 GAP = _group(
@@ -169,6 +183,9 @@ GAP = _group(
     "unmatched_score",
     "pair_level",
     "sentences",
+    "cut_share",  # Of this side, in sentences that are surely unmatched.
+    "runs_on",  # From the sentence before it, and into the next.
+    "letters",
 )
 
 # Of a whole pair.

@@ -19,7 +19,7 @@ from aligner.decoders.fitted.feature_table import (
 )
 from aligner.decoders.fitted.matches import find_cell
 from aligner.decoders.fitted.pair_features import lexicon_features, pair_features, path_features
-from aligner.decoders.fitted.side import dot
+from aligner.decoders.fitted.side import dot, join
 from aligner.decoders.fitted.view import PairView, View
 
 
@@ -234,9 +234,9 @@ def _sentences(view: View, other: View, beads: Array) -> Array:
     out = np.zeros(len(beads), SENTENCES)
     ours, theirs = np.empty((2, view.side.vectors.shape[1]), np.float32)
     for b, (first, end, left, right) in enumerate(beads):
-        _joined(view, first, end, ours)
-        _joined(other, left, right, theirs)
-        cosine = dot(ours, theirs) / np.sqrt(dot(ours, ours) * dot(theirs, theirs) + 1e-12)
+        join(view.side.vectors[first:end], view.side.sizes[first:end], ours)
+        join(other.side.vectors[left:right], other.side.sizes[left:right], theirs)
+        cosine = dot(ours, theirs)
         length, their_length = view.lengths[first:end].sum(), other.lengths[left:right].sum()
         row = out[b]
         row.cosine, row.cosine_over_best = cosine, cosine - view.rivals[first:end, 0].max()
@@ -268,10 +268,10 @@ def _surface(view: View, other: View, beads: Array) -> Array:
             closing[surface.QUESTION],
         )
         row.ends_exclamation = closing[surface.EXCLAMATION]
-        row.runs_on_before = _runs_on(marks, first - 1) if first else 0
-        row.runs_on_after = _runs_on(marks, end - 1) if end < len(marks) else 0
+        row.runs_on_before = surface.runs_on(marks, first - 1) if first else 0
+        row.runs_on_after = surface.runs_on(marks, end - 1) if end < len(marks) else 0
         for i in range(first, end - 1):
-            row.runs_on_inside += _runs_on(marks, i) / (end - first - 1)
+            row.runs_on_inside += surface.runs_on(marks, i) / (end - first - 1)
             quoted = max(marks[i, surface.QUOTE_END], marks[i + 1, surface.QUOTE_START])
             row.quote_inside = max(row.quote_inside, quoted)
             bare = 1 - marks[i, surface.FULL_STOP :].sum()
@@ -279,18 +279,3 @@ def _surface(view: View, other: View, beads: Array) -> Array:
         their_ending = other.side.surface[right - 1, surface.FULL_STOP :]
         row.endings_differ = np.abs(closing[surface.FULL_STOP :] - their_ending).sum()
     return out
-
-
-@compiled
-def _joined(view: View, first: int, end: int, out: Array) -> None:
-    out[:] = 0
-    for i in range(first, end):
-        vector, size = view.side.vectors[i], view.side.sizes[i]
-        for k in range(len(out)):
-            out[k] += vector[k] * size
-
-
-@compiled
-def _runs_on(marks: Array, sentence: int) -> float:
-    """How much it looks as if the next sentence continued this one."""
-    return (marks[sentence, surface.PAUSE] + marks[sentence + 1, surface.LOWER_START]) / 2

@@ -10,10 +10,14 @@ from aligner.core.encodings import Array
 from aligner.decoders.fitted.feature_table import GAP, as_matrix
 from aligner.decoders.fitted.matches import find_cell
 from aligner.decoders.fitted.network import Network
+from aligner.decoders.fitted.surface import LETTERS, runs_on
 from aligner.decoders.fitted.view import View
 
 # The word links between a sentence and a link, as a share of the sentence, that earn a look.
 _LEAST_LINKED = 0.04
+_SURELY_CUT = 0.9
+# Log odds: insertions are rarer in real texts than in the training examples.
+_RARER = -2.0
 
 # A matched link's place in the list, a side, and a sentence there.
 Question = tuple[int, int, int]
@@ -22,7 +26,7 @@ Question = tuple[int, int, int]
 def open_gaps(links: Sequence[Link], views: Sequence[View], network: Network) -> list[Link]:
     found, (questions, features) = list(links), inner_sentences(links, views)
     for (place, side, index), probability in zip(
-        questions, network.probabilities(features).tolist(), strict=True
+        questions, network.probabilities(features, _RARER).tolist(), strict=True
     ):
         link = found[place]
         if probability > 0.5:
@@ -32,8 +36,10 @@ def open_gaps(links: Sequence[Link], views: Sequence[View], network: Network) ->
     return found
 
 
-def close_gaps(links: Sequence[Link], views: Sequence[View], network: Network) -> list[Link]:
-    """What might have been joined, and is not, becomes that much less sure."""
+def close_gaps(
+    links: Sequence[Link], views: Sequence[View], network: Network, parts: Sequence[Array]
+) -> list[Link]:
+    """Within one part of a text. What might have been joined, and is not, becomes less sure."""
     found: list[Link | None] = list(links)
     alone = {link[:2]: place for place, link in enumerate(links) if not link.matched}
     questions, features = distant_sentences(links, views)
@@ -41,7 +47,7 @@ def close_gaps(links: Sequence[Link], views: Sequence[View], network: Network) -
     done: set[int] = set()
     for number in np.argsort(-probabilities, kind="stable").tolist():
         (place, side, index), probability = questions[number], float(probabilities[number])
-        if place in done:
+        if place in done or parts[side][index] != parts[side][links[place][:2][side][0]]:
             continue
         done.add(place)
         other = alone[_toggled(Link((), ()), side, index)[:2]]
@@ -102,7 +108,13 @@ def _features(
     links: Sequence[Link],
     views: Sequence[View],
 ) -> Array:
-    out = np.zeros(len(questions), GAP)
+    out, cut = np.zeros(len(questions), GAP), np.zeros(2)
+    for link in links:
+        if not link.matched and link.score > _SURELY_CUT:
+            side = int(not link.source)
+            cut[side] += views[side].lengths[link[:2][side][0]]
+    shares = np.log((cut + 10) / [view.lengths.sum() + 300 for view in views])
+    out["cut_share"] = shares[[side for _, side, _ in questions]]
     for row, (place, side, i) in enumerate(questions):
         link = links[place].mirrored() if side else links[place]
         rest = np.array([index for index in link.source if index != i])
@@ -134,7 +146,10 @@ def _describe(view: View, other: View, i: int, rest: Array, theirs: Array, out: 
     row.ratio_before = np.log((length + 1) / (their_length + 1))
     row.ratio_after = abs(np.log((length + view.lengths[i] + 1) / (their_length + 1)))
     row.length, row.nearness = np.log1p(view.lengths[i]), 1 / np.sqrt(np.abs(rest - i).min())
-    row.sentences = len(rest) + len(theirs)
+    row.sentences, marks = len(rest) + len(theirs), view.side.surface
+    row.letters = marks[i, LETTERS]
+    for sentence in range(max(i - 1, 0), min(i + 1, len(marks) - 1)):
+        row.runs_on += runs_on(marks, sentence)
 
 
 @compiled

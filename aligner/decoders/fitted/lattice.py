@@ -1,24 +1,26 @@
 """A pair's plausible beads with their features, as decoding and fitting both need them."""
 
-from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from aligner.core.encodings import Array
-from aligner.decoders.beads import mirrored
-from aligner.decoders.crf import JUMP, posteriors
+from aligner.decoders.beads import mirrored, per_bead
+from aligner.decoders.crf import ADJACENT, JUMP, STEPS, posteriors
 from aligner.decoders.fitted.candidates import list_beads
 from aligner.decoders.fitted.context import context
+from aligner.decoders.fitted.feature_table import as_matrix
 from aligner.decoders.fitted.features import bead_features, screen_features
 from aligner.decoders.fitted.network import Network
 from aligner.decoders.fitted.second_look import Reread, second_look
-from aligner.decoders.fitted.view import PairView, View
+from aligner.decoders.fitted.view import PairView
 
 # The screen's log odds below which a bead is dropped.
 _HOPELESS = -8
 _CELLS_AT_ONCE = 4096
 _TRAINED_LENGTH = 300
+# From here a sentence has fewer look-alikes, and from there none.
+_TELLING_TOKENS = 7, 16
 
 
 def screen_beads(pair: PairView, screen: Network) -> Array:
@@ -47,25 +49,38 @@ class Lattice(NamedTuple):
     def sizes(self, side: int) -> tuple[int, int]:
         return len(self.lengths[side]), len(self.lengths[1 - side])
 
-    def read(self, network: Network, prior: Array | None = None) -> list[Array]:
-        """Each bead's probability in the chain of each side. `prior` adds to its log odds."""
+    def read(
+        self, network: Network, prior: Array | None = None, unordered: Array | None = None
+    ) -> list[Array]:
+        """Each bead's probability in the chain of each side.
+
+        `prior` adds to its log odds. For `unordered` beads, any step is as good as to a neighbour.
+        """
         found = []
-        for side in (0, 1):
+        for side, beads in enumerate(self.beads):
             scores = network(self.features[side], self.features[1 - side])
-            # In a longer text than any in training, a jump has more wrong places to land in.
-            scores[:, JUMP] -= np.log(max(self.sizes(side)[1] / _TRAINED_LENGTH, 1))
+            # In a longer text than any in training, a short sentence has more look-alikes.
+            short = np.interp(per_bead(beads, self.lengths[side]), _TELLING_TOKENS, (1, 0))
+            look_alikes = np.log(max(self.sizes(side)[1] / _TRAINED_LENGTH, 1)) * short
+            scores[:, [JUMP, STEPS + JUMP]] -= look_alikes[:, None] / 2
+            if unordered is not None:
+                adjacent = scores[unordered][:, [ADJACENT, STEPS + ADJACENT]]
+                # Three kinds of step can lead to a neighbour, and they add up.
+                scores[unordered] = adjacent.repeat(STEPS, axis=1) - np.log(3) / 2
             if prior is not None:
                 scores += prior[:, None] / 2
-            found.append(posteriors(self.beads[side], scores, *self.sizes(side)))
+            found.append(posteriors(beads, scores, *self.sizes(side)))
         return found
 
-    def in_context(self, read: list[Array], views: Sequence[View], reread: Reread | None) -> Self:
-        looks = second_look(views, self.beads[0], np.mean(read, axis=0), reread)
+    def in_context(self, read: list[Array], pair: PairView, reread: Reread | None) -> Self:
+        looks = second_look(pair, self.beads[0], np.mean(read, axis=0), reread)
 
         def extended(side: int) -> Array:
             known = self.features[side]
             lengths = self.lengths[side], self.lengths[1 - side]
-            habits = context(self.beads[side], known, *lengths, read[side], read[1 - side])
-            return np.hstack([known, habits, looks[side]])
+            habits = context(
+                self.beads[side], known, looks[side], lengths, read[side], read[1 - side]
+            )
+            return np.hstack([known, habits, as_matrix(looks[side])])
 
         return self._replace(features=(extended(0), extended(1)))

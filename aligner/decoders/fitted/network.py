@@ -27,8 +27,8 @@ class Network(NamedTuple):
             scores[rows] = values.mean(axis=0)
         return scores
 
-    def probabilities(self, features: Array) -> Array:
-        return (1 + np.tanh(self(features)[:, 0].astype(float) / 2)) / 2
+    def probabilities(self, features: Array, prior: float = 0) -> Array:
+        return (1 + np.tanh((self(features)[:, 0].astype(float) + prior) / 2)) / 2
 
 
 class Networks(NamedTuple):

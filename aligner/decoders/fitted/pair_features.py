@@ -72,6 +72,7 @@ def _traits(pair: PairView) -> dict[str, float]:
     return {
         "anchored_share": pair.anchored,
         "shared_tokens": pair.shared_tokens,
+        "one_language": pair.one_language,
         "unknown_tokens": max(side.commonest for side in sides),
         "fragmented": max(side.fragmented for side in sides),
         "has_lexicon": bool(learnt),

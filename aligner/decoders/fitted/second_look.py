@@ -11,9 +11,9 @@ import numpy as np
 from aligner.core.compiled import compiled
 from aligner.core.encodings import Array
 from aligner.decoders.beads import mirrored, per_sentence
-from aligner.decoders.fitted.feature_table import SECOND_LOOK, as_matrix, column
-from aligner.decoders.fitted.side import dot
-from aligner.decoders.fitted.view import View
+from aligner.decoders.fitted.feature_table import SECOND_LOOK, column
+from aligner.decoders.fitted.side import dot, join
+from aligner.decoders.fitted.view import PairView, View
 
 # From the chosen sentences of each side to their unit vectors, the source's first.
 Reread = Callable[[Array, Array], Array]
@@ -24,34 +24,39 @@ _SURE = 0.97
 _PLAUSIBLE = 0.04
 # At most this share of the pair's tokens is read again, or this many.
 _SHARE, _TOKENS = 0.11, 700
-# How far a cosine may lie under the pair's level, and the log odds for each 0.1 beyond that.
-_LEEWAY, _PENALTY = 0.25, 1.5
+# How far a free translation's cosine may lie under the pair's level.
+_LEEWAY = 0.2
+# How much lower still that of unrelated sentences begins, and the log odds for each unit beyond.
+_UNRELATED, _PENALTY = 0.1, 12
 # Unchanged sentences raise the level of a pair, and say nothing of its rewritten ones.
 _HIGHEST_LEVEL = 0.75
 
 
 def second_look(
-    views: Sequence[View], beads: Array, probabilities: Array, reread: Reread | None
+    pair: PairView, beads: Array, probabilities: Array, reread: Reread | None
 ) -> list[Array]:
-    """Each side's features. They are 0 for what was not read again."""
+    """Each side's features, as records. They are 0 for what was not read again."""
+    views = pair.views
     chosen = _choose(views, beads, probabilities) if reread else [np.zeros(0, np.int64)] * 2
     vectors = reread(*chosen) if reread and len(chosen[0]) else np.zeros((0, 1), np.float32)
     rows = [np.full(len(view.lengths), -1) for view in views]
     rows[0][chosen[0]] = np.arange(len(chosen[0]))
     rows[1][chosen[1]] = np.arange(len(chosen[0]), len(vectors))
-    return [
-        as_matrix(_features(views[side], views[1 - side], own, rows[side], rows[1 - side], vectors))
+    looks = [
+        _features(views[side], views[1 - side], own, rows[side], rows[1 - side], vectors)
         for side, own in enumerate((beads, mirrored(beads)))
     ]
+    # True links have low cosines too where the encoder finds little.
+    for look in () if pair.bootstrap else looks:
+        least = min(views[0].level, _HIGHEST_LEVEL) - _LEEWAY
+        look["deep_shortfall"] = look["reread"] * np.minimum(look["deep_cosine"] + 0.5 - least, 0)
+        look["translation_shortfall"] = look["deep_shortfall"] * (1 - pair.one_language)
+    return looks
 
 
-def second_look_prior(features: Array) -> Array:
-    """The networks heed a low cosine too little: true links have it in unknown languages."""
-    reread, cosine, level = (
-        features[:, column(n)] for n in ("reread", "deep_cosine", "pair_level")
-    )
-    least = np.minimum(level, _HIGHEST_LEVEL) - _LEEWAY
-    return reread * 10 * _PENALTY * np.minimum(cosine + 0.5 - least, 0)
+def unrelated_prior(features: Array) -> Array:
+    """Log odds against a cosine as low as that of any two sentences. The networks see too few."""
+    return _PENALTY * np.minimum(features[:, column("deep_shortfall")] + _UNRELATED, 0)
 
 
 def _choose(views: Sequence[View], beads: Array, probabilities: Array) -> list[Array]:
@@ -91,7 +96,7 @@ def _features(
     for b, (first, end, left, right) in enumerate(beads):
         if ours[first:end].max() < 0 or theirs[left:right].min() < 0:
             continue
-        _join(vectors, theirs[left:right], other.lengths[left:right], their_joined)
+        join(vectors[theirs[left:right]], np.sqrt(other.lengths[left:right]), their_joined)
         row, weakest, lead = out[b], 1.0, 1.0
         for i in range(first, end):
             if ours[i] >= 0:
@@ -102,16 +107,8 @@ def _features(
                 weakest, lead = min(weakest, cosine), min(lead, cosine - rival)
         row.deep_weakest, row.deep_lead = weakest - 0.5, lead
         if ours[first:end].min() >= 0:
-            _join(vectors, ours[first:end], view.lengths[first:end], joined)
+            join(vectors[ours[first:end]], np.sqrt(view.lengths[first:end]), joined)
             cosine = float(dot(joined, their_joined))
             row.reread, row.deep_cosine = 1, cosine - 0.5
             row.deep_under_level = min(cosine - view.level + 0.1, 0)
     return out
-
-
-@compiled
-def _join(vectors: Array, rows: Array, lengths: Array, out: Array) -> None:
-    out[:] = 0
-    for row, length in zip(rows, lengths):  # noqa: B905 (numba takes no `strict`)
-        out += vectors[row] * np.sqrt(length)
-    out /= np.sqrt(dot(out, out)) + np.float32(1e-9)

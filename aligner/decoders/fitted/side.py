@@ -53,21 +53,21 @@ def prepare(texts: Sequence[str], encodings: Encodings) -> Side:
     repeated = np.array(
         [texts[max(i - 3, 0) : i + 4].count(text) > 1 for i, text in enumerate(texts)]
     )
+    commonest, fragmented = _strangeness(encodings.tokens[counted])
     return Side(
-        *(
-            units,
-            ids,
-            weights,
-            letters,
-            offsets,
-            vectors,
-            sizes,
-            masses,
-            lengths,
-            surface,
-            repeated,
-        ),
-        *_strangeness(encodings.tokens[counted]),
+        units,
+        ids,
+        weights,
+        letters,
+        offsets,
+        vectors,
+        sizes,
+        masses,
+        lengths,
+        surface,
+        repeated,
+        commonest,
+        fragmented,
     )
 
 
@@ -134,6 +134,17 @@ def _blend(centred: Array, units: Array) -> None:
             out[k] = np.int32(
                 np.rint(min(max(blend[k] * scale, np.float32(-127)), np.float32(127)))
             )
+
+
+@compiled
+def join(vectors: Array, weights: Array, out: Array) -> None:
+    """One vector of length 1 for several sentences."""
+    out[:] = 0
+    for row in range(len(vectors)):
+        vector, weight = vectors[row], weights[row]
+        for k in range(len(out)):
+            out[k] += vector[k] * weight
+    out *= np.float32(1 / np.sqrt(dot(out, out) + 1e-12))
 
 
 @compiled

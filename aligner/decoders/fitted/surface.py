@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from aligner.core.compiled import compiled
 from aligner.core.encodings import Array
 
 LENGTH, LETTERS, DIGITS, CAPITALS, COMMAS, STOPS, LOWER_START, QUOTE_START, QUOTE_END = range(9)
@@ -49,3 +50,9 @@ def _row(text: str) -> list[float]:
     if ending := _ENDINGS.get(bare.rstrip(_QUOTES + ")]）_*")[-1:]):
         row[ending] = 1
     return row
+
+
+@compiled
+def runs_on(marks: Array, sentence: int) -> float:
+    """How much it looks as if the next sentence continued this one."""
+    return (marks[sentence, PAUSE] + marks[sentence + 1, LOWER_START]) / 2

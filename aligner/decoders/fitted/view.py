@@ -6,9 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from aligner.core.encodings import Array
-from aligner.decoders.beads import widen
+from aligner.decoders.beads import cells_of, widen
 from aligner.decoders.fitted.cells import Anchors, choose_cells
 from aligner.decoders.fitted.matches import Matches, link_tokens
+from aligner.decoders.fitted.notes import note_candidates
+from aligner.decoders.fitted.priors import Structure
 from aligner.decoders.fitted.side import Side
 from aligner.decoders.fitted.surface import LENGTH
 from aligner.decoders.lexical.bootstrap import Bootstrap, bootstrap
@@ -19,6 +21,8 @@ from aligner.decoders.search import nearest
 _WELL_ANCHORED, _UNREADABLE = 0.2, 0.25
 # Anchors are in a row if they lie this near each other in both texts.
 _IN_A_ROW = 3
+# The share of their words that translations have in common at most, and retellings at least.
+_OVERLAP = 0.15, 0.27
 
 
 class View(NamedTuple):
@@ -42,14 +46,24 @@ class PairView(NamedTuple):
     anchored: float
     # The share of one text's tokens that the other has too, for the text where it is greater.
     shared_tokens: float
-    # Whether the encoder lacks the script of a text.
-    unreadable: bool
+    # From 0 to 1: whether the texts use their words about equally often, as in one language.
+    one_language: float
     # Only where the encoder finds too little.
     bootstrap: Bootstrap | None
+    # Beads of notes that are called at about the same place.
+    notes: Array
+
+    @property
+    def unreadable(self) -> bool:
+        return _unreadable(*(view.side for view in self.views))
 
 
 def view_pair(
-    source: Side, target: Side, texts: Sequence[Sequence[str]], pinned: Array
+    source: Side,
+    target: Side,
+    texts: Sequence[Sequence[str]],
+    pinned: Array,
+    structures: Sequence[Structure] = (),
 ) -> PairView:
     """`pinned` holds cells that are known to correspond, a row each."""
     forward, backward = nearest(source.vectors, target.vectors)
@@ -60,14 +74,15 @@ def view_pair(
     partners[0][i], partners[1][j] = j, i
     sizes, learnt = (len(source.lengths), len(target.lengths)), None
     anchored = _in_a_row(anchors, *sizes).sum() / min(sizes)
-    unreadable = max(source.commonest, target.commonest) > _UNREADABLE
-    if anchored < _WELL_ANCHORED or unreadable:
+    if anchored < _WELL_ANCHORED or _unreadable(source, target):
         learnt = bootstrap(texts[0], texts[1], np.concatenate([np.stack([i, j], axis=1), pinned]))
         corners = np.concatenate([learnt.beads[:, [0, 2]], learnt.beads[:, [1, 3]] - 1])
         cells = np.union1d(cells, widen(corners, 2, *sizes))
         single = (np.diff(learnt.beads)[:, ::2] == 1).all(axis=1)
         sure = learnt.beads[single & (learnt.probabilities > 0.9)]
         i, j = np.concatenate([i, sure[:, 0]]), np.concatenate([j, sure[:, 2]])
+    notes = note_candidates(structures, i, j) if structures else np.zeros((0, 4), np.int64)
+    cells = np.union1d(cells, cells_of(notes, sizes[1]))
     # From anchors, not totals: what only one text has would distort the ratio.
     ratios = np.log(target.lengths[j] / source.lengths[i])
     by_characters = np.log(_scale(target) / _scale(source)) if learnt else 0
@@ -77,7 +92,26 @@ def view_pair(
         View(source, ours, forward.cosines, source.lengths * stretch, level, partners[0]),
         View(target, theirs, backward.cosines, target.lengths / stretch, level, partners[1]),
     )
-    return PairView(views, float(anchored), _shared_tokens(source, target), unreadable, learnt)
+    return PairView(
+        views,
+        float(anchored),
+        _shared_tokens(source, target),
+        _one_language(source, target),
+        learnt,
+        notes,
+    )
+
+
+def _unreadable(source: Side, target: Side) -> bool:
+    """Whether the encoder lacks the script of a text."""
+    return max(source.commonest, target.commonest) > _UNREADABLE
+
+
+def _one_language(source: Side, target: Side) -> float:
+    size = max(side.ids.max(initial=0) for side in (source, target)) + 1
+    counts = (np.bincount(side.ids[side.letters > 1], minlength=size) for side in (source, target))
+    overlap = np.minimum(*(count / (count.sum() + 3) for count in counts)).sum()
+    return float(np.interp(overlap, _OVERLAP, (0, 1)))
 
 
 def _shared_tokens(source: Side, target: Side) -> float:
