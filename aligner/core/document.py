@@ -1,6 +1,7 @@
 """A text and its sentences, and the pairs of versions that a corpus lists."""
 
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -54,6 +55,8 @@ class Document:
     warnings: tuple[str, ...] = ()
     # As its file gives it: 1859, 1859-11 or 1859-11-24.
     date: str | None = field(default=None, compare=False)
+    # The rest of a sentence, from each place within it where a page or a line begins.
+    turns: tuple[Sentence, ...] = field(default=(), compare=False)
 
     def __len__(self) -> int:
         return len(self.sentences)
@@ -69,6 +72,10 @@ class Document:
         return "".join([*(text + self.space_after(text) for text in texts[:-1]), *texts[-1:]])
 
     def part_of(self, sentence: Sentence, start: int, end: int) -> Sentence:
+        """Cited by the page and line on which the part starts."""
+        passed = bisect_right(self.turns, start, key=lambda turn: turn.start)
+        if passed and (turn := self.turns[passed - 1]).start > sentence.start:
+            sentence = turn._replace(role=sentence.role, emphasis=sentence.emphasis)
         clipped = ((max(left, start), min(right, end)) for left, right in sentence.emphasis)
         emphasis = tuple((left, right) for left, right in clipped if left < right)
         return sentence._replace(start=start, end=end, emphasis=emphasis)

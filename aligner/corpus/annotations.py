@@ -63,7 +63,7 @@ def files_beside(source: Version, target: Version, given: Sequence[str] = ()) ->
         ids.update(map(_composed, _ids_in_corpora(pair, tree)))
     found = [*given, *(location for key, location in files if key in ids)]
     key = named[0] if named else plain
-    return Pair(key, key, source, target, corrections=tuple(dict.fromkeys(found)))
+    return with_mends([Pair(key, key, source, target, corrections=tuple(dict.fromkeys(found)))])[0]
 
 
 def with_gold(pairs: Sequence[Pair], folder: str, tree: Tree) -> list[Pair]:

@@ -106,14 +106,21 @@ def append(path: str, corrections: Sequence[Correction]) -> None:
         raise UsageError(f"{path} cannot be appended to. Work on a local copy of the corpus.")
     with open(path, "a+b", buffering=0) as file:
         file.seek(0)
-        encoding = _WIDE.get(file.read(2), "utf-8")
-        file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
-        lines = (b"" if file.read(1) in b"\n" else b"\n") + format_lines(corrections)
-        data = lines.decode().encode(encoding)
+        data = _continuing(file.readall(), format_lines(corrections))
         if file.write(data) != len(data):
             raise OSError(f"{path} took only part of the corrections. Is the disk full?")
         os.fsync(file.fileno())
     sync_folder(os.path.dirname(os.path.abspath(path)))
+
+
+def _continuing(held: bytes, lines: bytes) -> bytes:
+    """On a line of their own after a torn one, and in the encoding that the file has by now."""
+    gap = b"" if held[-1:] in b"\n" else b"\n"
+    if wide := _WIDE.get(held[:2]):
+        return (gap + lines).decode().encode(wide)
+    if held.decode(errors="replace").encode() != held:
+        lines = b"".join(f"{json.dumps(json.loads(one))}\n".encode() for one in lines.splitlines())
+    return gap + lines
 
 
 def _text_of(data: bytes, name: str) -> str:
@@ -150,9 +157,16 @@ def _parse_line(line: str, where: str) -> Correction | None:
         del fields["format"]
         return msgspec.convert(fields, Correction)
     except (msgspec.DecodeError, RecursionError) as error:
-        if line.startswith("{") and str(error) == "Input data was truncated":
+        if line.startswith("{") and str(error) == "Input data was truncated" and not _is_json(line):
             return None
         raise InputError(f"{where} is no correction: {error}. {_REMEDY}") from None
+
+
+def _is_json(line: str) -> bool:
+    """msgspec takes half of a surrogate pair for the end of its input."""
+    with suppress(ValueError):
+        return bool(json.loads(line))
+    return False
 
 
 def _parse_format_1(text: str, name: str) -> list[Correction]:

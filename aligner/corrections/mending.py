@@ -45,8 +45,7 @@ def mend_document(
         inside = cuts[bisect_right(cuts, start) : bisect_left(cuts, end)]
         first, *rest = _cut(document, sentence, [at - start for at in inside])
         if start in joined:
-            last = sentences.pop()
-            first = last._replace(end=first.end, emphasis=last.emphasis + first.emphasis)
+            first = _join(sentences.pop(), first)
         sentences += [first, *rest]
     return replace(document, sentences=tuple(sentences))
 
@@ -75,6 +74,16 @@ def _locate(document: Document, correction: Correction, side: str) -> Mend:
     if correction.kind == "join" and (len(paragraphs) > 1 or right - left > 1):
         return Mend(correction, position, "its sentences stand in two paragraphs")
     return Mend(correction, position)
+
+
+def _join(left: Sentence, right: Sentence) -> Sentence:
+    """An id or a line of the file that named half of it would lead an export to half its text."""
+    return left._replace(
+        end=right.end,
+        emphasis=left.emphasis + right.emphasis,
+        xml_id=left.xml_id if left.xml_id == right.xml_id else None,
+        line=left.line if left.line == right.line else None,
+    )
 
 
 def _cut(document: Document, sentence: Sentence, positions: Sequence[int]) -> Iterator[Sentence]:

@@ -17,6 +17,8 @@ from aligner.corrections.quotes import Finder, LostQuoteError, finder_of
 _SIDES = ("source", "target")
 # The share of a sentence that corrections must cover to speak for all of it.
 _MOSTLY = 0.75
+# The characters, such as a quotation mark, that another splitter may leave with the neighbour.
+_SCRAP = 3
 
 # Sentences are named by side (0 or 1) and index.
 _Sentence = tuple[int, int]
@@ -121,22 +123,19 @@ def _locate(correction: Correction, finders: Sequence[Finder]) -> Placement:
     placement = Placement(correction)
     for side, quotes in enumerate((correction.source, correction.target)):
         finder = finders[side]
-        for quote in quotes:
-            try:
-                span = finder.find(quote)
-            except LostQuoteError as reason:
-                placement.refuse(f"its {_SIDES[side]} text {reason}")
-                placement.sentences.clear()
-                return placement
-            # Another splitter may leave a scrap, such as a quotation mark, with the neighbour.
+        try:
+            spans = [span for quote in quotes for span in finder.find(quote)]
+        except LostQuoteError as reason:
+            return Placement(correction, state="lost", reason=f"its {_SIDES[side]} text {reason}")
+        for span in spans:
             shared = dict(finder.overlaps(span))
             most = max(shared.values())
             placement.spans.add((side, span))
-            placement.sentences.update(
-                (side, index)
-                for index, count in shared.items()
-                if count == most or 2 * count >= finder.length(index) > 0
-            )
+            for index, count in shared.items():
+                if count == most or 2 * count >= finder.length(index) > 0:
+                    placement.sentences.add((side, index))
+                elif count > _SCRAP:
+                    placement.reason = "part of its text is now in another sentence: check it"
     return placement
 
 

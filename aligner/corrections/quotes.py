@@ -6,11 +6,11 @@ A wrong place is worse than none, so each rule trusts only what was unique when 
 
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate, islice, product
-from typing import NamedTuple
+from itertools import accumulate, islice, pairwise, product
+from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 from rapidfuzz.distance.Indel import normalized_similarity as similarity
@@ -18,13 +18,19 @@ from rapidfuzz.distance.Indel import normalized_similarity as similarity
 from aligner.core.alignment import Span
 from aligner.core.correction import Quote
 from aligner.core.document import Document
+from aligner.corrections.edited import quoted_sentences, successors
 
-# Least similarity of an edited passage: between its two intact contexts, and anywhere else.
+# Least similarity of an edited passage: alone between its two intact contexts, and anywhere else.
 _IN_PLACE, _ALIKE = 0.6, 0.8
 # A shorter passage, such as "Yes.", may turn up anew, so its wording alone does not identify it.
 _DISTINCTIVE = 20
 # An edited passage is looked for by pieces of this length, unless they are too common to help.
 _SEED, _MOST_SEEDS, _COMMON = 10, 12, 20
+# The characters that may have been put between a passage's contexts.
+_MOST_INSERTED = 5000
+
+_Place = tuple[Span, ...]
+_Found = TypeVar("_Found")
 
 
 class LostQuoteError(Exception):
@@ -45,6 +51,17 @@ def squeeze(text: str) -> str:
     return "".join(unicodedata.normalize("NFKC", text).split())
 
 
+def _squeezed(quote: Quote) -> Quote:
+    before, after = (context and squeeze(context) for context in (quote.before, quote.after))
+    return replace(quote, before=before, text=squeeze(quote.text), after=after)
+
+
+def _only(places: Sequence[_Found]) -> _Found:
+    if len(places) != 1:
+        raise LostQuoteError("stands in several places" if places else "is gone")
+    return places[0]
+
+
 def finder_of(document: Document) -> "Finder":
     """A review asks about the same two documents at every save."""
     return _finder(tuple(document.texts))
@@ -60,31 +77,32 @@ class Finder:
         self._openings = defaultdict(list)
         for edge in dict.fromkeys(self.edges):
             self._openings[self.text[edge : edge + _SEED]].append(edge)
+        self._found: dict[Quote, list[_Place]] = {}
+
+    def find(self, quote: Quote) -> _Place:
+        """A span, or several if sentences were put between the quoted ones."""
+        if quote not in self._found:
+            bare = _squeezed(quote)
+            exact: list[_Place] = [(span,) for span in self._unchanged(bare)]
+            sentences = list(filter(None, map(squeeze, quoted_sentences(quote.text))))
+            self._found[quote] = exact or self._changed(bare, sentences)
+        return _only(self._found[quote])
 
     def find_seam(self, quote: Quote) -> int:
-        return self.find(quote)[0] + len(squeeze(quote.text.partition("\n")[0]))
+        """Where the quote's two lines meet. Today's sentence ends play no part in finding it."""
+        bare, lead = _squeezed(quote), len(squeeze(quote.text.partition("\n")[0]))
+        if exact := self._unchanged(bare):
+            return _only(exact)[0] + lead
+        first = max(lead - _SEED, 0)
+        starts = (at - first for at in self._occurrences(bare.text[first : lead + _SEED]))
+        matches = (self._match(bare, (max(at, 0), at + len(bare.text))) for at in starts)
+        context = min if quote.repeated else max
+        near = [m.span for m in matches if min(m.text, context(m.before, m.after)) >= _ALIKE]
+        return _only(near or self._moved(bare))[1] - len(bare.text) + lead
 
     def beside(self, position: int) -> tuple[int, int]:
         """The sentences of the characters before and after it."""
         return bisect_left(self.edges, position) - 1, bisect_right(self.edges, position) - 1
-
-    def find(self, quote: Quote) -> Span:
-        quote = replace(
-            quote,
-            before=quote.before and squeeze(quote.before),
-            text=squeeze(quote.text),
-            after=quote.after and squeeze(quote.after),
-        )
-        intact = self._intact(quote)
-        if quote.occurrence:
-            which, total = quote.occurrence
-            if not which <= total == len(intact):
-                raise LostQuoteError("can no longer be told from its repetitions")
-            return intact[which - 1]
-        places = intact or self._changed(quote)
-        if len(places) != 1:
-            raise LostQuoteError("stands in several places" if places else "is gone")
-        return places[0]
 
     def overlaps(self, span: Span) -> Iterator[tuple[int, int]]:
         """Each sentence that the span touches, with the number of characters they share."""
@@ -116,21 +134,73 @@ class Finder:
         starts = self._openings.get(opening, []) if indexed else []
         return among(starts) or among(self._occurrences(quote.text))
 
-    def _changed(self, quote: Quote) -> list[Span]:
+    def _unchanged(self, quote: Quote) -> list[Span]:
+        """Where the passage stands as it was, with both its contexts or else one."""
+        intact = self._intact(quote)
+        if quote.occurrence:
+            which, total = quote.occurrence
+            if not which <= total == len(intact):
+                raise LostQuoteError("can no longer be told from its repetitions")
+            return [intact[which - 1]]
+        matches = () if intact else (self._match(quote, span) for span in self._exact(quote))
+        return intact or [match.span for match in matches if 1 in (match.before, match.after)]
+
+    def _exact(self, quote: Quote) -> list[Span]:
+        return [(at, at + len(quote.text)) for at in self._occurrences(quote.text)]
+
+    def _changed(self, quote: Quote, sentences: Sequence[str]) -> list[_Place]:
         """The places that the strongest applicable rule allows."""
-        size = len(quote.text)
-        exact = [self._match(quote, (at, at + size)) for at in self._occurrences(quote.text)]
-        if beside := [match.span for match in exact if 1 in (match.before, match.after)]:
-            return beside
-        alike = self._alike(quote)
-        if in_place := [m.span for m in alike if m.before == m.after == 1 and m.text >= _IN_PLACE]:
+
+        def among(spans: Iterable[Span]) -> list[_Place]:
+            places = (self._own(quote, sentences, span) for span in spans)
+            return list(dict.fromkeys(filter(None, places)))
+
+        if in_place := among(self._between_contexts(quote)):
             return in_place
         if quote.repeated:
             return []
-        alike = [match for match in alike if match.text >= _ALIKE]
-        if near := [match.span for match in alike if max(match.before, match.after) >= _ALIKE]:
+        alike = (match for match in self._alike(quote) if match.text >= _ALIKE)
+        if near := among(m.span for m in alike if max(m.before, m.after) >= _ALIKE):
             return near
-        return [match.span for match in exact] if size >= _DISTINCTIVE else []
+        return [(span,) for span in self._moved(quote)]
+
+    def _moved(self, quote: Quote) -> list[Span]:
+        return self._exact(quote) if len(quote.text) >= _DISTINCTIVE and not quote.repeated else []
+
+    def _between_contexts(self, quote: Quote) -> Iterator[Span]:
+        before, after = quote.before, quote.after
+        if before is None or after is None:
+            return
+        for at in self._occurrences(before) if before else [0]:
+            start = at + len(before)
+            limit = start + len(quote.text) + _MOST_INSERTED
+            # The passage may itself hold the words that follow it.
+            ends = (
+                self._occurrences(after, start, limit + len(after)) if after else [len(self.text)]
+            )
+            end = next(islice(ends, quote.text.count(after) if after else 0, None), start)
+            if start < end <= limit:
+                yield start, end
+
+    def _own(self, quote: Quote, quoted: Sequence[str], span: Span) -> _Place:
+        """The runs of sentences in the span that are the quoted ones, edited."""
+        (start, end), before, after = span, quote.before, quote.after
+        inner = self.edges[bisect_right(self.edges, start) : bisect_left(self.edges, end)]
+        # Where a quoted sentence is gone, its neighbour may be much like it.
+        for edge in inner:
+            if after and after not in quote.text and self.text.startswith(after, edge):
+                end = min(end, edge)
+            if before and before not in quote.text and self.text.endswith(before, 0, edge):
+                start = edge
+        spans = list(pairwise(sorted({e for e in (start, *inner, end) if start <= e <= end})))
+        found = [self.text[left:right] for left, right in spans]
+        kept = successors(quoted, found)
+        least = _IN_PLACE if len(kept) == len(found) else _ALIKE
+        if similarity(quote.text, "".join(found[index] for index in kept)) < least:
+            return ()
+        ends = Counter(edge for index in kept for edge in spans[index])
+        outer = [edge for edge, count in ends.items() if count == 1]
+        return tuple(zip(outer[::2], outer[1::2], strict=True))
 
     def _alike(self, quote: Quote) -> list[_Match]:
         """The best match in each place where a piece of the passage or a context turns up."""
@@ -174,9 +244,9 @@ class Finder:
             span,
         )
 
-    def _occurrences(self, needle: str) -> Iterator[int]:
-        at = -1
-        while (at := self.text.find(needle, at + 1)) >= 0:
+    def _occurrences(self, needle: str, start: int = 0, end: int | None = None) -> Iterator[int]:
+        at = start - 1
+        while (at := self.text.find(needle, at + 1, end)) >= 0:
             yield at
 
 

@@ -10,6 +10,7 @@ from aligner.core.document import Document, Pair, Version
 from aligner.core.errors import InputError, UsageError
 from aligner.core.groups import Groups
 from aligner.core.locations import bare, below, folder_of, inside, join, real
+from aligner.corrections.mending import mend_document
 from aligner.settings.sections import Reading
 from aligner.text.bundle import Bundle, gather, gather_file
 from aligner.text.documents import read_document
@@ -111,7 +112,11 @@ class Originals:
 
     def _anchor(self, texts: Sequence[_Text]) -> None:
         try:
-            anchored = add_anchors([(gather(v, self._root), how) for v, how in texts], self._root)
+            anchored = add_anchors(
+                [(gather(version, self._root), how) for version, how in texts],
+                self._root,
+                lambda number, document: mend_document(document, texts[number][0].mends),
+            )
         except InputError as error:
             # A broken version must not hold up those that only share a file with it.
             sound = [text for text in texts if self._is_readable(text)]

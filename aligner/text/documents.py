@@ -86,6 +86,7 @@ def _assemble(
     splitter = Splitter(primary_language(language), reading.abbreviations, text)
     places = Places(layout, files, paragraphs[0])
     sentences: list[Sentence] = []
+    turns: list[Sentence] = []
     for number, paragraph in enumerate(paragraphs):
         block = paragraph.block
         for passage, offset in zip(block.passages, paragraph.starts, strict=True):
@@ -95,11 +96,11 @@ def _assemble(
             if reading.unit == "clause" and not block.heading:
                 spans = [clause for span in spans for clause in split_clauses(passage.text, *span)]
                 passage = passage._replace(line=None)
-            sentences += [
-                places.sentence(paragraph, number, passage, offset + start, offset + end)
-                for start, end in spans
-            ]
-    return Document(name, text, tuple(sentences), language)
+            for start, end in spans:
+                sentence = places.sentence(paragraph, number, passage, offset + start, offset + end)
+                sentences.append(sentence)
+                turns += places.turns(paragraph, passage, sentence)
+    return Document(name, text, tuple(sentences), language, turns=tuple(turns))
 
 
 def _check_lengths(text: str, spans: Iterable[Span], name: str) -> None:

@@ -119,6 +119,39 @@ def test_survives_a_finer_splitter(quote, seed):
         assert found(made, [part for _, part in parts]) == expected
 
 
+def in_format_1(made):
+    quotes = [msgspec.structs.replace(q, text=q.text.replace("\n", " ")) for q in made.source]
+    return Correction(tuple(quotes), made.target)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_merged_link_neither_shrinks_nor_swallows(quote, seed):
+    rng = random.Random(seed)
+    old = prose(rng)
+    runs = [range(n, n + rng.choice([2, 3])) for n in range(len(old) - 2)]
+    for run, made in zip(runs, quote(old, *runs), strict=True):
+        made = in_format_1(made) if seed % 2 else made
+        for index in run:
+            assert found(made, old[:index] + old[index + 1 :]) is None
+            assert found(made, [*old[:index], sentence(rng), *old[index + 1 :]]) is None
+        at, new = rng.choice(run[1:]), [sentence(rng) for _ in range(rng.randint(1, 4))]
+        # A repeated passage with one context cannot be told from a variant, and is reported.
+        enclosed = None not in (made.source[0].before, made.source[0].after)
+        own = tuple(n + len(new) * (n >= at) for n in run)
+        assert found(made, old[:at] + new + old[at:]) in ([own] if enclosed else [own, None])
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_survives_a_typo_mended_together_with_a_paragraph_added_beside_it(quote, seed):
+    rng = random.Random(seed)
+    old = [text.replace("Yes.", "Yes, it is.") for text in prose(rng)]
+    for index, made in enumerate(quote(old, *([n] for n in range(len(old))))):
+        above, below = ([sentence(rng) for _ in range(rng.randrange(5))] for _ in range(2))
+        new = [*old[:index], *above, misspell(rng, old[index]), *below, *old[index + 1 :]]
+        assert found(made, new) == (index + len(above),)
+        assert found(made, [*old[:index], *above, *below, *old[index + 1 :]]) is None
+
+
 def test_a_stanza_is_not_mistaken_for_its_variant(quote):
     def stanza(who):
         return [

@@ -1,7 +1,7 @@
 """Says how a scholar would cite a place: "1.7.19", "II, p. 16", "Introduction ¶ 3"."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
@@ -48,7 +48,7 @@ class Citations:
         # Volumes may each have a first chapter.
         self._ambiguous = {cited for cited, some in files.items() if len(some) > 1}
         cited_by = (self._timelines[kind] for kind in ("page", "line", "citation", "paragraph"))
-        self._changes = sorted(at for timeline in (sections, *cited_by) for at in timeline.offsets)
+        self._changes = sorted({at for one in (sections, *cited_by) for at in one.offsets})
         self._latest: tuple[object, Place] = None, Place()
 
     def place(self, paragraph: Paragraph, offset: int) -> Place:
@@ -56,6 +56,9 @@ class Citations:
         if (stretch := (paragraph, bisect_right(self._changes, offset))) != self._latest[0]:
             self._latest = stretch, self._find(paragraph, offset)
         return self._latest[1]
+
+    def changes_within(self, start: int, end: int) -> list[int]:
+        return self._changes[bisect_right(self._changes, start) : bisect_left(self._changes, end)]
 
     def _find(self, paragraph: Paragraph, offset: int) -> Place:
         path = self._sections.at(offset) or ()

@@ -63,6 +63,12 @@ class Places:
             self._emphasis(start, end, role),
         )
 
+    def turns(self, paragraph: Paragraph, passage: Passage, whole: Sentence) -> list[Sentence]:
+        """As in `Document.turns`."""
+        start, end = whole.start + self._origin, whole.end + self._origin
+        changes = self._citations.changes_within(start, end)
+        return [self.sentence(paragraph, whole.paragraph, passage, at, end) for at in changes]
+
     def _find_roles(self, paragraphs: list[Paragraph]) -> None:
         """In one file: from its markup, and then from its shape."""
         for paragraph in paragraphs:

@@ -55,12 +55,20 @@ class Anchored(NamedTuple):
     ranges: list[list[Range]]
 
 
-def add_anchors(texts: Sequence[tuple[Bundle, Reading]], root: str | None = None) -> Anchored:
-    """Several versions may be read from one file, which then gets the anchors of them all."""
+def add_anchors(
+    texts: Sequence[tuple[Bundle, Reading]],
+    root: str | None = None,
+    mend: Callable[[int, Document], Document] = lambda number, document: document,
+) -> Anchored:
+    """Several versions may be read from one file, which then gets the anchors of them all.
+
+    `mend` may give the text of that number other sentence ends.
+    """
     edition = _Edition(root)
     documents, ranges = [], []
-    for bundle, reading in texts:
+    for number, (bundle, reading) in enumerate(texts):
         document, layout = read_with_layout(bundle, reading, edition.read)
+        document = mend(number, document)
         documents.append(document)
         ranges.append(list(edition.anchor(document, layout, bundle)))
     return Anchored(edition.files(), documents, ranges)
