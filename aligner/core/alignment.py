@@ -1,5 +1,6 @@
 """The result for one pair."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
     from aligner.core.words import Words
 
 Span = tuple[int, int]
+_Numbers = Sequence[int] | Mapping[int, int]
 
 
 class Link(NamedTuple):
@@ -55,6 +57,13 @@ class Link(NamedTuple):
         """Each of its sentences as an unmatched one, with the same score."""
         cut = [Link((index,), (), self.score) for index in self.source]
         return cut + [Link((), (index,), self.score) for index in self.target]
+
+    def renumbered(self, source: _Numbers, target: _Numbers) -> "Link":
+        """Each side gives the new index of a sentence by its old one."""
+        return self._replace(
+            source=tuple(source[i] for i in self.source),
+            target=tuple(target[j] for j in self.target),
+        )
 
     def mirrored(self) -> "Link":
         return self._replace(

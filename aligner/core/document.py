@@ -2,8 +2,8 @@
 
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -70,6 +70,12 @@ class Document:
         """These sentences, joined as their script joins sentences."""
         texts = [text for index in indices if (text := self.texts[index])]
         return "".join([*(text + self.space_after(text) for text in texts[:-1]), *texts[-1:]])
+
+    def only(self, kept: Sequence[int]) -> "Document":
+        """The same text, with these of its sentences."""
+        if len(kept) == len(self):
+            return self
+        return replace(self, sentences=tuple(self.sentences[index] for index in kept))
 
     def part_of(self, sentence: Sentence, start: int, end: int) -> Sentence:
         """Cited by the page and line on which the part starts."""

@@ -1,6 +1,6 @@
 """Align two documents."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from aligner.core.alignment import Alignment, Link
@@ -16,8 +16,6 @@ from aligner.pipeline.windowed import align_in_windows
 from aligner.pipeline.words import with_words
 from aligner.scorers.protocols import Scorers
 from aligner.settings.recipe import Recipe
-
-_Numbers = Sequence[int] | Mapping[int, int]
 
 
 def align_documents(
@@ -47,7 +45,7 @@ def align_around(
     """Keep these links and find the rest; with `unaided`, also what is found without them."""
     # A blank cell of a list keeps its number, and has no counterpart.
     filled = [[i for i, text in enumerate(side.texts) if text] for side in (source, target)]
-    ours, theirs = map(_only, (source, target), filled)
+    ours, theirs = map(Document.only, (source, target), filled)
     empty = [tuple(i for i, text in enumerate(side.texts) if not text) for side in (source, target)]
     blanks = Link(empty[0], empty[1]).undone()
 
@@ -61,10 +59,10 @@ def align_around(
         return review(ours, theirs, links, recipe, scorers), related
 
     def finished(links: list[Link]) -> tuple[Link, ...]:
-        return arrange([_renumbered(link, *filled) for link in links] + blanks if blanks else links)
+        return arrange([link.renumbered(*filled) for link in links] + blanks if blanks else links)
 
     numbers = [{index: number for number, index in enumerate(kept)} for kept in filled]
-    links, related = links_around([_renumbered(link, *numbers) for link in pinned])
+    links, related = links_around([link.renumbered(*numbers) for link in pinned])
     links, wording = with_words(*texts, links, recipe)
     return Alignment(
         source,
@@ -75,16 +73,4 @@ def align_around(
         unaided=finished(links_around([])[0]) if unaided else (),
         related=related,
         wording=wording,
-    )
-
-
-def _only(document: Document, kept: Sequence[int]) -> Document:
-    if len(kept) == len(document):
-        return document
-    return replace(document, sentences=tuple(document.sentences[index] for index in kept))
-
-
-def _renumbered(link: Link, source: _Numbers, target: _Numbers) -> Link:
-    return link._replace(
-        source=tuple(source[i] for i in link.source), target=tuple(target[j] for j in link.target)
     )
