@@ -6,7 +6,7 @@ from aligner.core.alignment import Alignment, Link
 from aligner.core.document import PARATEXT, Role
 
 # From this degree of change, a link counts as rewritten.
-REWRITTEN = 0.3
+REWRITTEN = 0.2
 
 # The fields of `Link`, and columns of `links`, that say what changed in its words.
 KINDS_OF_CHANGE = (

@@ -11,20 +11,29 @@ from aligner.core.words import Words
 from aligner.words.cutting import Text, spans_in_document
 from aligner.words.features import word_features
 from aligner.words.kinds.names import changed_names
-from aligner.words.kinds.negation import changed_negations
-from aligner.words.kinds.numbers import compare_numbers
-from aligner.words.kinds.spelling import in_order, same_words, spelling_keys
+from aligner.words.kinds.negation import (
+    changed_across_languages,
+    changed_in_one_language,
+    find_negations,
+)
+from aligner.words.kinds.negation_features import negation_features
+from aligner.words.kinds.numbers import changed_numbers, find_numbers, rewritten_numbers
+from aligner.words.kinds.spelling import in_order, same_words
 from aligner.words.matching import grid
 from aligner.words.matching.partners import Partners, find_partners
 from aligner.words.matching.vectors import word_vectors
-from aligner.words.network import WordModel
+from aligner.words.network import WordModel, probe
 from aligner.words.pair import WordPair
 from aligner.words.summary import Findings, described_links, undescribed_links
 
 # Below the first probability a difference is 0, and from the second on the word is marked.
-NEGLIGIBLE, MARKED = 0.12, 0.25
+NEGLIGIBLE, MARKED = 0.15, 0.25
+# Words in capitals look unlike their translations, so a difference there counts for this much.
+_IN_CAPITALS = 0.35
 # The least difference of a changed number, name or negation.
 _PLAIN_CHANGE = 0.9
+# The probability from which a negation counts as changed.
+_NEGATED = 0.45
 # Within one language, a partner of the first similarity is no help, and of the second a synonym.
 _UNLIKE, _SYNONYM = 0.3, 0.9
 # The mean similarity is over 0.4 in free translations, and under 0.25 in unknown languages.
@@ -43,20 +52,24 @@ def compare_words(
     pair = WordPair((source, target), links, model.unknown if model else -1)
     if not len(pair) or not (model or pair.one_language):
         return Compared(undescribed_links(pair), None)
-    vectors, keys = word_vectors(pair), spelling_keys(pair)
-    partners = find_partners(pair, vectors, keys)
-    same = same_words(pair, partners, keys)
-    name: Array | None
+    vectors = word_vectors(pair)
+    partners = find_partners(pair, vectors)
+    same = same_words(pair, partners)
+    if model and not pair.one_language and not readable(pair, partners):
+        return Compared(undescribed_links(pair), None)
+    name, negative = (
+        probe(model.arrays["probes"], vectors.units) if model else (None, np.zeros(len(pair)))
+    )
+    negations = find_negations(pair, negative)
     if model and not pair.one_language:
-        if not readable(pair, partners):
-            return Compared(undescribed_links(pair), None)
-        difference, name, negative = model.read(
-            word_features(pair, vectors, partners), vectors.units
-        )
+        difference = model.differences(word_features(pair, vectors, partners), vectors.units)
+        difference[pair.in_capitals] *= _IN_CAPITALS
+        lacking = model.changed_negations(negation_features(pair, partners, negations))
+        negated = changed_across_languages(pair, partners, negations, lacking > _NEGATED)
     else:
         difference = _within_one_language(partners, same)
-        name, negative = model.probe(vectors.units) if model else (None, np.zeros(len(pair)))
-    findings = _findings(pair, partners, same, difference, name, negative)
+        negated = changed_in_one_language(pair, partners, negations, same)
+    findings = _findings(pair, partners, same, difference, name, negated)
     spans = np.hstack(list(map(spans_in_document, pair.texts, pair.cuts)))
     ours, theirs = (_words(pair, side, spans, partners, findings) for side in (0, 1))
     return Compared(described_links(pair, findings, spans), (ours, theirs))
@@ -69,7 +82,7 @@ def readable(pair: WordPair, partners: Partners) -> bool:
 
 
 def _within_one_language(partners: Partners, same: Array) -> Array:
-    similarity = partners.notes[:, grid.BEST] * partners.any(slice(None))
+    similarity = partners.notes[:, grid.BEST] * partners.linked
     return np.interp(similarity, [_UNLIKE, _SYNONYM], [1, MARKED]) * ~same
 
 
@@ -79,15 +92,15 @@ def _findings(
     same: Array,
     difference: Array,
     name: Array | None,
-    negative: Array,
+    negations: Array,
 ) -> Findings:
     marked = difference >= MARKED
-    numbers, kept = compare_numbers(pair, partners, marked)
-    same = same | (kept & pair.one_language)
+    found = find_numbers(pair)
+    if pair.one_language:
+        same = same | rewritten_numbers(pair, found, same)
+    numbers = changed_numbers(pair, partners, found, marked)
     names = changed_names(pair, partners, same, marked, name) & ~numbers
-    negations = changed_negations(pair, partners, same, negative)
-    respelt = ~pair.any_by_passage(pair.lexical & ~same).reshape(-1, 2).any(axis=1)
-    respelt &= in_order(pair, partners, same)
+    respelt = ~pair.any_by_link(pair.lexical & ~same) & in_order(pair, partners, same)
 
     settled = (respelt | pair.same_reading)[pair.link] & pair.matched | (same & pair.one_language)
     numbers, names, negations = (found & ~settled for found in (numbers, names, negations))

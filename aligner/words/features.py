@@ -16,12 +16,11 @@ _LOOSE, _AT_ONCE, _REACH = 0.5, 64, 96
 
 
 def word_features(pair: WordPair, vectors: WordVectors, partners: Partners) -> dict[str, Array]:
-    counts = np.bincount(partners.words, minlength=len(pair))
     return {
         **_of_the_word(pair, vectors),
-        **_of_its_match(pair, partners, counts),
+        **_of_its_match(pair, partners),
         **_of_its_type(pair, partners),
-        **_of_its_gap(pair, partners, counts > 0),
+        **_of_its_gap(pair, partners),
         **_of_its_link(pair, partners),
         **_of_other_links(pair, vectors, partners),
     }
@@ -43,7 +42,7 @@ def _of_the_word(pair: WordPair, vectors: WordVectors) -> dict[str, Array]:
     }
 
 
-def _of_its_match(pair: WordPair, partners: Partners, counts: Array) -> dict[str, Array]:
+def _of_its_match(pair: WordPair, partners: Partners) -> dict[str, Array]:
     notes, nearest = partners.notes, partners.nearest
     found = nearest != np.arange(len(pair))
     kinds, kind = np.unique(pair.form * len(pair.forms) + pair.form[nearest], return_inverse=True)
@@ -56,8 +55,8 @@ def _of_its_match(pair: WordPair, partners: Partners, counts: Array) -> dict[str
         "share": notes[:, grid.SHARE],
         "support": notes[:, grid.SUPPORT],
         "leans": notes[:, grid.LEANS],
-        "linked": counts > 0,
-        "several": counts > 1,
+        "linked": partners.linked,
+        "several": np.bincount(partners.words, minlength=len(pair)) > 1,
         "mutual": found & (nearest[nearest] == np.arange(len(pair))),
         "their_best": notes[nearest, grid.BEST],
         "alike": alike,
@@ -69,7 +68,7 @@ def _of_its_match(pair: WordPair, partners: Partners, counts: Array) -> dict[str
 
 def _of_its_type(pair: WordPair, partners: Partners) -> dict[str, Array]:
     """How the same word fares elsewhere in the text: some never have a partner."""
-    others = np.bincount(pair.type)[pair.type] - 1
+    others = pair.occurrences - 1
     size = np.bincount(pair.side)[pair.side]
     linked = np.bincount(pair.type, pair.matched)[pair.type] - pair.matched
 
@@ -85,9 +84,9 @@ def _of_its_type(pair: WordPair, partners: Partners) -> dict[str, Array]:
     }
 
 
-def _of_its_gap(pair: WordPair, partners: Partners, linked: Array) -> dict[str, Array]:
+def _of_its_gap(pair: WordPair, partners: Partners) -> dict[str, Array]:
     """The unlinked words around it, and those between its linked neighbours' partners."""
-    places = np.arange(len(pair))
+    places, linked = np.arange(len(pair)), partners.linked
     before = np.maximum.accumulate(np.where(linked, places, 0))
     after = np.minimum.accumulate(np.where(linked, places, len(pair) - 1)[::-1])[::-1]
     opposite = partners.nearest[after] - partners.nearest[before]
@@ -110,8 +109,6 @@ def _of_its_link(pair: WordPair, partners: Partners) -> dict[str, Array]:
     lengths = pair.sum_by_passage(pair.letters) + 10
     totals = np.bincount(pair.side, pair.letters * pair.matched, 2) + 200
     ratio = np.log(lengths[ours] / lengths[theirs] * (totals[::-1] / totals)[pair.side])
-    # Drawn towards what is usual, or a lone link would be its own yardstick.
-    usual = (best.sum() + 0.72 * 100) / (counted.sum() + 100)
     return {
         "matched": pair.matched,
         "size": np.log(pair.sizes[ours].clip(1, 100)),
@@ -120,7 +117,7 @@ def _of_its_link(pair: WordPair, partners: Partners) -> dict[str, Array]:
         "their_link_best": means[theirs],
         "link_share": shares[ours],
         "their_link_share": shares[theirs],
-        "pair_best": np.full(len(pair), usual),
+        "pair_best": np.full(len(pair), partners.usual),
     }
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from aligner.core.encodings import Array
 from aligner.core.files import write_file
+from aligner.decoders.fitted.network import Network
 from aligner.words.matching.vectors import UNIT
 
 FOLDER = Path(__file__).parent / "shipped_weights"
@@ -19,35 +20,38 @@ MARGIN = sum(STEPS)
 _ROWS_AT_ONCE = 2048
 
 
-class Reading(NamedTuple):
-    """Probabilities, a row a word."""
-
-    differs: Array
-    name: Array
-    negative: Array
-
-
 class WordModel(NamedTuple):
     # The id of the encoder's token for what it cannot read.
     unknown: int
     features: tuple[str, ...]
     arrays: Mapping[str, Array]
 
-    def read(self, features: Mapping[str, Array], units: Array) -> Reading:
-        count = len(units)
-        odds = np.empty(count, np.float32)
-        for first in range(0, count, _ROWS_AT_ONCE):
-            rows = np.arange(first - MARGIN, min(first + _ROWS_AT_ONCE, count) + MARGIN)
-            inputs = inputs_at(rows, [features[name] for name in self.features], units)
-            odds[first : first + _ROWS_AT_ONCE] = log_odds(self.arrays, *inputs)
-        return Reading(_sigmoid(odds), *self.probe(units))
+    def differences(self, features: Mapping[str, Array], units: Array) -> Array:
+        """How likely a reader would say of each word that it differs."""
+        odds, columns = np.empty(len(units), np.float32), [features[name] for name in self.features]
+        for first in range(0, len(odds), _ROWS_AT_ONCE):
+            rows = np.arange(first - MARGIN, min(first + _ROWS_AT_ONCE, len(odds)) + MARGIN)
+            odds[first : first + _ROWS_AT_ONCE] = log_odds(
+                self.arrays, *inputs_at(rows, columns, units)
+            )
+        return _sigmoid(odds)
 
-    def probe(self, units: Array) -> Array:
-        """How likely each word is a name, and a negation, by its vector alone. Two rows."""
-        parts = np.split(units, range(_ROWS_AT_ONCE, len(units), _ROWS_AT_ONCE))
-        matrix = self.arrays["probes"]
-        odds = np.concatenate([part.astype(np.float32) @ matrix[:-1] for part in parts])
-        return _sigmoid(odds / UNIT + matrix[-1]).T
+    def changed_negations(self, features: Array) -> Array:
+        """How likely each negation is one that the other side lacks."""
+        matrices, biases = (
+            tuple(
+                array for name, array in self.arrays.items() if name.startswith(f"negation.{part}")
+            )
+            for part in Network._fields
+        )
+        return Network(matrices, biases).probabilities(features)
+
+
+def probe(probes: Array, units: Array) -> Array:
+    """How likely each word is a name, and a negation, by its vector alone. Two rows."""
+    parts = np.split(units, range(_ROWS_AT_ONCE, len(units), _ROWS_AT_ONCE))
+    odds = np.concatenate([part.astype(np.float32) @ probes[:-1] for part in parts])
+    return _sigmoid(odds / UNIT + probes[-1]).T
 
 
 def inputs_at(rows: Array, features: list[Array], units: Array) -> tuple[Array, Array]:

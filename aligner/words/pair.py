@@ -1,7 +1,7 @@
 """The words of both texts in one list, the source's first, with what their letters say."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from typing import Any
 
@@ -13,13 +13,16 @@ from aligner.core.encodings import Array
 from aligner.text.language import primary_language
 from aligner.text.language_model import identifier
 from aligner.words.cutting import Text, cut_words
+from aligner.words.kinds.orthography import has_rules, spelling_key
 
+_LEXICAL = regex.compile(r"[\p{L}\p{N}\p{Sc}\p{So}%‰&§+−=±×÷≤≥]")
 _IDEOGRAPH = regex.compile(r"\p{Han}")
 # Texts are in one language if their links share this much of their words: where the codes agree,
 # where they say nothing, and where they differ.
 _SHARED_IN_ONE, _SHARED, _SHARED_IN_TWO = 0.15, 0.4, 0.7
 # In words. The language of a shorter text is a guess, and further guesses this likely count too.
 _SHORT_TEXT, _LIKELY = 40, 0.03
+_LETTERS_A_WORD = 6
 _WIDESPREAD = {"ar", "de", "en", "es", "fr", "it", "ja", "pt", "ru", "zh"}
 
 
@@ -67,8 +70,12 @@ class WordPair:
     def sum_by_passage(self, values: Array) -> Array:
         return np.bincount(self.passage, values, len(self.sizes))
 
-    def any_by_passage(self, holds: Array) -> Array:
-        return np.bincount(self.passage[holds], minlength=len(self.sizes)) > 0
+    def any_by_passage(self, words: Array) -> Array:
+        """Whether each has one of these words, which a mask or their numbers give."""
+        return np.bincount(self.passage[words], minlength=len(self.sizes)) > 0
+
+    def any_by_link(self, words: Array) -> Array:
+        return np.bincount(self.link[words], minlength=len(self.links)) > 0
 
     @cached_property
     def languages(self) -> list[tuple[str, ...]]:
@@ -96,8 +103,8 @@ class WordPair:
 
     @cached_property
     def lexical(self) -> Array:
-        """Whether it is a word proper, and no punctuation mark."""
-        return self.each(lambda form: form[0].isalnum())
+        """Whether it is a word proper or a symbol such as €, and no punctuation mark."""
+        return self.each(lambda form: bool(_LEXICAL.match(form)))
 
     @cached_property
     def digits(self) -> Array:
@@ -106,6 +113,15 @@ class WordPair:
     @cached_property
     def capitalised(self) -> Array:
         return self.each(lambda form: form[0].isupper())
+
+    @cached_property
+    def in_capitals(self) -> Array:
+        """Whether a side of its link is all in capitals, which encoders cut into mere letters."""
+        upper = self.any_by_passage(self.each(lambda form: len(form) > 1 and form.isupper()))
+        other = self.any_by_passage(
+            self.each(lambda form: form[0].isalpha() and not form.isupper())
+        )
+        return self.any_by_link((upper & ~other)[self.passage])[self.link] & self.matched
 
     @cached_property
     def letters(self) -> Array:
@@ -127,19 +143,45 @@ class WordPair:
         return 2 * self.caseless + self.side
 
     @cached_property
+    def occurrences(self) -> Array:
+        """How often its text has the word."""
+        return np.bincount(self.type)[self.type]
+
+    @cached_property
     def opens(self) -> Array:
         """Whether it begins its sentence."""
         return np.diff(self.sentence, prepend=-1) != 0
+
+    @cached_property
+    def spelling(self) -> str | None:
+        """The language whose rules of spelling apply, if both texts are in one."""
+        ours, theirs = self.languages
+        return next(
+            filter(has_rules, [*(one for one in ours if one in theirs), *ours, *theirs]), None
+        )
+
+    @cached_property
+    def _spelt(self) -> Array:
+        return self.classes(partial(spelling_key, language=self.spelling))
+
+    @property
+    def keys(self) -> Array:
+        """A number a word, the same for spellings of one word."""
+        return self._spelt if self.one_language else self.caseless
 
     @cached_property
     def one_language(self) -> bool:
         """By their words as much as by their codes, which for short texts are often wrong."""
         first, second = (primary_language(text.document.language) for text in self.texts)
         long = min(self.middle, len(self) - self.middle) > _SHORT_TEXT
-        least = _SHARED if not (first and second) else _SHARED_IN_TWO if long else _SHARED
-        least = _SHARED_IN_ONE if first and first == second else least
+        if first and first == second:
+            least, keys = _SHARED_IN_ONE, self._spelt
+        elif first and second and long:
+            least, keys = _SHARED_IN_TWO, self.caseless
+        else:
+            least, keys = _SHARED, self._spelt
         telling = self.matched & self.lexical & ~self.digits & ~(self.capitalised & ~self.opens)
-        codes = self.link * len(self.forms) + self.caseless
+        codes = self.link * len(self.forms) + keys
         ours, theirs = (np.unique(codes[side][telling[side]]) for side in self.sides)
         shared = len(np.intersect1d(ours, theirs, assume_unique=True))
         return shared >= least * max(min(len(ours), len(theirs)), 1)
@@ -153,11 +195,12 @@ def numbered(items: Sequence[str]) -> tuple[list[str], Array]:
 
 def likely_languages(code: str | None, text: str) -> tuple[str, ...]:
     given = primary_language(code)
-    if given and len(text) > 6 * _SHORT_TEXT:
+    short = len(text) <= _SHORT_TEXT * _LETTERS_A_WORD
+    if given and not short:
         return (given,)
     ranked = identifier().rank(text[:4000])
     guesses = [language for language, probability in ranked[:3] if probability > _LIKELY]
-    if not given:
+    if short and not given:
         # A few words look like any language, so those that have most texts get their chance.
         guesses += [language for language, _ in ranked if language in _WIDESPREAD][:2]
     return tuple(dict.fromkeys(filter(None, [given, *guesses])))

@@ -13,6 +13,8 @@ from aligner.words.pair import WordPair
 _LEAST_CHANGE = 0.01
 # A link counts as longer by this many unchanged letters, since a word or two are weak evidence.
 _BENEFIT_OF_DOUBT = 12
+# Across languages, words count as added or dropped where the marked ones' differences sum to this.
+_ENOUGH = 0.6
 
 
 class Findings(NamedTuple):
@@ -33,12 +35,15 @@ def described_links(pair: WordPair, found: Findings, spans: Array) -> list[Link]
     )
     change = np.maximum(changed / (whole + _BENEFIT_OF_DOUBT), _LEAST_CHANGE) * ~pair.same_reading
     plain = found.numbers, found.names, found.negations
-    others = pair.any_by_passage(found.marked & pair.lexical & ~np.any(plain, axis=0))
+    others = pair.sum_by_passage(
+        found.difference * (found.marked & pair.lexical & ~np.any(plain, axis=0))
+    )
+    others = others > (0 if pair.one_language else _ENOUGH)
     kinds = np.array(
         [
             others[1::2],
             others[::2],
-            *(pair.any_by_passage(words).reshape(-1, 2).any(axis=1) for words in plain),
+            *map(pair.any_by_link, plain),
             found.respelt & ~pair.same_reading,
         ]
     )

@@ -14,7 +14,9 @@ from aligner.scorers.protocols import Scorers
 from aligner.settings.recipe import Recipe
 from aligner.text.documents import from_sentences
 from aligner.training.data import Gold, passages
-from aligner.training.words.labels import UNKNOWN, Labelled, unknown_token
+from aligner.training.words.labels import NEGATED, UNKNOWN, Labelled, unknown_token
+from aligner.words.kinds.negation import find_negations
+from aligner.words.matching import grid
 from aligner.words.matching.partners import Partners, find_partners
 from aligner.words.matching.vectors import word_vectors
 from aligner.words.pair import WordPair
@@ -25,9 +27,15 @@ _BEADS_A_SET = 1300
 # Beads in a pair, so that the model meets a lone sentence as well as a chapter.
 _SIZES = (1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 3, 5, 12, 30, 100)
 # The shares of beads that are edited, cut down to a heading, and left without a counterpart.
-_EDITED, _HEADINGS, _UNMATCHED = 0.45, 0.2, 0.02
+_EDITED, _HEADINGS, _UNMATCHED = 0.6, 0.25, 0.02
 # Sides whose lengths differ more than this, for their texts, have differences that nobody labelled.
 _FAITHFUL = 1.3
+# So may a word whose best match has less than this share of the usual similarity.
+_STRAY = 0.4
+# A longer one has a verb in it.
+_LONGEST_NEGATOR = 6
+# How often a set is gone through for negations. These two are small.
+_NEGATED_ROUNDS = {"transread": 4, "textberg": 2}
 
 
 class Passage(NamedTuple):
@@ -38,7 +46,7 @@ class Passage(NamedTuple):
     def cut(self, start: int, end: int | None) -> "Passage":
         return Passage(self.text[start:end], self.labels[start:end])
 
-    def spliced(self, start: int, end: int, new: str) -> "Passage":
+    def spliced(self, start: int, end: int, new: str, label: int = 1) -> "Passage":
         """With `new`, which differs, in place of a stretch."""
         spaced = " " in self.text.strip() and self.text.count(" ") > len(self.text) / 20
         head = self.cut(0, len(self.text[:start].rstrip()))
@@ -47,7 +55,7 @@ class Passage(NamedTuple):
         middle = (
             before + new + " " * (spaced and bool(head.text or new) and tail.text[:1].isalnum())
         )
-        labels = np.concatenate([head.labels, np.ones(len(middle), np.int8), tail.labels])
+        labels = np.concatenate([head.labels, np.full(len(middle), label, np.int8), tail.labels])
         return Passage(head.text + middle + tail.text, labels)
 
 
@@ -63,12 +71,15 @@ def edited_pairs(gold: Sequence[Gold], recipe: Recipe, scorers: Scorers) -> list
         target = from_sentences([theirs.passage(link.target) for link in matched])
         links = [Link((n,), (n,)) for n in range(len(matched))]
         pair = WordPair(texts_of(source, target, recipe, scorers), links, unknown_token(recipe))
-        editor = _Editor(pair, find_partners(pair, word_vectors(pair), pair.caseless), rng)
+        editor = _Editor(pair, find_partners(pair, word_vectors(pair)), rng)
         beads = [bead for link in range(len(links)) for bead in editor.beads(link)]
         while beads:
             size = rng.choice(_SIZES)
             pairs.append(_labelled(beads[:size], (source.language, target.language), rng))
             del beads[:size]
+        for _ in range(_NEGATED_ROUNDS.get(item.set, 1)):
+            negated = [editor.negated(link) for link in range(len(links))]
+            pairs.append(_labelled(negated, (source.language, target.language), rng))
     return pairs
 
 
@@ -77,7 +88,7 @@ class _Editor:
 
     def __init__(self, pair: WordPair, partners: Partners, rng: random.Random) -> None:
         self.pair, self.partners, self.rng = pair, partners, rng
-        self.linked = partners.any(slice(None))
+        self.linked = partners.linked
         self.texts = [text.folded for text in pair.texts]
         self.start, self.end = np.hstack(
             [np.stack([cut.start, cut.end]) - cut.origins[cut.sentence] for cut in pair.cuts]
@@ -85,12 +96,51 @@ class _Editor:
         lengths = np.log([[len(text) + 10 for text in side] for side in self.texts])
         ratios = lengths[0] - lengths[1]
         self.faithful = abs(ratios - np.median(ratios)) < np.log(_FAITHFUL)
+        best = partners.notes[:, grid.BEST]
+        self.stray = ~self.linked & (pair.letters > 3) & (best < _STRAY * np.median(best))
+        self.negations = find_negations(pair, np.zeros(len(pair)))
+
+    def negated(self, link: int) -> Bead:
+        """Often with a negation taken out, or put in where the text has one elsewhere."""
+        pair, negations, rng, side = self.pair, self.negations, self.rng, self.rng.randrange(2)
+        bead = [
+            Passage(texts[link], np.full(len(texts[link]), UNKNOWN, np.int8))
+            for texts in self.texts
+        ]
+        groups = negations.group[pair.passage[negations.words] == 2 * link + side].tolist()
+        if groups and rng.random() < 0.8:
+            words = negations.words[negations.group == rng.choice(groups)]
+            answers = self.partners.others[np.isin(self.partners.words, words)]
+            answers = answers[negations.plain[answers]]
+            if len(answers) and pair.letters[words].max() <= _LONGEST_NEGATOR:
+                for word in words[::-1]:
+                    bead[side] = bead[side].spliced(self.start[word], self.end[word], "")
+                for word in answers:
+                    bead[1 - side].labels[self.start[word] : self.end[word]] = NEGATED
+        elif rng.random() < 0.6:
+            alone = np.bincount(negations.group)[negations.group] == 1
+            models = negations.words[alone & (pair.letters[negations.words] <= _LONGEST_NEGATOR)]
+            places = [
+                (word, model)
+                for word in pair.words_of(2 * link + side)
+                if pair.lexical[word] and not negations.possible[word : word + 3].any()
+                for model in models[pair.type[models - 1] == pair.type[word]]
+            ]
+            if places:
+                word, model = rng.choice(places)
+                end = self.end[word]
+                bead[side] = bead[side].spliced(end, end, pair.words[model], NEGATED)
+        return (bead[0], bead[1]) if bead[side].text else self.negated(link)
 
     def beads(self, link: int) -> Iterator[Bead]:
         rng, label = self.rng, 0 if self.faithful[link] else UNKNOWN
         bead = [
             Passage(side[link], np.full(len(side[link]), label, np.int8)) for side in self.texts
         ]
+        for side in (0, 1):
+            words = self.pair.words_of(2 * link + side)
+            for word in words[self.stray[words]]:
+                bead[side].labels[self.start[word] : self.end[word]] = UNKNOWN
         side = rng.randrange(2)
         if rng.random() < _HEADINGS:
             yield from self._heading(link, side)
@@ -101,7 +151,7 @@ class _Editor:
 
     def _edited(self, link: int, side: int, ours: Passage, theirs: Passage) -> Bead:
         rng = self.rng
-        kind = rng.choice(["drop", "drop", "add", "replace", "replace"])
+        kind = rng.choice(["drop", "drop", "add", "replace"])
         size = rng.choice([1, 1, 1, 2, 3] if kind == "replace" else [1, 2, 3, 4, 5, 7, 10])
         words = self._stretch(2 * link + side, size)
         if not len(words):

@@ -1,7 +1,6 @@
-"""Train the word network, and the probes for names and negations."""
+"""Train the word network, the probes for names and negations, and the judge of negations."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -11,33 +10,21 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 from aligner.core.encodings import Array
 from aligner.scorers.protocols import Scorers
 from aligner.settings.recipe import Recipe
-from aligner.training.networks import descend, one_thread
-from aligner.training.words.labels import UNKNOWN, Labelled, unknown_token
-from aligner.words.features import word_features
-from aligner.words.kinds.names import written_as_names
-from aligner.words.kinds.negation import listed_negations
-from aligner.words.matching.partners import find_partners
-from aligner.words.matching.vectors import UNIT, word_vectors
-from aligner.words.network import MARGIN, STEPS, WordModel, inputs_at, log_odds
+from aligner.training.networks import descend, one_thread, train_classifier
+from aligner.training.words.labels import NEGATED, UNKNOWN, Labelled, unknown_token
+from aligner.training.words.samples import Sample, sample_of
+from aligner.words.compare import readable
+from aligner.words.kinds.negation import find_negations
+from aligner.words.kinds.negation_features import negation_features
+from aligner.words.matching.vectors import UNIT
+from aligner.words.network import MARGIN, STEPS, WordModel, log_odds, probe
 
 _WIDTH, _MEANINGS = 32, 8
 _EPOCHS, _WORDS_A_BATCH, _RATE = 8, 1500, 1e-2
 # In standard deviations of each feature.
 _INPUT_NOISE = 0.1
 # An edited pair's labels are less sure than people's.
-_EDITED_WEIGHT = 0.5
-
-
-class Sample(NamedTuple):
-    """A row a word. Features and units have MARGIN more at either end."""
-
-    names: tuple[str, ...]
-    features: Array
-    units: Array
-    labels: Array
-    weights: Array
-    # Two columns, as the probes give them: 1, 0 or UNKNOWN.
-    probed: Array
+_EDITED_WEIGHT = 0.7
 
 
 def fit_word_model(
@@ -45,37 +32,16 @@ def fit_word_model(
 ) -> WordModel:
     samples = [sample_of(page, 1, recipe, scorers) for page in pages]
     samples += [sample_of(pair, _EDITED_WEIGHT, recipe, scorers) for pair in edited]
-    arrays = train_network(samples) | {"probes": train_probes(samples)}
+    samples = [sample for sample in samples if readable(sample.pair, sample.partners)]
+    probes = train_probes(samples)
+    arrays = train_network(samples) | {"probes": probes} | train_negations(samples, probes)
     return WordModel(unknown_token(recipe), samples[0].names, arrays)
 
 
-def sample_of(labelled: Labelled, weight: float, recipe: Recipe, scorers: Scorers) -> Sample:
-    pair, labels = labelled.words(recipe, scorers)
-    vectors = word_vectors(pair)
-    partners = find_partners(pair, vectors, pair.caseless)
-    features = word_features(pair, vectors, partners)
-    rows = np.arange(-MARGIN, len(pair) + MARGIN)
-    columns, units = inputs_at(rows, list(features.values()), vectors.units)
-
-    # English says what is a name, and its partners pass that on to German and to other scripts.
-    names, (plain, possible) = written_as_names(pair), listed_negations(pair)
-    small = pair.each(str.islower)
-    name = np.select(
-        [small, names | partners.any(names[partners.others]), partners.any(small[partners.others])],
-        [0, 1, 0],
-        UNKNOWN,
-    )
-    negative = np.select(
-        [plain, possible | partners.any(possible[partners.others])], [1, UNKNOWN], 0
-    )
-    probed = np.where(pair.lexical, [name, negative], 0).T
-    weights = np.float32(weight) * (labels != UNKNOWN)
-    return Sample(tuple(features), columns, units.astype(np.int8), labels, weights, probed)
-
-
 @one_thread()
-def train_network(samples: Sequence[Sample], seed: int = 0) -> dict[str, Array]:
-    torch.manual_seed(seed)
+def train_network(samples: Sequence[Sample]) -> dict[str, Array]:
+    torch.manual_seed(0)
+    samples = [sample for sample in samples if sample.weights.any()]
     every = np.concatenate([sample.features for sample in samples])
     mean = torch.from_numpy(every.mean(axis=0, dtype=float)).float()
     scale = torch.from_numpy(1 / (every.std(axis=0, dtype=float) + 0.02)).float()
@@ -102,7 +68,10 @@ def train_network(samples: Sequence[Sample], seed: int = 0) -> dict[str, Array]:
         labels, counts = torch.from_numpy(np.hstack(known)).float()
         noisy = noise[torch.randint(len(noise), (len(features),))].addcmul_(features - mean, scale)
         odds, inner = log_odds(weights, noisy, units * per_unit), slice(MARGIN, -MARGIN)
-        return cross_entropy(odds, labels[inner], counts[inner], reduction="sum") / _WORDS_A_BATCH
+        return (
+            cross_entropy(odds, labels[inner].clip(0, 1), counts[inner], reduction="sum")
+            / _WORDS_A_BATCH
+        )
 
     descend(parameters, [batch for _ in range(_EPOCHS) for batch in _batches(samples)], loss, _RATE)
     found = {name: weight.detach() for name, weight in weights.items()}
@@ -140,3 +109,22 @@ def train_probes(samples: Sequence[Sample]) -> Array:
     batches = [rows for _ in range(3) for rows in torch.randperm(len(units)).split(_WORDS_A_BATCH)]
     descend(probes, batches, loss, 5 * _RATE)
     return torch.vstack([probes.weight.T * per_unit * UNIT, probes.bias]).detach().numpy()
+
+
+def negation_examples(sample: Sample, probes: Array) -> tuple[Array, Array]:
+    """Any negation that no edit touched counts as rendered, however freely."""
+    negations = find_negations(sample.pair, probe(probes, sample.units[MARGIN:-MARGIN])[1])
+    labels = np.maximum.reduceat(sample.labels[negations.words], negations.starts)
+    features = negation_features(sample.pair, sample.partners, negations)
+    return features[labels != 1], labels[labels != 1] == NEGATED
+
+
+def train_negations(samples: Sequence[Sample], probes: Array) -> dict[str, Array]:
+    examples = [negation_examples(sample, probes) for sample in samples]
+    features, labels = map(np.concatenate, zip(*examples, strict=True))
+    network = train_classifier(features, labels, members=3, noise=0.4)
+    return {
+        f"negation.{part}.{layer}": array
+        for part, layers in network._asdict().items()
+        for layer, array in enumerate(layers)
+    }

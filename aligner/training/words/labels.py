@@ -23,7 +23,8 @@ from aligner.text.documents import read_document
 from aligner.words.cutting import spans_in_document
 from aligner.words.pair import WordPair
 
-UNKNOWN = -1
+# Besides 0 and 1. A changed negation is a difference too.
+UNKNOWN, NEGATED = -1, 2
 # A page was left unfinished if most of its unmatched words have no label, and this many more.
 _UNFINISHED = 30
 
@@ -31,7 +32,7 @@ _UNFINISHED = 30
 class Labelled(NamedTuple):
     documents: tuple[Document, Document]
     links: list[Link]
-    # For each character of each text: 1 where it differs, 0 where it does not, or UNKNOWN.
+    # For each character of each text: 1 where it differs, 0 where it does not, or one of the above.
     labels: tuple[Array, Array]
 
     def words(self, recipe: Recipe, scorers: Scorers) -> tuple[WordPair, Array]:

@@ -1,19 +1,27 @@
 """Which names the other side of their link lacks."""
 
+import unicodedata
+
 import numpy as np
 from rapidfuzz.distance import Indel
 from rapidfuzz.process import extractOne
 
 from aligner.core.encodings import Array
+from aligner.words.kinds.orthography import spelling_key
 from aligner.words.matching import grid
 from aligner.words.matching.partners import Partners
 from aligner.words.pair import WordPair
 
 CAPITALISE_NOUNS = {"de", "lb"}
-# The probability by its vector that a name needs: with a telling capital, and without.
-_WITH_CAPITAL, _WITHOUT = 0.2, 0.7
-# A name is rendered by a word with this similarity of letters, or of meaning.
-_LIKE_LETTERS, _LIKE_MEANING = 0.6, 0.55
+# The probability by its vector that a name needs: with a telling capital, and without. A name
+# that takes another's place needs less.
+_WITH_CAPITAL, _WITHOUT, _IN_PLACE = 0.35, 0.9, 0.5
+# A name is rendered by a word with this similarity of letters, or this share of the pair's usual
+# similarity of meaning: within one script, and across two, where letters cannot speak for it.
+_LIKE_LETTERS, _LIKE_MEANING, _LIKE_ACROSS_SCRIPTS = 0.6, 0.95, 0.55
+# A name that its text has more often may give way to a pronoun.
+_RARE = 2
+_NEAR = 200
 
 
 def written_as_names(pair: WordPair) -> Array:
@@ -30,27 +38,50 @@ def changed_names(
     pair: WordPair, partners: Partners, same: Array, marked: Array, name: Array | None
 ) -> Array:
     """`name` is each word's probability of being one, by its vector, where there are vectors."""
-    names = written_as_names(pair)
+    sure = named = written_as_names(pair)
     if name is not None:
-        may_be = pair.each(lambda form: form[0].isalpha() and not form[0].islower())
-        names = (names & (name > _WITH_CAPITAL)) | (may_be & (name > _WITHOUT))
-    names &= pair.matched & ~same
+        may_be = pair.each(_may_be_name) & (pair.letters > 2)
+        sure = may_be & (name > np.where(named, _WITH_CAPITAL, _WITHOUT))
+        named = sure | (may_be & (name > _IN_PLACE))
+    names = named & pair.matched & ~same
+    replaced = names & partners.any((names & (sure | sure[partners.nearest]))[partners.others])
+    # A name that goes with its whole clause is words dropped, and no more.
+    gone = sure & names & marked & _alone(pair, marked & ~names)
     if pair.one_language:
-        return names
-    # A rendering that the text keeps to is no change, whatever the encoder makes of it.
-    couples = pair.caseless * len(pair.forms) + pair.caseless[partners.nearest]
-    words = np.flatnonzero(names & (partners.notes[:, grid.BEST] < _LIKE_MEANING))
-    _, kinds, counts = np.unique(couples[words], return_inverse=True, return_counts=True)
+        return replaced | gone | (sure & names & _facing(pair, sure & names))
+    script = pair.classes(lambda form: unicodedata.name(form[0], "").partition(" ")[0])
+    share = np.where(script == script[partners.nearest], _LIKE_MEANING, _LIKE_ACROSS_SCRIPTS)
+    words = np.flatnonzero(
+        names & ~pair.in_capitals & (partners.notes[:, grid.BEST] < share * partners.usual)
+    )
+    # A rendering that the texts keep to is no change, whatever the encoder makes of it.
+    couples = pair.caseless[words] * len(pair.forms) + pair.caseless[partners.nearest[words]]
+    _, kinds, counts = np.unique(couples, return_inverse=True, return_counts=True)
+    kept = (counts[kinds] > 1) & (4 * counts[kinds] > pair.occurrences[words])
     lacking = np.zeros(len(pair), bool)
-    for word in words[counts[kinds] < 2].tolist():
+    for word in words[~kept].tolist():
         theirs = pair.words_of(pair.passage[word] ^ 1)
         middle = theirs.searchsorted(partners.nearest[word])
-        near = (pair.words[other].lower() for other in theirs[max(middle - 200, 0) : middle + 200])
+        near = theirs[max(middle - _NEAR, 0) : middle + _NEAR]
         lacking[word] = not extractOne(
-            pair.words[word].lower(),
-            near,
+            pair.words[word],
+            [pair.words[other] for other in near[pair.capitalised[near] | named[near]]],
             scorer=Indel.normalized_similarity,
+            processor=spelling_key,
             score_cutoff=_LIKE_LETTERS,
         )
-    # A translator may say "he" for a name; so it takes another name, or a mark.
-    return lacking & (marked | pair.any_by_passage(lacking)[pair.passage ^ 1])
+    gone &= ~partners.linked & (pair.occurrences <= _RARE)
+    return lacking & (replaced | gone | (sure & _facing(pair, sure & lacking)))
+
+
+def _may_be_name(form: str) -> bool:
+    return form[0].isalpha() and not form[0].islower() and form[-1] not in "'’"
+
+
+def _facing(pair: WordPair, words: Array) -> Array:
+    return pair.any_by_passage(words)[pair.passage ^ 1]
+
+
+def _alone(pair: WordPair, others: Array) -> Array:
+    """Whether at most one of the two words on either hand is among the others."""
+    return np.convolve(others & pair.lexical, np.ones(5))[2:-2] <= 1

@@ -1,4 +1,6 @@
-"""Which negations the other side of their link lacks."""
+"""Find negations, and those that the other side of their link lacks."""
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,46 +10,79 @@ from aligner.words.matching.partners import Partners
 from aligner.words.pair import WordPair
 
 # By its vector, a word may be a negation at the first probability, and plainly is at the second.
-_POSSIBLE, _PLAIN = 0.3, 0.9
-# A negation answers to one that is this few words from the partners of the words around it.
-_AROUND, _NEAR = 3, 4
+_POSSIBLE, _PLAIN = 0.1, 0.8
+# Negators this few words apart in one clause are one negation, as "ne" and "pas" are.
+_TOGETHER = 4
+# The letters that a negating affix may have.
+_AFFIX = 4
 
 
-def listed_negations(pair: WordPair) -> tuple[Array, Array]:
-    """For each word, whether it plainly negates, and whether it may."""
-    plain, possible = np.zeros((2, len(pair)), bool)
+class Negations(NamedTuple):
+    # A row a word: whether it plainly negates, whether it may, and the probability by its vector.
+    plain: Array
+    possible: Array
+    probability: Array
+    # Whether it is a verb or the like with a negating affix, and has a partner for that reason.
+    affixed: Array
+    # The plain words of matched links, and where among them each negation starts.
+    words: Array
+    starts: Array
+
+    @property
+    def group(self) -> Array:
+        """For each of `words`, the number of its negation."""
+        return self.starts.searchsorted(np.arange(len(self.words)), "right") - 1
+
+    def counts(self, pair: WordPair) -> Array:
+        """For each passage, how many negations it has."""
+        return np.bincount(pair.passage[self.words[self.starts]], minlength=len(pair.sizes))
+
+
+def find_negations(pair: WordPair, probability: Array) -> Negations:
+    plain, possible, affixed = np.zeros((3, len(pair)), bool)
     for side, cut, languages in zip(pair.sides, pair.cuts, pair.languages, strict=True):
         if pattern := negators(languages):
             # The one capital whose small letter is longer would shift all offsets.
             found = list(pattern.finditer(cut.text.replace("İ", "i").lower()))
-            words = side.start + cut.end.searchsorted([match.start() for match in found], "right")
-            possible[words] = True
-            plain[words[[match["plain"] is not None for match in found]]] = True
-    return plain, possible
+            firsts = cut.end.searchsorted([match.start() for match in found], "right")
+            ends = cut.start.searchsorted([match.end() for match in found])
+            for match, first, end in zip(found, firsts, ends, strict=True):
+                own = slice(side.start + first, side.start + end)
+                possible[own] = True
+                plain[own], affixed[own] = bool(match["plain"]), bool(match["affixed"])
+        else:
+            plain[side], possible[side] = probability[side] > _PLAIN, probability[side] > _POSSIBLE
+    words = np.flatnonzero(plain & pair.matched)
+    clause = np.cumsum(pair.opens | pair.each(lambda form: form in ",;:，；、"))[words]
+    opens = (np.diff(words, prepend=-99) > _TOGETHER) | (np.diff(clause, prepend=-1) > 0)
+    return Negations(plain, possible, probability, affixed, words, np.flatnonzero(opens))
 
 
-def changed_negations(pair: WordPair, partners: Partners, same: Array, negative: Array) -> Array:
-    """`negative` is each word's probability of being a negation, by its vector."""
-    plain, possible = listed_negations(pair)
-    unlisted = np.array([negators(languages) is None for languages in pair.languages])
-    plain |= unlisted[pair.side] & (negative > _PLAIN)
-    possible |= negative > _POSSIBLE
-    if pair.one_language:
-        # What both sides have answers for nothing else.
-        plain, possible = plain & ~same, possible & ~same
-    elif unlisted.any():
-        # An affix that nobody listed shows only in the links.
-        possible |= unlisted[pair.side] & partners.any(plain[partners.others])
-    linked = partners.any(slice(None))
-    answered = partners.any(possible[partners.others])
+def changed_in_one_language(
+    pair: WordPair, partners: Partners, negations: Negations, same: Array
+) -> Array:
+    new = negations.possible & ~same & pair.matched
+    # A negation that goes with its whole clause is words dropped, and no more.
+    beside = np.roll(same & pair.lexical, 1) | np.roll(same & pair.lexical, -1)
+    short = pair.sum_by_passage(pair.lexical & ~same)[pair.passage] <= 2
+    changed = negations.plain & new & (beside | short)
+    # An affix, as in "impossible" for "possible".
+    for word in np.flatnonzero(new & partners.linked).tolist():
+        ours, theirs = (pair.words[one].casefold() for one in (word, partners.nearest[word]))
+        affixed = ours.endswith(theirs) or (ours.startswith(theirs) and len(ours) > len(theirs) + 2)
+        changed[word] |= affixed and len(ours) - len(theirs) <= _AFFIX
+    return changed & ~pair.any_by_passage(new)[pair.passage ^ 1]
+
+
+def changed_across_languages(
+    pair: WordPair, partners: Partners, negations: Negations, lacking: Array
+) -> Array:
+    """`lacking` is the classifier's verdict on each negation. Two cases overrule it."""
+    words, starts = negations.words, negations.starts
+    # "not possible" for "unmöglich": the next word's partner holds the negation.
+    holders = negations.possible & ~negations.plain & (pair.letters > _AFFIX + 2)
+    rendered = np.roll(partners.any(holders[partners.others]) & ~negations.possible, -1)
     changed = np.zeros(len(pair), bool)
-    for word in np.flatnonzero(plain & pair.matched & ~answered).tolist():
-        passage = pair.passage[word]
-        theirs = pair.words_of(passage ^ 1)
-        offered = theirs[possible[theirs]]
-        around = np.arange(max(word - _AROUND, 0), min(word + _AROUND + 1, len(pair)))
-        around = around[(pair.passage[around] == passage) & linked[around]]
-        near = abs(offered[:, None] - partners.nearest[around]).min(initial=99) <= _NEAR
-        spare = (plain[offered] & ~answered[offered]).any()
-        changed[word] = not (near or spare)
-    return changed
+    changed[words] = (lacking & ~np.maximum.reduceat(rendered[words], starts))[negations.group]
+    # A link's only two negations answer each other, however far the words have moved.
+    return changed & ~(negations.counts(pair) == 1).reshape(-1, 2).all(axis=1)[pair.link]

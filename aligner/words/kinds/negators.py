@@ -17,7 +17,7 @@ _SLAVIC_SOUTH = (
 )
 _NORWEGIAN = r"ikke ikkje aldri ingen intet ingenting h?verken | nei uten utan u\w{4,} \w+løse?"
 _MALAY = "tidak(lah)? tak bukan(lah)? belum jangan(lah)? tiada | tanpa kurang hanya"
-_NEGATORS = {
+NEGATORS = {
     "af": r"nie nooit niks niemand geen nêrens moenie | nee sonder on\w{3,} \w+loos",
     "ar": r"[وف]?(لا|لم|لن|ليس|ليست|لست|ليسوا) | [وف]?(ما|غير|عدم|دون|بدون|بلا|ألا|إلا|لئلا|قط)",
     "az": r"deyil\w* yox\w* \w{2,}(mır|mir|mur|mür|madı|mədi|mayacaq|məyəcək|maz|məz)\w* "
@@ -36,10 +36,13 @@ _NEGATORS = {
     r"\w+los(e[mnrs]?|igkeit)? wenig(e[mnrs]?)? fehl\w+ mangel\w* miss\w+ selten ausser außer",
     "el": r"δεν? μην? ούτε ποτέ τίποτα κανείς οὐ[κχ]? μὴ μή οὐδ\w+ μηδ\w+ οὔτε μήτε "
     r"| όχι χωρίς καμία κανένα\w* [αἀ]\w{5,}",
-    "en": r"not(?! only| merely) \w+n['’]t cannot never nothing nobody none neither nowhere "
+    "en": r"not(?! only| merely) \w+n( ?['’] ?)t cannot never nothing nobody neither nowhere "
+    r"none(?! the less) "
     r"no(?! ?[,.!;]| doubt| sooner| less| matter) | no not nor nay ne['’]er without hardly "
-    r"scarce(ly)? barely seldom rarely only few little lest unless except naught nought non\w* "
-    r"un(?!der|til|i[tov])\w{3,} \w{3,}less(ly|ness)? i(mp|ll|rr|n[cdesv])\w+(ble|bly|ent|ate) "
+    r"scarce(ly)? barely seldom rarely only few little less lest unless except "
+    r"naught nought non\w* "
+    r"un(?!der|til|i[tov])\w{3,} \w{3,}less(ly|ness)? "
+    r"i(mp|ll|rr|mm|n[acdefjsv])\w+(ble|bly|ent|ate|ect|ete|al|ite|ant|ar|ive) "
     r"dis(like|agree|believ|approv|pleas|obey|regard|satisf)\w* (fail|lack|refus|den[yi]|ceas)\w* "
     r"ignoran\w+ absen\w+ (forbid|prevent|avoid)\w*",
     "eo": r"ne neni\w+ nek | sen\w* mal\w+ ne\w+",
@@ -51,14 +54,18 @@ _NEGATORS = {
     r"| ن\w+ بدون بی\w* غیر\w*",
     "fi": r"en et ei emme ette eivät eikä enkä älä älkää ettei\w* | ei\w+ e[nt]kö ilman epä\w+ "
     r"\w+t[oö]n \w+tt[oö]m\w+ \w+m[aä]tt[aä] ellei\w*",
-    "fr": r"(ne|n['’]\w*)(?=( ?[\w'’-]+){0,4}? ?\b(pas|point|jamais|rien|aucune?|nullement)\b"
-    r"(?! seulement)) (?<!\b(un|le|les|des|ses|son|mes|deux|quelques|du|au|à|de|premiers?) )pas"
-    r"(?! seulement| à pas) aucune? nullement | ne n['’]\w* pas non ni sans jamais rien personne "
-    r"nul(le)? guère peine peu seule?(ment)? sauf i(mp|ll|rr|n)\w+(bles?|ue?s?|iles?|ée?s?) "
-    r"(ignor|manqu|refus|cess|empêch|évit)\w+ absen\w+ mal",
+    "fr": r"(ne|n['’])(?! ?est ?-ce pas)(?=( ?[\w'’-]+){0,5}? ?\b(pas|point|jamais|rien|aucune?|"
+    r"personne|guère|ni|plus(?!( [\w'’-]+){0,4} qu[e'’]))\b(?! seulement)|"
+    r"( ?(l['’]|l[ea]s?|lui|[mts]['’e]))? ?(p[eo]u[tvxr]|p[uû][ist]|sa[iuv]|os[ae])"
+    r"(?!\w*( [\w'’-]+){0,4} qu[e'’])) "
+    r"(?<!\b(un|le|les|des|ses|son|mes|deux|quelques|du|au|à|de|même|premiers?|ce) )pas"
+    r"(?! seulement| à pas) aucune? nullement non(?! ?[,.!;-]| seulement| plus) "
+    r"| ne n['’] non ni sans jamais rien personne nul(le)? guère peine peu seule?(ment)? sauf "
+    r"i(mp|ll|rr|n)\w+(bles?|ue?s?|iles?|ée?s?) (ignor|manqu|refus|cess|empêch|évit)\w+ absen\w+ "
+    r"mal moins",
     "ga": r"ní níl níor nach nár ná cha | gan neamh\w+ riamh",
     "gl": r"non nunca nada ninguén ningún ningunha nin tampouco | sen i[nm]\w{5,} des\w{5,}",
-    "gu": r"નથી નહિ નહીં ન | ના નહ\w+ વગર વિના અ\w{3,}",
+    "gu": r"નથી નહિ નહીં? નહોત\w+ ન | ના નહ\w+ નકા\w+ વગર વિના અ\w{3,}",
     "he": r"[וש]?(לא|אין|אינ\w+) | ו?(אל|בלי|ללא|בלתי|אי|מעולם|לבלתי)",
     "hi": r"नहीं न मत | ना बिना गैर अ\w{3,}",
     "hr": _SLAVIC_SOUTH,
@@ -114,22 +121,32 @@ _NEGATORS = {
     "zh": "不(?![过過但仅僅管论論久少错錯禁由得免觉覺]) [没沒] 未(?![来來免]) "
     r"| [不无無非别別莫勿否未休甭难難]",
 }
+# A space inside brackets belongs to its pattern.
+_PATTERN = regex.compile(r"(?:[^ ()]|(\((?:[^()]|(?1))*\)))+")
+_OPEN = regex.compile(r"^\\w[+{]|\\w\{\d,\}$")
 # Where words have no edges.
 _RUN_ON = regex.compile(f"[{UNSPACED}]")
 
 
 @cache
 def negators(languages: tuple[str, ...]) -> regex.Pattern[str] | None:
-    """Its group `plain` is set for the plain ones. None if no language here has a list."""
-    lists = [_NEGATORS[language].split(" | ") for language in languages if language in _NEGATORS]
+    """Its groups `affixed` and `plain` are set for the plain ones. None if there is no list."""
+    lists = [NEGATORS[language].split(" | ") for language in languages if language in NEGATORS]
     if not lists:
         return None
-    plain, possible = ("|".join(map(_alternatives, part)) for part in zip(*lists, strict=True))
-    return regex.compile(f"(?P<plain>{plain})|{possible}")
+    plain, possible = ([_split(patterns) for patterns in part] for part in zip(*lists, strict=True))
+    # Those that take any letters hold a verb too.
+    affixed = [[one for one in part if _OPEN.search(one)] for part in plain]
+    return regex.compile(
+        f"(?P<plain>(?P<affixed>{_either(affixed)})|{_either(plain)})|{_either(possible)}"
+    )
 
 
-def _alternatives(patterns: str) -> str:
-    # A space inside brackets belongs to its pattern.
-    found = [match[0] for match in regex.finditer(r"(?:[^ ()]|(\((?:[^()]|(?1))*\)))+", patterns)]
-    either = "|".join(found)
-    return either if _RUN_ON.search(patterns) else rf"\m(?:{either})(?:\M|(?<=['’]))"
+def _split(patterns: str) -> list[str]:
+    return [match[0] for match in _PATTERN.finditer(patterns)]
+
+
+def _either(by_language: list[list[str]]) -> str:
+    joined = filter(None, map("|".join, by_language))
+    bounded = (one if _RUN_ON.search(one) else rf"\m(?:{one})(?:\M|(?<=['’]))" for one in joined)
+    return "|".join(bounded) or "(*FAIL)"

@@ -1,57 +1,93 @@
 """Which numbers the other side of their link lacks, or has otherwise."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from aligner.core.encodings import Array
-from aligner.words.kinds.numerals import AND, Numerals, composed, digit_readings, numerals_of, roman
+from aligner.words.kinds.numerals import (
+    AND,
+    Numerals,
+    Reading,
+    Value,
+    composed,
+    digit_readings,
+    numerals_of,
+    roman,
+)
+from aligner.words.matching import grid
 from aligner.words.matching.partners import Partners
 from aligner.words.pair import WordPair
 
 # A number takes no more words than this, which keeps a table of figures from being read as one.
 _MOST_WORDS = 12
+# Similarities: of a word that renders a number, and of a neighbour that is translated literally.
+_RENDERED, _LITERAL = 0.55, 0.6
 
 
 class Number(NamedTuple):
     words: slice
-    # What it may mean: each reading is one value or several.
-    readings: list[tuple[float, ...]]
+    # What it may mean, the likeliest first.
+    readings: list[Reading]
     in_digits: bool
-
-    @property
-    def sure(self) -> bool:
-        """The word for 1 is an article or a pronoun more often than a number."""
-        return self.in_digits or max(self.readings[0]) > 1
+    # Whether it would be missed. The word for 1 is more often an article or a pronoun.
+    sure: bool
 
 
-def compare_numbers(pair: WordPair, partners: Partners, marked: Array) -> tuple[Array, Array]:
-    """For each word, whether it is part of a number that changed, and of one that stayed."""
-    passages: dict[int, list[Number]] = defaultdict(list)
-    numeric, changed, kept = np.zeros((3, len(pair)), bool)
+def find_numbers(pair: WordPair) -> dict[int, list[Number]]:
+    """By passage, but for links whose sides are the same."""
+    passages = defaultdict(list)
     for side in (0, 1):
         for number in _numbers(pair, side):
             passages[pair.passage[number.words.start]].append(number)
-            numeric[number.words] = True
+    return dict(passages)
+
+
+def rewritten_numbers(pair: WordPair, numbers: dict[int, list[Number]], same: Array) -> Array:
+    """The words of numbers that the other side writes otherwise, as thirty for 30."""
+    found = np.zeros(len(pair), bool)
+    for passage, ours in numbers.items():
+        theirs = [one for one in numbers.get(passage ^ 1, []) if not same[one.words].all()]
+        # Between two words it would be another word, such as "both" for "two".
+        offered = _values(one for one in theirs if one.in_digits), _values(theirs)
+        for number in ours:
+            found[number.words] = offered[number.in_digits].issuperset(number.readings[0])
+    return found
+
+
+def changed_numbers(
+    pair: WordPair, partners: Partners, numbers: dict[int, list[Number]], marked: Array
+) -> Array:
+    numeric, changed = np.zeros((2, len(pair)), bool)
     lacking: dict[int, list[Number]] = defaultdict(list)
-    for passage, numbers in passages.items():
-        theirs = passages.get(passage ^ 1, [])
-        offered = {value for other in theirs for reading in other.readings for value in reading}
-        for number in numbers:
-            if any(map(offered.issuperset, number.readings)):
-                kept[number.words] = True
-            elif number.sure:
+    for passage, ours in numbers.items():
+        offered = _values(numbers.get(passage ^ 1, []))
+        for number in ours:
+            numeric[number.words] = True
+            if number.sure and not any(map(offered.issuperset, number.readings)):
                 lacking[passage].append(number)
-    linked, to_number = partners.any(slice(None)), partners.any(numeric[partners.others])
-    for passage, numbers in lacking.items():
-        for words, _, in_digits in numbers:
+    best = partners.notes[:, grid.BEST] * (partners.linked & pair.lexical)
+    to_number = partners.any(numeric[partners.others])
+    # Where a neighbour is rendered word for word, the number should be too. But an ideograph for
+    # a number stands in many a name and idiom.
+    literal = np.maximum(np.roll(best, 1), np.roll(best, -1)) > _LITERAL
+    telling = marked | (literal & pair.each(lambda form: len(form) > 1))
+    # In a language without rules, any partner may be the number.
+    bars = [_RENDERED * bool(numerals_of(languages).values) for languages in pair.languages[::-1]]
+    for passage, ours in lacking.items():
+        for words, readings, in_digits, _ in ours:
             replaced = passage ^ 1 in lacking or to_number[words].any()
-            # "a fortnight" answers to "quinze jours", though no rule knows it.
-            gone = not linked[words].any() and (in_digits or marked[words].any())
+            # Translators are free with "the two".
+            missed = in_digits or (max(readings[0]) > 2 and telling[words].any())
+            gone = missed and best[words].max() <= bars[passage % 2]
             changed[words] = replaced or gone or pair.one_language
-    return changed, kept
+    return changed
+
+
+def _values(numbers: Iterable[Number]) -> set[Value]:
+    return {value for number in numbers for reading in number.readings for value in reading}
 
 
 def _numbers(pair: WordPair, side: int) -> Iterator[Number]:
@@ -63,6 +99,11 @@ def _numbers(pair: WordPair, side: int) -> Iterator[Number]:
     numeric[forms] = [_is_numeral(pair.forms[form], numerals) for form in forms.tolist()]
     run: list[int] = []
     for word in own[numeric[pair.form[own]]].tolist():
+        form = pair.words[word]
+        if form.casefold() in numerals.loose or (form.isupper() and roman(form)):
+            readings = numerals.loose.get(form.casefold()) or [(roman(form) or 0,)]
+            yield Number(slice(word, word + 1), readings, False, form.isupper() and len(form) > 1)
+            continue
         if run and (len(run) == _MOST_WORDS or not _continues(pair, run[-1], word)):
             yield from _read(pair, run, numerals)
             run = []
@@ -71,13 +112,15 @@ def _numbers(pair: WordPair, side: int) -> Iterator[Number]:
 
 
 def _is_numeral(form: str, numerals: Numerals) -> bool:
-    if form[0].isdecimal() or form[-1].isdecimal():
+    if _has_digits(form):
+        return True
+    if form.casefold() in numerals.loose or (form.isupper() and roman(form)):
         return True
     parts = numerals.parts(form.casefold())
     if parts and len(parts) > 1:
         # A word that merely sounds like numerals in a row is none.
         return AND not in (parts[0], parts[-1]) and len(composed(parts)) == 1
-    return bool(parts or (form.isupper() and roman(form)))
+    return bool(parts)
 
 
 def _continues(pair: WordPair, last: int, word: int) -> bool:
@@ -86,7 +129,9 @@ def _continues(pair: WordPair, last: int, word: int) -> bool:
     between = pair.words[last + 1] if word > last + 1 else ""
     if pair.digits[last] and pair.digits[word]:
         return between in ("", ",", ".", "'", "’") and len(pair.words[word]) == 3
-    return between == "" or (between == "-" and not (pair.digits[last] or pair.digits[word]))
+    if pair.digits[word]:
+        return False
+    return between == "" or (between == "-" and not pair.digits[last])
 
 
 def _read(pair: WordPair, run: list[int], numerals: Numerals) -> Iterator[Number]:
@@ -99,8 +144,7 @@ def _read(pair: WordPair, run: list[int], numerals: Numerals) -> Iterator[Number
         return
     forms = [pair.words[word] for word in run]
     each = [_readings(form, numerals) for form in forms]
-    parts = [value for readings in each for value in readings[-1]]
-    in_digits = any(form[0].isdecimal() or form[-1].isdecimal() for form in forms)
+    in_digits = any(map(_has_digits, forms))
     if all(map(str.isdecimal, forms)):
         whole = digit_readings("".join(forms))
     elif in_digits and len(forms) == 1:
@@ -113,11 +157,18 @@ def _read(pair: WordPair, run: list[int], numerals: Numerals) -> Iterator[Number
     apart = [
         value for readings in each for value in composed(readings[-1]) if readings[-1] != (AND,)
     ]
-    readings = [*whole, tuple(apart)] if len(parts) > 1 and len(forms) > 1 else whole
-    yield Number(slice(run[0], run[-1] + 1), readings, in_digits)
+    readings = [*whole, tuple(apart)] if len(forms) > 1 else whole
+    if len(whole[0]) > 1 and whole[0][0] == 1 and not in_digits:
+        # An article, as in "un troisième".
+        readings.append(whole[0][1:])
+    yield Number(slice(run[0], run[-1] + 1), readings, in_digits, in_digits or max(whole[0]) > 1)
 
 
-def _readings(form: str, numerals: Numerals) -> list[tuple[float, ...]]:
-    if form[0].isdecimal() or form[-1].isdecimal():
+def _has_digits(form: str) -> bool:
+    return form[0].isdecimal() or form[-1].isdecimal()
+
+
+def _readings(form: str, numerals: Numerals) -> list[Reading]:
+    if _has_digits(form):
         return digit_readings(form)
-    return [tuple(numerals.parts(form.casefold()) or [roman(form) or 0])]
+    return [tuple(numerals.parts(form.casefold()) or ())]

@@ -3,11 +3,17 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
 from functools import cache
 from typing import NamedTuple
 
 from unicode_rbnf import FormatPurpose, RbnfEngine
 from unicode_rbnf.engine import NoRuleForNumberError
+
+# Exact, since long numbers may differ in their last digit.
+Value = int | Decimal
+# One value or several, as in a date.
+Reading = tuple[Value, ...]
 
 # Stands for "and" inside a number.
 AND = -1
@@ -15,11 +21,22 @@ _SCALES = (100, 1000, 10**4, 10**5, 10**6, 10**7, 10**8, 10**9)
 _ALIASES = {"nb": "no", "tl": "fil"}
 # What the rules leave out.
 _FURTHER = {
-    "de": {"und": AND, "zwo": 2, "dutzend": 12},
-    "en": {"and": AND, "dozen": 12},
-    "fr": {"douzaine": 12, "mil": 1000, "septante": 70, "huitante": 80, "nonante": 90},
+    "de": {"und": AND, "zwo": 2},
+    "en": {"and": AND},
+    "fr": {"mil": 1000, "septante": 70, "huitante": 80, "nonante": 90},
     "nl": {"en": AND},
-    "zh": {"两": 2, "兩": 2, "萬": 10**4, "億": 10**8},
+    "zh": {"两": 2, "兩": 2, "俩": 2, "萬": 10**4, "億": 10**8},
+}
+# Words that may render a number, and are not missed where the other side has none.
+_LOOSE = {
+    "de": "beide=2 beiden=2 beider=2 doppelt=2 zweimal=2 paar=2 dreimal=3 dutzend=12",
+    "en": "both=2 double=2 twice=2 couple=2 pair=2 thrice=3 triple=3 dozen=12 score=20 "
+    "fortnight=14 fortnight=15 hundreds=100 thousands=1000 millions=1000000",
+    "es": "ambos=2 ambas=2 doble=2 par=2 docena=12",
+    "fr": "double=2 paire=2 dizaine=10 douzaine=12 quinzaine=15 vingtaine=20 trentaine=30 "
+    "quarantaine=40 cinquantaine=50 centaine=100 centaines=100 millier=1000 milliers=1000",
+    "it": "entrambi=2 entrambe=2 doppio=2 paio=2 dozzina=12",
+    "ru": "оба=2 обе=2 обоих=2 двое=2 дважды=2 трое=3 трижды=3 четверо=4 дюжина=12",
 }
 _ROMAN = re.compile(r"(?=[IVX]|..)(C{0,3})(XC|XL|L?X{0,3})(IX|IV|V?I{0,3})")
 _ROMAN_VALUES = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}
@@ -32,6 +49,7 @@ class Numerals(NamedTuple):
     # Spelt without spaces and hyphens: 0 to 100, the hundreds, and the words for scales.
     values: dict[str, int]
     openings: set[str]
+    loose: dict[str, list[Reading]]
 
     def parts(self, letters: str) -> list[int] | None:
         """The numerals that make up these letters, if any do."""
@@ -52,7 +70,11 @@ def numerals_of(languages: tuple[str, ...]) -> Numerals:
     values: dict[str, int] = {}
     for language in reversed(languages):
         values |= _spelt(_ALIASES.get(language, language)) | _FURTHER.get(language, {})
-    return Numerals(values, {letters[:3] for letters in values})
+    loose: dict[str, list[Reading]] = {}
+    for entry in " ".join(_LOOSE.get(language, "") for language in languages).split():
+        word, value = entry.split("=")
+        loose.setdefault(word, []).append((int(value),))
+    return Numerals(values, {letters[:3] for letters in values}, loose)
 
 
 def _spelt(language: str) -> dict[str, int]:
@@ -77,8 +99,8 @@ def _spelt(language: str) -> dict[str, int]:
                 prefixes = [one for one in map(_bare, spellings(times)) if letters.startswith(one)]
                 # "ten thousand" is two numerals, and "million" one.
                 rest = letters[max(map(len, prefixes), default=0) :]
-                known = Numerals(values, {rest[:3]} | {one[:3] for one in values})
-                if rest and (prefixes or times == 1) and known.parts(letters) is None:
+                known = Numerals(values, {rest[:3]} | {one[:3] for one in values}, {})
+                if rest and (prefixes or times == 1) and known.parts(rest) is None:
                     values.setdefault(rest, scale)
     for words in (re.split("[ -]", text) for number in (21, 101) for text in spellings(number)):
         values |= {word: AND for word in words[1:-1] if word not in values}
@@ -87,7 +109,7 @@ def _spelt(language: str) -> dict[str, int]:
 
 
 def _bare(text: str) -> str:
-    return re.sub("[ -]", "", text)
+    return re.sub("[ \u200b-]", "", text)
 
 
 def roman(word: str) -> int | None:
@@ -97,23 +119,23 @@ def roman(word: str) -> int | None:
     return sum(-a if a < b else a for a, b in zip(values, [*values[1:], 0], strict=True))
 
 
-def digit_readings(word: str) -> list[tuple[float, ...]]:
+def digit_readings(word: str) -> list[Reading]:
     """What the digits in a word may mean: 1.500 is one number of two, and 3.4.2020 is three."""
     text = "".join(str(unicodedata.decimal(c, c)) for c in "/".join(_DIGITS.findall(word)))
     groups = re.findall(r"\d+", text)
-    readings: list[tuple[float, ...]] = []
+    readings: list[Reading] = []
     if grouped := _GROUPED.fullmatch(text):
         whole = groups[:-1] if grouped[2] else groups
-        readings.append((float(f"{''.join(whole)}.{grouped[2] or 0}"),))
+        readings.append((Decimal(f"{''.join(whole)}.{grouped[2] or 0}"),))
     if len(groups) == 2 and "/" not in text and groups[1] != "000":
-        readings.append((float(".".join(groups)),))
-    return readings if grouped else [*readings, tuple(map(float, groups))]
+        readings.append((Decimal(".".join(groups)),))
+    return readings if grouped else [*readings, tuple(map(Decimal, groups))]
 
 
-def composed(parts: Iterable[float]) -> Sequence[float]:
+def composed(parts: Iterable[Value]) -> Sequence[Value]:
     """The numbers that numerals in a row make: 2, 100, 5 is 205, and 2, 3 stays two numbers."""
-    numbers: list[float] = []
-    terms: list[float] = []
+    numbers: list[Value] = []
+    terms: list[Value] = []
     joined = False
     for part in parts:
         if part == AND:
@@ -128,9 +150,9 @@ def composed(parts: Iterable[float]) -> Sequence[float]:
             numbers += [sum(terms)] if terms else []
             terms = [part]
         joined = False
-    return [round(number, 6) for number in (*numbers, sum(terms))]
+    return [*numbers, sum(terms)]
 
 
-def _has_room(larger: float, smaller: float) -> bool:
+def _has_room(larger: Value, smaller: Value) -> bool:
     """Whether the smaller fits into the zeros of the larger."""
-    return 0 < smaller < larger < 1e18 and larger % 10 ** len(str(int(smaller))) == 0
+    return 0 < smaller < larger < 10**18 and larger % 10 ** len(str(int(smaller))) == 0

@@ -16,7 +16,9 @@ from aligner.words.pair import WordPair
 _MOST_CELLS = 400 * 400
 # A piece ends where three words in a row agree this well, if they do anywhere near its middle.
 _ANCHOR = 1.5
+# Within one language, letters this alike count for as much similarity.
 _ALIKE = 0.65
+_USUAL, _PRIOR_LETTERS = 0.72, 400
 
 
 class Partners(NamedTuple):
@@ -26,15 +28,18 @@ class Partners(NamedTuple):
     # Word `words[k]` has the partner `others[k]`. Each link stands both ways, in order.
     words: Array
     others: Array
+    # A row a word: whether it has a partner.
+    linked: Array
+    # The mean of the best similarity in matched links, drawn towards the usual where they are few.
+    usual: float
 
-    def any(self, of_links: Array | slice) -> Array:
+    def any(self, of_links: Array) -> Array:
         """For each word, whether this holds of one of its links."""
         return np.bincount(self.words[of_links], minlength=len(self.nearest)) > 0
 
 
-def find_partners(pair: WordPair, vectors: WordVectors, keys: Array) -> Partners:
-    """Words with the same one of `keys` are spelt alike."""
-    count, units = len(pair), vectors.units
+def find_partners(pair: WordPair, vectors: WordVectors) -> Partners:
+    count, units, keys = len(pair), vectors.units, pair.keys
     short = (pair.letters <= 4) & (vectors.tokens <= 1) & ~pair.digits
     classes = np.select(
         [~pair.lexical, short & (pair.letters <= 3), short],
@@ -53,7 +58,7 @@ def find_partners(pair: WordPair, vectors: WordVectors, keys: Array) -> Partners
             notes[ours] = notes[theirs] = 1, 0.3, 1, 0.3, 0
             found.append(np.stack([ours, theirs], axis=1))
             continue
-        for rows, columns in _pieces(ours, theirs, units):
+        for rows, columns in _pieces(ours, theirs, units, keys):
             similar = cosines(units, rows, columns)
             if pair.one_language:
                 _heed_letters(similar, pair, keys, rows, columns)
@@ -67,9 +72,12 @@ def find_partners(pair: WordPair, vectors: WordVectors, keys: Array) -> Partners
             found.append(out[:size].copy())
     first, second = np.concatenate(found).T
     codes = np.sort(np.concatenate([first * count + second, second * count + first]))
-    return Partners(
-        notes, nearest, *np.divmod(codes[np.diff(codes, prepend=-1) > 0], max(count, 1))
+    words, others = np.divmod(codes[np.diff(codes, prepend=-1) > 0], count)
+    weights = pair.weights * pair.matched
+    usual = (weights @ notes[:, grid.BEST] + _USUAL * _PRIOR_LETTERS) / (
+        weights.sum() + _PRIOR_LETTERS
     )
+    return Partners(notes, nearest, words, others, np.bincount(words, minlength=count) > 0, usual)
 
 
 def cosines(units: Array, rows: Array, columns: Array) -> Array:
@@ -87,11 +95,15 @@ def _heed_letters(similar: Array, pair: WordPair, keys: Array, *sides: Array) ->
         np.fill_diagonal(similar[i : i + size, j : j + size], 2)
 
 
-def _pieces(rows: Array, columns: Array, units: Array) -> Iterator[tuple[Array, Array]]:
+def _pieces(
+    rows: Array, columns: Array, units: Array, keys: Array
+) -> Iterator[tuple[Array, Array]]:
     while len(rows) * len(columns) > _MOST_CELLS:
         scale = (_MOST_CELLS / (len(rows) * len(columns))) ** 0.5
         height, width = (int(len(words) * scale) + 1 for words in (rows, columns))
-        i, j = _cut(cosines(units, rows[:height], columns[:width]))
+        ours, theirs = rows[:height], columns[:width]
+        alike = (keys[ours, None] == keys[theirs]) & (keys[theirs] >= 0)
+        i, j = _cut(np.maximum(cosines(units, ours, theirs), alike))
         if i and j:
             yield rows[:i], columns[:j]
         rows, columns = rows[i:], columns[j:]
