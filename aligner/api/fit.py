@@ -11,7 +11,7 @@ from aligner.core.locations import Location, absolute
 from aligner.evaluation.accuracy import Accuracy
 from aligner.export.output import check_destination
 from aligner.pipeline.resolve import resolve
-from aligner.pipeline.weights import SHIPPED, Weights, write_weights
+from aligner.pipeline.weights import SHIPPED, Weights, networks_for, write_weights
 from aligner.scorers import hub, registry
 from aligner.scorers.bert.projection import projection_path, projections_digest
 from aligner.scorers.local import LocalScorers
@@ -20,6 +20,7 @@ from aligner.settings.loading import load_settings
 from aligner.settings.recipe import Recipe
 from aligner.settings.sections import Model
 from aligner.training import shipped, validation
+from aligner.training.adapting import Adaptation, Case, adapted, judge
 from aligner.training.augmentation.plan import augmented
 from aligner.training.cleaning import cleaned
 from aligner.training.data import Gold, gold_files, passages, read_gold_sets
@@ -44,10 +45,35 @@ def fit(
     `gold` is a corpus with gold or corrections, or a folder of such corpora. `noisy` names those
     of them whose labels are often wrong, and `incomplete` those that leave out true links.
     """
-    config = filter(None, [settings.get("config")])
-    check_destination(absolute(out), [*gold_files(gold), *map(absolute, config)])
+    _check_out(gold, out, settings)
     fitting = _Fitting(gold, noisy, incomplete, settings)
     fitting.write(fitting.examples(), fitting.model, out)
+
+
+def adapt(
+    gold: Location,
+    out: Location,
+    *,
+    incomplete: Collection[str] = (),
+    **settings: Unpack[PairKeywords],
+) -> Adaptation:
+    """As `fit`, but starting from the shipped weights, so that a few decisions are enough.
+
+    The result says by cross-validation whether the new weights are better.
+    """
+    _check_out(gold, out, settings)
+    fitting = _Fitting(gold, (), incomplete, settings)
+    recipe = resolve(load_settings(settings).recipe)
+    if recipe.decoding.decoder != "fitted":
+        raise UsageError(f"No weights are shipped for {recipe.model.model}. Leave out --adapt.")
+    assert recipe.model.layers
+    base = networks_for(recipe)
+    examples = encode_gold(passages(fitting.gold), recipe.model, fitting.scorers)
+    cases = [Case.of(example, base) for example in examples]
+    write_weights(
+        Weights(_fingerprint(recipe.model), recipe.model.layers, adapted(base, cases)), out
+    )
+    return judge(base, cases)
 
 
 def cross_validate(
@@ -139,6 +165,11 @@ class _Fitting:
         known = dict.fromkeys(item.set for item in self.gold)
         for name in sorted(set(sets) - known.keys()):
             raise UsageError(f"{self.location} has no set {name!r}. It has {', '.join(known)}.")
+
+
+def _check_out(gold: Location, out: Location, settings: PairKeywords) -> None:
+    config = filter(None, [settings.get("config")])
+    check_destination(absolute(out), [*gold_files(gold), *map(absolute, config)])
 
 
 def _fingerprint(model: Model) -> str:

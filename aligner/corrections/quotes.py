@@ -171,7 +171,7 @@ class Finder:
         before, after = quote.before, quote.after
         if before is None or after is None:
             return
-        for at in self._occurrences(before) if before else [0]:
+        for at in self._if_rare(before) if before else [0]:
             start = at + len(before)
             limit = start + len(quote.text) + _MOST_INSERTED
             # The passage may itself hold the words that follow it.
@@ -211,9 +211,7 @@ class Finder:
         seeds += [(after, size)] if after else []
         guesses = {0} if before == "" else set()
         for seed, offset in seeds:
-            found = list(islice(self._occurrences(seed), _COMMON))
-            if len(found) < _COMMON:
-                guesses.update(at - offset for at in found)
+            guesses.update(at - offset for at in self._if_rare(seed))
         best = {
             max(
                 self._match(quote, span)
@@ -243,6 +241,10 @@ class Finder:
             0 if quote.after is None else similarity(quote.after, after),
             span,
         )
+
+    def _if_rare(self, needle: str) -> list[int]:
+        found = list(islice(self._occurrences(needle), _COMMON))
+        return found if len(found) < _COMMON else []
 
     def _occurrences(self, needle: str, start: int = 0, end: int | None = None) -> Iterator[int]:
         at = start - 1

@@ -101,13 +101,15 @@ def train_crf(lattices: Sequence[LabelledLattice], members: int) -> Network:
         # Half of the members do without punctuation, which misleads in a language they never saw.
         if seed % 2:
             model.hide(list(map(column, names(SURFACE))))
-        batches = [batch for _ in range(_EPOCHS) for batch in _batches(lattices)]
-        descend(model, batches, partial(_crf_loss, model), 4e-3)
+        batches = [batch for _ in range(_EPOCHS) for batch in shuffled_batches(lattices)]
+        descend(model, batches, partial(crf_loss, model), 4e-3)
         models.append(model)
     return _network(models)
 
 
-def _batches(lattices: Sequence[LabelledLattice]) -> list[list[tuple[LabelledLattice, int]]]:
+def shuffled_batches(
+    lattices: Sequence[LabelledLattice],
+) -> list[list[tuple[LabelledLattice, int]]]:
     """Each lattice once from each side, shuffled."""
     batches: list[list[tuple[LabelledLattice, int]]] = []
     size = _BEADS_A_BATCH
@@ -120,7 +122,7 @@ def _batches(lattices: Sequence[LabelledLattice]) -> list[list[tuple[LabelledLat
     return batches
 
 
-def _crf_loss(model: Perceptron, batch: list[tuple[LabelledLattice, int]]) -> Tensor:
+def crf_loss(model: nn.Module, batch: list[tuple[LabelledLattice, int]]) -> Tensor:
     """A value with the gradient of the negative log likelihood: expected less observed steps."""
     inputs = [
         np.hstack([labelled.lattice.features[side], labelled.lattice.features[1 - side]])

@@ -3,6 +3,7 @@ import random
 import pytest
 from lxml import etree
 
+from aligner.api.align import align
 from aligner.api.export import write_export
 from aligner.api.results import read_results
 from aligner.api.run import run
@@ -131,3 +132,17 @@ def test_anchors_in_the_edition_follow_a_cut(mended_edition, tmp_path):
     write_export(mended_edition[1], tmp_path / "export", format="tei-anchors")
     tree = etree.parse(next((tmp_path / "export").rglob("b.xml")))
     assert len(tree.findall(".//{*}anchor")) == 6
+
+
+@pytest.mark.model
+def test_mended_sentences_are_aligned_with_their_words(tmp_path):
+    write(tmp_path, {"de.txt": " ".join(TEXTS[:3]), "en.txt": " ".join(OTHER.texts[:3])})
+    assert len(align(tmp_path / "de.txt", tmp_path / "en.txt").source) == 2
+    append(f"{tmp_path}/de--en.corrections.A.jsonl", [CUT, decision("cut", target="B.\nNobody")])
+    aligned = align(tmp_path / "de.txt", tmp_path / "en.txt")
+    assert [aligned.texts(link)[0] for link in aligned.links if link.matched] == MENDED[:3]
+    (word,) = aligned.words.filter(text="Niemand").to_dicts()
+    assert word["sentence"] == 1
+    assert [aligned.target.text[one["start"] : one["end"]] for one in word["partners"]] == [
+        "Nobody"
+    ]

@@ -2,10 +2,14 @@
 
 import argparse
 import logging
+from typing import TYPE_CHECKING
 
 from aligner.cli.options import add_settings, settings_of
 from aligner.core.errors import UsageError
 from aligner.settings.sections import Reading
+
+if TYPE_CHECKING:
+    from aligner.training.adapting import Adaptation
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -17,6 +21,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     task.add_argument(
         "--ship-words", metavar="LABELS", help="rebuild the shipped word models, with these labels"
     )
+    parser.add_argument(
+        "--adapt",
+        action="store_true",
+        help="with --out: start from the shipped weights, and compare",
+    )
     for flag, text in (
         ("--noisy", "sets whose labels are often wrong"),
         ("--incomplete", "sets that leave out true links"),
@@ -27,12 +36,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    from aligner.api.fit import cross_validate, fit, rebuild_shipped, rebuild_word_models
+    from aligner.api.fit import adapt, cross_validate, fit, rebuild_shipped, rebuild_word_models
 
     logging.getLogger("aligner").setLevel(logging.INFO)
     options = {"noisy": arguments.noisy, "incomplete": arguments.incomplete}
     settings = settings_of(arguments)
-    if arguments.hold_out:
+    if arguments.adapt:
+        if not arguments.out or arguments.noisy:
+            raise UsageError(
+                "--adapt writes weights and trusts every label. Give --out, no --noisy."
+            )
+        result = adapt(arguments.gold, arguments.out, incomplete=arguments.incomplete, **settings)
+        print(_verdict(result, arguments.out))
+    elif arguments.hold_out:
         sets = cross_validate(arguments.gold, arguments.hold_out, **options, **settings)
         for name, found in sets.items():
             strict, link = found.pooled["strict_f1"], found.pooled["link_f1"]
@@ -47,3 +63,16 @@ def main(arguments: argparse.Namespace) -> int:
     else:
         fit(arguments.gold, arguments.out, **options, **settings)
     return 0
+
+
+def _verdict(result: "Adaptation", out: str) -> str:
+    advice = (
+        f"They are better. Use them with --weights {out}."
+        if result.better
+        else "That does not show them to be better. Keep the shipped weights."
+    )
+    return (
+        f"Of {result.decisions:,} decisions, each held out in turn, the shipped weights get "
+        f"{result.right_before:,} right and the adapted ones {result.right_after:,}.\n"
+        f"Sure links elsewhere that the adapted weights change: {result.unsettled:,}.\n{advice}"
+    )
