@@ -91,7 +91,11 @@ def _originals(results: Results, corpus: Location | None) -> "Originals":
             raise UsageError(f"{results.location} does not record its corpus. {remedy}")
         corpus = corpus_location(origin, results.location)
     try:
-        listing = read_listing(corpus, origin.pairing if origin else None).required()
+        listing = read_listing(corpus, origin.pairing if origin else None)
+        if listing.to_discover:
+            found = results.pairs.select("work", "source_version", "target_version").collect()
+            listing = listing.paired(found.iter_rows())
+        listing.required()
     except UsageError as error:
         raise UsageError(f"{error} {remedy}") from None
     reading = msgspec.convert(results.run.recipe["reading"], Reading)

@@ -4,7 +4,8 @@ import logging
 import os
 import time
 from collections.abc import Callable, Mapping
-from typing import Unpack
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Unpack
 
 from msgspec.structs import replace
 
@@ -12,13 +13,13 @@ from aligner.core.errors import UsageError
 from aligner.core.files import map_at
 from aligner.core.locations import Location, absolute, is_absolute
 from aligner.corpus.gold_units import with_gold_unit
-from aligner.corpus.listing import read_listing
+from aligner.corpus.listing import Listing, read_listing
 from aligner.pipeline.resolve import resolve
 from aligner.scorers.cache.packs import cache_location
 from aligner.scorers.cache.pruning import prune_cache
 from aligner.settings.keywords import CorpusKeywords
 from aligner.settings.loading import load_settings
-from aligner.settings.sections import Pairing, Retention, Workers
+from aligner.settings.sections import Discovery, Pairing, Retention, Workers
 from aligner.store.origin import origin_of
 from aligner.store.output import Store
 from aligner.store.pruning import prune_runs
@@ -26,6 +27,9 @@ from aligner.store.publishing import check_writable
 from aligner.store.record import Run
 from aligner.store.staleness import survey
 from aligner.store.update import Update
+
+if TYPE_CHECKING:
+    from aligner.cluster.driver import Crew, Job
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +45,7 @@ def run(
 
     A pair that fails raises nothing: it is in the result's `failed`, as corrections and gold that
     are not applied are in `detached`. `progress` hears how many bytes of text are done, and of how
-    many.
+    many; the total grows with each stage of discovery.
     """
     given = load_settings(settings)
     runtime = given.runtime
@@ -61,47 +65,78 @@ def run(
             "--device auto, cpu or cuda, and choose the cards with CUDA_VISIBLE_DEVICES."
         )
     pairing, retention = given.section(Pairing), given.section(Retention)
-    listing = read_listing(corpus, pairing)
+    listing, reuse = read_listing(corpus, pairing), given.section(Discovery).reuse
     root, recipe, store = listing.root, resolve(given.recipe), Store(out)
     update = Update(store, listing.pairs, recipe, retention)
-    update.check(listing)
-    check_writable(store)
-    with update.timing("survey"):
-        found = survey(update.pairs, root, recipe.digest)
-        stale, collations = update.find_stale(found), update.find_stale_collations(found)
-    usage: Mapping[str, float] = {}
-    if stale or collations:
-        versions = [side for pair in stale for side in (pair.source, pair.target)]
-        for one in collations:
-            versions += one.versions
-            versions += (v for p in one.readers if p.gold for v in (p.source, p.target))
-        with update.timing("align"), listing.fetched(versions):
-            from aligner.cluster.driver import Job, align_on_ray
+    crew: Crew | None = None
 
-            pairs = dict.fromkeys([*stale, *(pair for one in collations for pair in one.readers)])
-            units = map_at(root, lambda pair: with_gold_unit(pair, recipe.reading, root), pairs)
-            read = dict(zip(pairs, units, strict=True))
-            job = Job(
-                [read[pair] for pair in stale],
-                [one.read_as(read) for one in collations],
-                found.sizes,
-                root,
-                recipe,
-                runtime,
-                given.section(Workers),
-                given.encoder,
-            )
-            usage = align_on_ray(job, update.add, progress)
+    def job() -> "Job":
+        """Ray is imported, and started, only when there is work."""
+        from aligner.cluster.driver import Job
+
+        return Job([], [], {}, root, recipe, runtime, given.section(Workers), given.encoder, crew)
+
+    def workers() -> "Crew":
+        from aligner.cluster.driver import Crew
+
+        nonlocal crew
+        crew = crew or stack.enter_context(Crew(job(), progress))
+        return crew
+
+    with ExitStack() as stack:
+        if listing.to_discover or reuse:
+            from aligner.discovery.findings import check_recipe, discover
+
+            check_recipe(recipe)
+            check_writable(store)
+            with update.timing("discover"):
+                listing = discover(listing, reuse, update, workers)
+        else:
+            update.check(listing)
+            check_writable(store)
+        usage = _align(update, listing, job, progress) or (crew.usage if crew else {})
     result = update.publish(usage, origin_of(listing.location, pairing, store.location))
 
     cutoff = time.time() - retention.keep_days * 86400
-    packs = {pack for part in (*update.parts, *update.collated) for pack in part.cache_packs}
+    packs = {
+        pack
+        for part in (*update.parts, *update.collated, *update.discovered)
+        for pack in part.cache_packs
+    }
     try:
         prune_runs(store, cutoff)
         prune_cache(cache_location(runtime), store.location, packs, cutoff)
     except (OSError, UsageError) as error:
         log.warning("The run is published, but old files could not be deleted: %s", error)
     return result
+
+
+def _align(
+    update: Update, listing: Listing, job: Callable[[], "Job"], progress: Callable[[int, int], None]
+) -> Mapping[str, float]:
+    """The pairs and collations that are stale. Returns what the models were asked."""
+    root, reading = listing.root, update.recipe.reading
+    with update.timing("survey"):
+        found = survey(update.pairs, root, update.recipe.digest)
+        stale, collations = update.find_stale(found), update.find_stale_collations(found)
+    if not stale and not collations:
+        return {}
+    versions = [side for pair in stale for side in (pair.source, pair.target)]
+    for one in collations:
+        versions += one.versions
+        versions += (v for p in one.readers if p.gold for v in (p.source, p.target))
+    with update.timing("align"), listing.fetched(versions):
+        from aligner.cluster.driver import align_on_ray
+
+        pairs = dict.fromkeys([*stale, *(pair for one in collations for pair in one.readers)])
+        units = map_at(root, lambda pair: with_gold_unit(pair, reading, root), pairs)
+        read = dict(zip(pairs, units, strict=True))
+        work = job()._replace(
+            pairs=[read[pair] for pair in stale],
+            collations=[one.read_as(read) for one in collations],
+            sizes=found.sizes,
+        )
+        return align_on_ray(work, update.add, progress)
 
 
 def refuse_relative(*locations: Location | None) -> None:

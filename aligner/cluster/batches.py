@@ -7,6 +7,7 @@ from aligner.core.document import Pair, Version
 from aligner.core.groups import Groups
 from aligner.corpus.collations import Collation
 from aligner.corpus.gold_units import reading_for
+from aligner.discovery.tasks import Comparison, Entry
 from aligner.settings.sections import Reading
 
 # What a pair costs however short it is, in bytes of text.
@@ -20,16 +21,18 @@ class ReadVersion(NamedTuple):
     reading: Reading
 
 
-Item = Pair | Collation
+Item = Pair | Collation | Entry | Comparison
 
 
 class Batch(NamedTuple):
-    # Pairs alone, or collations alone.
+    # All of one kind.
     items: Sequence[Item]
     size: int
 
 
 def texts_of(item: Item, reading: Reading) -> list[ReadVersion]:
+    if isinstance(item, Entry | Comparison):
+        return [ReadVersion(version, reading) for version in _versions(item)]
     readers = item.readers if isinstance(item, Collation) else (item, item)
     return [
         ReadVersion(version, reading_for(reader, reading))
@@ -38,7 +41,14 @@ def texts_of(item: Item, reading: Reading) -> list[ReadVersion]:
 
 
 def batch_of(items: Sequence[Item], sizes: Mapping[Version, int]) -> Batch:
-    return Batch(items, sum(sum(sizes[v] for v in _versions(one)) + _OVERHEAD for one in items))
+    def size(item: Item) -> int:
+        return (
+            item.size
+            if isinstance(item, Comparison)
+            else sum(map(sizes.__getitem__, _versions(item)))
+        )
+
+    return Batch(items, sum(size(item) + _OVERHEAD for item in items))
 
 
 def cut_batches(
@@ -52,13 +62,13 @@ def cut_batches(
     last = {pair.work: pair for pair in ordered}
     following: dict[Item, Item] = {last[c.work]: c for c in collations if c.work in last}
     batches = []
-    for batch in _cut(ordered, sizes, limit):
+    for batch in cut_in_order(ordered, sizes, limit):
         due = [following[pair] for pair in batch.items if pair in following]
-        batches += [batch, *_cut(due, sizes, limit)]
-    return batches + _cut([one for one in collations if one.work not in last], sizes, limit)
+        batches += [batch, *cut_in_order(due, sizes, limit)]
+    return batches + cut_in_order([one for one in collations if one.work not in last], sizes, limit)
 
 
-def _cut(items: Sequence[Item], sizes: Mapping[Version, int], limit: int) -> list[Batch]:
+def cut_in_order(items: Sequence[Item], sizes: Mapping[Version, int], limit: int) -> list[Batch]:
     batches, held, filled = [], [], 0
     for item in items:
         held.append(item)
@@ -70,6 +80,8 @@ def _cut(items: Sequence[Item], sizes: Mapping[Version, int], limit: int) -> lis
 
 
 def _versions(item: Item) -> Sequence[Version]:
+    if isinstance(item, Entry | Comparison):
+        return [item.version] if isinstance(item, Entry) else []
     return item.versions if isinstance(item, Collation) else (item.source, item.target)
 
 

@@ -5,6 +5,8 @@ import logging
 import os
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack, nullcontext
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import ray
@@ -12,17 +14,20 @@ from msgspec.structs import replace
 
 from aligner.cluster.actor import ModelActor
 from aligner.cluster.allocation import Allocation, allocate
-from aligner.cluster.batches import batch_of, cut_batches
+from aligner.cluster.batches import Batch, Item, batch_of, cut_batches, cut_in_order
 from aligner.cluster.connection import HOME_VARIABLES, connected
 from aligner.cluster.nodes import possible_nodes
 from aligner.cluster.pool import Pool
 from aligner.cluster.scheduler import Scheduler
+from aligner.cluster.search import search_on_ray
 from aligner.cluster.stages import Stages
 from aligner.cluster.waiting import run_loop
 from aligner.core.document import Pair, Version
 from aligner.core.encoder import Encoder
+from aligner.core.encodings import Array
 from aligner.core.errors import UsageError
 from aligner.corpus.collations import Collation
+from aligner.discovery.candidates import Sentences, Votes
 from aligner.pipeline.resolve import encoders_of, models_of
 from aligner.scorers import hub
 from aligner.scorers.registry import is_remote, scorer_of
@@ -34,6 +39,7 @@ log = logging.getLogger(__name__)
 
 # A pair scorer reads each sentence once for every candidate.
 _PAIR_SCORER_COST = 30
+_BYTES_A_SENTENCE = 100
 _LLM_VARIABLES = ("OPENAI_", "ALIGNER_LLM_")
 
 
@@ -46,29 +52,75 @@ class Job(NamedTuple):
     runtime: Runtime
     workers: Workers
     encoder: Encoder | None = None
+    # That of the job's earlier stages.
+    crew: "Crew | None" = None
 
 
 def align_on_ray(
     job: Job, store: Callable[[Draft], None], progress: Callable[[int, int], None]
 ) -> Counter[str]:
     """All work reaches `store`, aligned or failed. Returns what the models were asked."""
-    models = models_of(job.recipe)
-    work = batch_of([*job.pairs, *job.collations], job.sizes).size
-    with connected() as private:
-        if private:
-            # Once, and where the user sees it, not silently in every actor.
-            for model in (model for model in models if scorer_of(model).on_hub):
-                hub.snapshot(str(model.model), model.revision)
-        progress(0, work)
-        allocation = _plan(job, models, work, private)
-        actors = {model: _start_actors(model, job, allocation, private) for model in models}
-        try:
-            return run_loop(
-                _drive(job, allocation, actors, store, lambda done: progress(done, work))
-            )
-        finally:
-            for actor in (actor for own in actors.values() for actor in own):
-                ray.kill(actor)
+    with nullcontext(job.crew) if job.crew else Crew(job, progress) as crew:
+        cut = partial(cut_batches, job.pairs, job.sizes, collations=job.collations)
+        crew.run([*job.pairs, *job.collations], cut, job.sizes, store)
+        return crew.usage
+
+
+class Crew(ExitStack):
+    """A cluster and the actors of a job's models, for as many stages as the job has."""
+
+    def __init__(self, job: Job, progress: Callable[[int, int], None]) -> None:
+        super().__init__()
+        self.usage = Counter[str]()
+        self._job, self._progress, self._models = job, progress, models_of(job.recipe)
+        self._actors: dict[Model, list[Any]] = {}
+        self._done = 0
+
+    @cached_property
+    def _private(self) -> bool:
+        private = self.enter_context(connected())
+        self.callback(self._dismiss, self._models)
+        # Once, and where the user sees it, not silently in every actor.
+        for model in (model for model in self._models if private and scorer_of(model).on_hub):
+            hub.snapshot(str(model.model), model.revision)
+        return private
+
+    def work_off(
+        self, items: Sequence[Item], sizes: Mapping[Version, int], store: Callable[[Draft], None]
+    ) -> None:
+        self.run(items, partial(cut_in_order, items, sizes), sizes, store)
+
+    def search(self, spans: Sequence[range], vectors: Array, index: Sentences) -> list[Votes]:
+        allocation = _plan(self._job, self._models, len(vectors) * _BYTES_A_SENTENCE, self._private)
+        return run_loop(search_on_ray(spans, vectors, index, allocation))
+
+    def run(
+        self,
+        items: Sequence[Item],
+        cut: Callable[[int], list[Batch]],
+        sizes: Mapping[Version, int],
+        store: Callable[[Draft], None],
+    ) -> None:
+        """`cut` makes batches of so many bytes of the items."""
+        private, before, work = self._private, self._done, batch_of(items, sizes).size
+        self._done += work
+        self._progress(before, self._done)
+        allocation = _plan(self._job, self._models, work, private)
+        # An earlier stage may have had less work. Its actors hold the room that more would need.
+        outgrown = [m for m, own in self._actors.items() if len(own) < allocation.actors]
+        self._dismiss([model for model in outgrown if not is_remote(model)])
+        for model in (model for model in self._models if model not in self._actors):
+            self._actors[model] = _start_actors(model, self._job, allocation, private)
+
+        def progress(done: int) -> None:
+            self._progress(before + done, self._done)
+
+        job, batches = self._job._replace(sizes=sizes), cut(allocation.batch_bytes)
+        self.usage += run_loop(_drive(job, batches, allocation, self._actors, store, progress))
+
+    def _dismiss(self, models: Sequence[Model]) -> None:
+        for actor in (actor for model in models for actor in self._actors.pop(model, ())):
+            ray.kill(actor)
 
 
 def _plan(job: Job, models: Sequence[Model], work: int, private: bool) -> Allocation:
@@ -110,6 +162,7 @@ def _start_actors(model: Model, job: Job, allocation: Allocation, private: bool)
 
 async def _drive(
     job: Job,
+    batches: Sequence[Batch],
     allocation: Allocation,
     actors: Mapping[Model, Sequence[Any]],
     store: Callable[[Draft], None],
@@ -129,7 +182,6 @@ async def _drive(
             log.warning("%s", message)
 
     scheduler = Scheduler(stages, job.recipe.reading, job.sizes, store, advance)
-    batches = cut_batches(job.pairs, job.sizes, allocation.batch_bytes, job.collations)
     waits = [
         pool.watch(str(model.model), job.workers.wait_minutes) for model, pool in pools.items()
     ]

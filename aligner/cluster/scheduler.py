@@ -12,6 +12,7 @@ from aligner.cluster.waiting import together
 from aligner.core.document import Version
 from aligner.core.errors import FatalScorerError, InputError, ScorerError
 from aligner.corpus.collations import Collation
+from aligner.discovery.tasks import Comparison, Entry, draft_index, draft_matches
 from aligner.settings.sections import Reading
 from aligner.store.collations import draft_collations
 from aligner.store.parts import Draft, draft_pairs
@@ -128,4 +129,8 @@ class Scheduler:
 def _failure(item: Item, reason: str) -> Draft:
     if isinstance(item, Collation):
         return draft_collations({}, {}, {item.work: reason})
+    if isinstance(item, Entry):
+        return draft_index({}, {}, {item.name: reason})
+    if isinstance(item, Comparison):
+        return draft_matches([], {item.name: reason})
     return draft_pairs([Outcome(item, error=reason)], {})

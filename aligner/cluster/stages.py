@@ -16,12 +16,11 @@ from aligner.cluster.batches import Item, ReadVersion, texts_of
 from aligner.cluster.pool import Pool
 from aligner.cluster.waiting import fetch, together
 from aligner.core.errors import InputError
-from aligner.corpus.collations import Collation
 from aligner.pipeline.resolve import encoders_of
 from aligner.settings.recipe import Recipe
 from aligner.settings.sections import Model
 from aligner.store.parts import Draft
-from aligner.store.staleness import fingerprint, read_annotations, try_each
+from aligner.store.staleness import try_each
 from aligner.text.bundle import gather
 
 
@@ -81,18 +80,13 @@ class Stages:
 
     async def decode(self, items: Sequence[Item], prepared: Sequence[EncodedTexts]) -> Draft:
         digests = {text: digest for one in prepared for text, digest in one.digests.items()}
-        recipe_digest = self._recipe.digest
 
-        def order(item: Item) -> tasks.Order | tasks.CollationOrder:
+        def order(item: Item) -> tasks.AnyOrder:
             sides = [digests[text] for text in texts_of(item, self._recipe.reading)]
-            if isinstance(item, Collation):
-                return tasks.order_collation(item, self._recipe, sides)
-            annotations = read_annotations(item)
-            made = fingerprint(item, recipe_digest, sides, annotations)
-            return tasks.Order(item, made, annotations)
+            return tasks.order_for(item, self._recipe, sides)
 
         orders = await self._read_files(order, items)
-        encoders, inputs = zip(*(entry for one in prepared for entry in one.inputs), strict=True)
+        encoders, inputs = ([pair[n] for one in prepared for pair in one.inputs] for n in (0, 1))
         async with self._task_slots:
             (part, contents), usage = await fetch(
                 self._decode.remote(self._setup, orders, encoders, *inputs)

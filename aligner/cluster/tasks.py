@@ -15,19 +15,29 @@ import ray
 from ray.exceptions import RayError, RayTaskError
 
 from aligner.cluster.actor import Usage
-from aligner.cluster.batches import ReadVersion, texts_of
+from aligner.cluster.batches import Item, ReadVersion, texts_of
 from aligner.cluster.remote_scorers import Postponed, RemoteScorers
 from aligner.core.document import Document, Pair
 from aligner.core.errors import AlignerError, FatalScorerError, InputError, UsageError
 from aligner.corpus.collations import Collation
 from aligner.corrections.mending import mend_document
+from aligner.discovery.comparing import compare
+from aligner.discovery.indexed import index_rows
+from aligner.discovery.tasks import (
+    Comparison,
+    ComparisonOrder,
+    Entry,
+    IndexOrder,
+    draft_index,
+    draft_matches,
+)
 from aligner.pipeline.pair import align_documents
 from aligner.scorers.protocols import Scorers
 from aligner.settings.recipe import Recipe
 from aligner.settings.sections import Model
 from aligner.store.collations import collation_fingerprint, collation_recipe, draft_collations
 from aligner.store.parts import Draft, draft_pairs
-from aligner.store.staleness import Annotations
+from aligner.store.staleness import Annotations, fingerprint, read_annotations
 from aligner.tables.collation import collate
 from aligner.tables.rows import Outcome
 from aligner.text.bundle import Bundle
@@ -60,6 +70,23 @@ def order_collation(collation: Collation, recipe: Recipe, digests: Sequence[str]
     return CollationOrder(collation, collation_fingerprint(collation, own.digest, digests), own)
 
 
+AnyOrder = Order | CollationOrder | IndexOrder | ComparisonOrder
+
+
+def order_for(item: Item, recipe: Recipe, digests: Sequence[str]) -> AnyOrder:
+    """`digests` are those of its texts, as they were sent."""
+    match item:
+        case Collation():
+            return order_collation(item, recipe, digests)
+        case Entry():
+            return IndexOrder(item, item.fingerprint(recipe, digests[0]))
+        case Comparison():
+            documents = map(item.fetch, (item.source, item.target))
+            return ComparisonOrder(item.name, item.fingerprint, *documents)
+    annotations = read_annotations(item)
+    return Order(item, fingerprint(item, recipe.digest, digests, annotations), annotations)
+
+
 class Setup(NamedTuple):
     recipe: Recipe
     actors: Mapping[Model, Sequence[Any]]
@@ -69,14 +96,9 @@ class Setup(NamedTuple):
 def read(bundles: Mapping[ReadVersion, Bundle], windows: int) -> tuple[Any, ...]:
     """Which windows hold anything; the documents; then each window of distinct sentences."""
     _stay_alive()
-    documents: Documents = {}
-    folded: dict[str, None] = {}
-    for text, bundle in bundles.items():
-        try:
-            documents[text] = document = read_document(bundle, text.reading)
-            folded.update(dict.fromkeys(map(fold, document.texts)))
-        except InputError as error:
-            documents[text] = error
+    documents = read_all(bundles)
+    readable = (one for one in documents.values() if isinstance(one, Document))
+    folded = dict.fromkeys(fold(text) for document in readable for text in document.texts)
     # Sentences of like length need the least padding.
     sentences = sorted(folded, key=len, reverse=True)
     filled = np.cumsum([0, *map(len, sentences)])
@@ -84,6 +106,16 @@ def read(bundles: Mapping[ReadVersion, Bundle], windows: int) -> tuple[Any, ...]
     edges[-1] = len(sentences)
     cut = [sentences[edges[number] : edges[number + 1]] for number in range(windows)]
     return [bool(window) for window in cut], documents, *cut
+
+
+def read_all(bundles: Mapping[ReadVersion, Bundle]) -> Documents:
+    documents: Documents = {}
+    for text, bundle in bundles.items():
+        try:
+            documents[text] = read_document(bundle, text.reading)
+        except InputError as error:
+            documents[text] = error
+    return documents
 
 
 def decode(
@@ -96,12 +128,23 @@ def decode(
     for model, entries in zip(encoders, inputs, strict=True):
         (encoded[model] if model else documents).update(entries)
     with asyncio.Runner() as runner:
-        collates = isinstance(orders[0], CollationOrder)
-        several = len(orders) > 1 and not collates
+        several = len(orders) > 1 and isinstance(orders[0], Order)
         scorers = RemoteScorers(encoded, setup.actors, setup.window_bytes, runner, several)
-        if collates:
-            return collate_orders(orders, documents, scorers), scorers.usage
-        return align_orders(orders, documents, setup.recipe, scorers), scorers.usage
+        return carry_out(orders, documents, setup.recipe, scorers), scorers.usage
+
+
+def carry_out(
+    orders: Sequence[Any], documents: Documents, recipe: Recipe, scorers: Scorers
+) -> Draft:
+    """They are all of one kind."""
+    match orders[0]:
+        case CollationOrder():
+            return collate_orders(orders, documents, scorers)
+        case IndexOrder():
+            return _index_orders(orders, documents, recipe, scorers)
+        case ComparisonOrder():
+            return _comparison_orders(orders, recipe, scorers)
+    return align_orders(orders, documents, recipe, scorers)
 
 
 def align_orders(
@@ -148,6 +191,38 @@ def collate_orders(
     return draft_collations(
         bridges, {one.collation.work: one.fingerprint for one in orders}, errors
     )
+
+
+def _index_orders(
+    orders: Sequence[IndexOrder], documents: Documents, recipe: Recipe, scorers: Scorers
+) -> Draft:
+    indexed, errors = {}, {}
+    fingerprints = {entry.name: fingerprint for entry, fingerprint in orders}
+    for entry, _ in orders:
+        try:
+            document = _found(documents[texts_of(entry, recipe.reading)[0]])
+            indexed[entry.name] = document, index_rows(entry.name, document, recipe.model, scorers)
+        except _FATAL:
+            raise
+        except Exception as error:
+            errors[entry.name] = describe(error)
+            if not isinstance(error, InputError):
+                del fingerprints[entry.name]
+    return draft_index(indexed, fingerprints, errors)
+
+
+def _comparison_orders(
+    orders: Sequence[ComparisonOrder], recipe: Recipe, scorers: Scorers
+) -> Draft:
+    compared, errors = [], {}
+    for order in orders:
+        try:
+            compared.append((order, compare(order.source, order.target, recipe, scorers)))
+        except _FATAL:
+            raise
+        except Exception as error:
+            errors[order.name] = describe(error)
+    return draft_matches(compared, errors)
 
 
 @cache

@@ -67,14 +67,26 @@ def named_columns(setting: Sequence[str]) -> dict[str, str]:
     return named
 
 
-def layout_of(names: Sequence[str], named: Mapping[str, str]) -> Layout:
-    """A row is a document if the layout has `text`, and otherwise a pair."""
+def layout_of(names: Sequence[str], named: Mapping[str, str], unsorted: bool = False) -> Layout:
+    """A row is a document if the layout has `text`, and otherwise a pair.
+
+    Rows that are `unsorted` are documents, and need no more than a text.
+    """
     listed = f"The columns are {', '.join(names)}."
     if absent := [column for column in named.values() if column not in names]:
         raise UsageError(f"There is no column {absent[0]!r}. {listed} Correct --columns.")
     document, pair = (_candidates(roles, names, named) for roles in (_DOCUMENT, _PAIR))
+    if unsorted and not document.get("text"):
+        raise UsageError(
+            f"--pairing discover needs a row a document. {listed} Say which holds its text, as in "
+            "--columns text=NAME."
+        )
     if document:
         ids = _fitting(["id", "doc(?:ument)?_?id"], [n for n in names if n not in document["work"]])
+        if unsorted:
+            # A language tells rows apart only within a work.
+            languages = document["language"] if document["work"] else []
+            return _chosen(document | {"version": document["version"] or ids or languages})
         document["version"] = document["version"] or document["language"] or ids
     if pair and not pair["target"]:
         pair |= _by_language(names, named, listed)
@@ -93,13 +105,17 @@ def layout_of(names: Sequence[str], named: Mapping[str, str]) -> Layout:
             f"A row needs work, version and text, or else id, source and target. {listed} Say "
             "which they are, as in --columns work=NAME, or add them."
         )
-    for role, columns in fitting[0].items():
+    return _chosen(fitting[0])
+
+
+def _chosen(candidates: Mapping[str, Sequence[str]]) -> Layout:
+    for role, columns in candidates.items():
         if len(columns) > 1:
             raise UsageError(
                 f"Both {columns[0]} and {columns[1]} may be the {role}. Choose one, as in "
                 f"--columns {role}={columns[0]}."
             )
-    chosen = {role: columns[0] for role, columns in fitting[0].items() if columns}
+    chosen = {role: columns[0] for role, columns in candidates.items() if columns}
     sides = (side for side in SIDES if side in chosen)
     return Layout(chosen, {side: code for side in sides if (code := _language_in(chosen[side]))})
 

@@ -24,6 +24,8 @@ class Folder:
         # Filled by `read`: the works' folders, and by work a file whose members cannot be told.
         self.works: list[str] = []
         self.broken: dict[str, str] = {}
+        # Each work that has one version, with that version.
+        self.alone: list[tuple[str, Version]] = []
 
     def read(self) -> list[Pair]:
         pairs = []
@@ -61,6 +63,7 @@ class Folder:
 
     def _pairs_of(self, work: Entry, versions: list[Version]) -> list[Pair]:
         if len(versions) == 1:
+            self.alone.append((work.name, versions[0]))
             state = "cannot be read" if work.name in self.broken else "is its only version"
             log.warning("%s has no pair, since %s %s.", work.location, versions[0].name, state)
         if len(versions) < 2:
@@ -93,13 +96,19 @@ class Folder:
 
     def _members(self, work: Entry, location: str) -> list[str]:
         """A file that cannot be read stays one version, and fails its own pairs later."""
-        if suffix_of(location) not in XML_SUFFIXES:
-            return []
-        try:
-            return list(members_of(gather_file(location, self._corpus.location)))
-        except InputError:
+        if (members := member_names(location, self._corpus.location)) is None:
             self.broken[work.name] = location
-            return []
+        return members or []
+
+
+def member_names(location: str, root: str) -> list[str] | None:
+    """Those of the texts in a `teiCorpus` or `group`. None if the file cannot be read."""
+    if suffix_of(location) not in XML_SUFFIXES:
+        return []
+    try:
+        return list(members_of(gather_file(location, root)))
+    except InputError:
+        return None
 
 
 def _are_chapters(entries: list[Entry]) -> bool:

@@ -8,11 +8,27 @@ from typing import NamedTuple, Self
 from aligner.core.document import Document, Pair, Version
 from aligner.core.errors import InputError, UsageError
 from aligner.core.files import is_folder, list_folder
-from aligner.core.locations import Location, absolute, folder_of, name_of, suffix_of
+from aligner.core.locations import (
+    Location,
+    absolute,
+    folder_of,
+    name_of,
+    real,
+    suffix_of,
+    without_folders,
+)
+from aligner.core.natural import natural
 from aligner.corpus.annotations import with_corrections, with_gold
 from aligner.corpus.folder import Folder
 from aligner.corpus.gold_units import read_sides, reading_for, with_gold_unit
 from aligner.corpus.manifest import read_manifest
+from aligner.corpus.members import (
+    Member,
+    discovered_id,
+    members_in_folder,
+    members_in_table,
+    members_of_pairs,
+)
 from aligner.corpus.shards import is_table
 from aligner.corpus.table import Table, shards_in
 from aligner.corpus.table_pairs import pair_rows
@@ -37,6 +53,32 @@ class Listing(NamedTuple):
     table: Table | None = None
     # The faults of rows and shards in which any pair may be hidden.
     unread: Sequence[str] = ()
+    # Each work that has one version, with that version.
+    alone: Sequence[tuple[str, Version]] = ()
+    # Where the works are to be discovered: every document.
+    to_discover: Sequence[Member] = ()
+
+    def members(self) -> Sequence[Member]:
+        return self.to_discover or members_of_pairs(self.pairs, self.alone, self.root)
+
+    def paired(self, found: Iterable[tuple[str, str, str]]) -> Self:
+        """With the discovered pairs, each given as its work and the names of its documents."""
+        versions, root = {name: version for name, version, _ in self.to_discover}, self.root
+        pairs = [
+            Pair(discovered_id(a, b), work, versions[a], versions[b], root=root)
+            for work, a, b in found
+            if a in versions and b in versions
+        ]
+        pairs.sort(key=lambda pair: (natural(pair.work), natural(pair.id)))
+        folders = sorted({root, *(one for own in versions.values() for one in own.folders)})
+        pairs = with_gold(pairs, root, self.tree)
+        pairs, strays = with_corrections(pairs, root, folders, self.tree)
+        # Gold under any other id belongs to a manifest.
+        strays = {f: key for f, key in strays.items() if "--" in key or suffix_of(f) != ".gold"}
+        return self._replace(pairs=pairs, strays=strays)
+
+    def without_folders(self, message: str) -> str:
+        return without_folders(message, [self.root, real(self.root)])
 
     @contextmanager
     def fetched(self, versions: Iterable[Version]) -> Iterator[None]:
@@ -50,6 +92,10 @@ class Listing(NamedTuple):
                 self.table.release()
 
     def required(self) -> Self:
+        if self.to_discover and not self.pairs:
+            raise UsageError(
+                "Only `aligner run` discovers works. Give the manifest.csv that it has written."
+            )
         if self.table and not self.pairs:
             raise UsageError(
                 f"{name_of(self.location)} has no pairs: it is empty, or no two rows are of one "
@@ -67,13 +113,16 @@ def read_listing(corpus: Location, pairing: Pairing | None = None) -> Listing:
     """`corpus` is a manifest, a folder that holds one as `corpus.csv`, of works, or a table."""
     location, root, tree = absolute(corpus), corpus_root(corpus), Tree()
     pairing = pairing or Pairing()
-    if shards := _shards(location, root, tree):
-        table = Table(shards, root, pairing.columns)
-        pairs, unread = pair_rows(table.rows(), pairing, root)
-        pairs, strays = with_corrections(with_gold(pairs, root, tree), root, (), tree)
-        return Listing(location, root, pairs, strays, {}, tree, table, unread)
-    if pairing.columns:
+    shards, unsorted = _shards(location, root, tree), pairing.pairing == "discover"
+    if pairing.columns and not shards:
         raise UsageError(f"{location} is no table, so --columns has no effect. Leave it out.")
+    table = Table(shards, root, pairing.columns, unsorted) if shards else None
+    if unsorted:
+        return _to_discover(Listing(location, root, [], {}, {}, tree, table), pairing)
+    if table:
+        pairs, unread, alone = pair_rows(table.rows(), pairing, root)
+        pairs, strays = with_corrections(with_gold(pairs, root, tree), root, (), tree)
+        return Listing(location, root, pairs, strays, {}, tree, table, unread, alone)
     folder = Folder(Entry(name_of(root), root, is_folder=True), pairing, tree)
     try:
         if location != root:
@@ -85,7 +134,28 @@ def read_listing(corpus: Location, pairing: Pairing | None = None) -> Listing:
     except InputError as error:
         raise UsageError(str(error)) from None
     pairs, strays = with_corrections(pairs, root, folder.works, tree)
-    return Listing(location, root, pairs, strays, folder.broken, tree)
+    return Listing(location, root, pairs, strays, folder.broken, tree, alone=folder.alone)
+
+
+def _to_discover(listing: Listing, pairing: Pairing) -> Listing:
+    location, root = listing.location, listing.root
+    if pairing.base is not None:
+        raise UsageError("--base has no effect with --pairing discover. Leave out one.")
+    if listing.table:
+        rows = list(listing.table.rows())
+        members = list(members_in_table(rows))
+        listing = listing._replace(unread=[row.fault for row in rows if row.fault])
+    elif location == root:
+        members = list(members_in_folder(root, listing.tree))
+    else:
+        raise UsageError(f"{location} is a file. --pairing discover takes a folder or a table.")
+    if len(members) < 2:
+        raise UsageError(f"{location} has fewer than two documents. Is it the right corpus?")
+    seen: dict[str, str] = {}
+    for name, *_ in members:
+        if (other := seen.setdefault(name.casefold(), name)) != name:
+            raise UsageError(f"{other} and {name} differ in letter case alone. Rename one.")
+    return listing._replace(to_discover=members).paired([])
 
 
 def list_pairs(corpus: Location, pairing: Pairing | None = None) -> list[Pair]:

@@ -6,6 +6,8 @@ from aligner.export.ledger import LEDGERS, read_ledger
 
 # Lies in the output folder of a run.
 OUTPUT_MARK = ".aligner-output"
+# What discovery writes there, and where it writes if the user has edited that.
+MANIFESTS = "manifest.csv", "manifest.new.csv"
 _OUTPUT = {"parts", "runs", "current"}
 _CACHE = {"packs", "indexes", "leases"}
 
@@ -26,6 +28,8 @@ def _own_folders(folder: str, tree: Tree) -> set[str]:
     if has_ledger(folder, tree) or "assets" in names:
         listed = (name for command in LEDGERS for name in read_ledger(folder, command))
         tree.products.update(join(folder, name) for name in listed)
+    if OUTPUT_MARK in names:
+        tree.products.update(join(folder, name) for name in MANIFESTS)
     # The first release left no mark.
     output = _OUTPUT if OUTPUT_MARK in names or names >= _OUTPUT else set()
     return output | _CACHE if len(names & _CACHE) > 1 else output

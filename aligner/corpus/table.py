@@ -51,10 +51,13 @@ def faulty(name: str, fault: str) -> Version:
 
 
 class Table:
-    def __init__(self, shards: Sequence[str], root: str, columns: Sequence[str]) -> None:
-        self.shards, self._root = shards, root
+    def __init__(
+        self, shards: Sequence[str], root: str, columns: Sequence[str], unsorted: bool = False
+    ) -> None:
+        """Rows that are `unsorted` are documents whose works are to be found."""
+        self.shards, self._root, self._unsorted = shards, root, unsorted
         named = named_columns(columns)
-        self._layout = lru_cache(1024)(lambda names: layout_of(names, named))
+        self._layout = lru_cache(1024)(lambda names: layout_of(names, named, unsorted))
         self._copies = scratch_path()
         # By digest: a shard that holds the text.
         self._holders: dict[str, str] = {}
@@ -116,8 +119,11 @@ class Table:
     def _row(self, place: str, record: Record, layout: Layout) -> tuple[Row, list[Bundle]]:
         cells = {role: record.get(column) for role, column in layout.columns.items()}
         if "text" in cells:
-            key, work = None, _required(cells, "work", layout)
-            texts = [(_required(cells, "version", layout), "text", cells.get("language"))]
+            work, name = (
+                _label(cells.get(role)) if self._unsorted else _required(cells, role, layout)
+                for role in ("work", "version")
+            )
+            key, texts = None, [(name, "text", cells.get("language"))]
         else:
             key = _required(cells, "id", layout)
             work = _label(cells.get("work")) or key

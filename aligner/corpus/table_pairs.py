@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from hashlib import sha256
+from typing import NamedTuple
 
 from aligner.core.document import Pair, Version
 from aligner.core.errors import UsageError
@@ -20,8 +21,15 @@ _MOST_VERSIONS = 1000
 _ID_BYTES = 200
 
 
-def pair_rows(rows: Iterable[Row], pairing: Pairing, root: str) -> tuple[list[Pair], list[str]]:
-    """The pairs, and the faults of rows that belong to none. Each of those is a failed pair."""
+class PairedRows(NamedTuple):
+    pairs: list[Pair]
+    # The faults of rows that belong to no pair. Each of those is a failed pair.
+    unread: list[str]
+    # Each work that has one version, with that version.
+    alone: list[tuple[str, Version]]
+
+
+def pair_rows(rows: Iterable[Row], pairing: Pairing, root: str) -> PairedRows:
     placed: list[tuple[str, Pair]] = []
     works: defaultdict[str, list[Row]] = defaultdict(list)
     faults: dict[str, str] = {}
@@ -32,7 +40,7 @@ def pair_rows(rows: Iterable[Row], pairing: Pairing, root: str) -> tuple[list[Pa
             works[row.work].append(row)
         else:
             source, target = (replace(v, name=v.language or v.name) for v in row.versions)
-            placed.append((row.place, Pair(_id(row.id), row.work, source, target, root=root)))
+            placed.append((row.place, Pair(fit_id(row.id), row.work, source, target, root=root)))
     alone = []
     for work, own in works.items():
         try:
@@ -40,24 +48,23 @@ def pair_rows(rows: Iterable[Row], pairing: Pairing, root: str) -> tuple[list[Pa
             if len(versions) == 1:
                 if versions[0].cell and versions[0].cell.fault:
                     raise UsageError(versions[0].cell.fault)
-                alone.append(work)
+                alone.append((work, versions[0]))
                 continue
             for source, target in couples(versions, pairing, work):
-                key = _id(work, source.name, target.name)
+                key = fit_id(work, source.name, target.name)
                 placed.append((own[0].place, Pair(key, work, source, target, root=root)))
         except UsageError as error:
             faults[own[0].place] = str(error)
     if alone:
-        log.warning(
-            "Works with one version, and so no pair: %s, such as %s.", len(alone), min(alone)
-        )
+        first = min(work for work, _ in alone)
+        log.warning("Works with one version, and so no pair: %s, such as %s.", len(alone), first)
     if faults and not placed:
         raise UsageError(next(iter(faults.values())))
     pairs = with_one_name_a_version(sorted(_distinct(placed), key=lambda pair: natural(pair.id)))
     for place, fault in faults.items():
         nothing = faulty("", fault)
-        pairs.append(Pair(_id(place), _id(place), nothing, nothing, root=root))
-    return pairs, list(faults.values())
+        pairs.append(Pair(fit_id(place), fit_id(place), nothing, nothing, root=root))
+    return PairedRows(pairs, list(faults.values()), alone)
 
 
 def _versions(rows: Sequence[Row]) -> list[Version]:
@@ -72,7 +79,7 @@ def _versions(rows: Sequence[Row]) -> list[Version]:
     return [
         own[0].versions[0]
         if len(own) == 1
-        else faulty(name, _repeated(f"version {name!r} of {own[0].work}", [r.place for r in own]))
+        else faulty(name, repeated(f"version {name!r} of {own[0].work}", [r.place for r in own]))
         for name, own in sorted(named.items(), key=lambda item: natural(item[0]))
     ]
 
@@ -85,17 +92,17 @@ def _distinct(placed: Iterable[tuple[str, Pair]]) -> Iterator[Pair]:
     for own in by_id.values():
         pair = own[0][1]
         if len(own) > 1:
-            fault = _repeated(f"id {pair.id!r}", [place for place, _ in own])
+            fault = repeated(f"id {pair.id!r}", [place for place, _ in own])
             pair = replace(pair, source=faulty(pair.source.name, fault))
         yield pair
 
 
-def _repeated(what: str, places: Sequence[str]) -> str:
+def repeated(what: str, places: Sequence[str]) -> str:
     more = f" and {len(places) - 2:,} more" if len(places) > 2 else ""
     return f"The {what} is in both {places[0]} and {places[1]}{more}. Rename or remove all but one."
 
 
-def _id(*names: str) -> str:
+def fit_id(*names: str) -> str:
     """A table's ids are often addresses, which must be made fit to name a file."""
     key = re.sub(r"^([A-Za-z]):", r"\1_", pair_id(*names))
     if len(data := key.encode()) <= _ID_BYTES:

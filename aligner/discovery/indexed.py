@@ -48,6 +48,7 @@ class Indexed(NamedTuple):
     """Its telling sentences alone."""
 
     name: str
+    language: str | None
     # Their numbers in the whole document.
     numbers: Array
     texts: list[str]
@@ -57,12 +58,12 @@ class Indexed(NamedTuple):
     vectors: Array
 
     @classmethod
-    def of(cls, name: str, rows: pa.Table) -> Self:
+    def of(cls, name: str, language: str | None, rows: pa.Table) -> Self:
         numbers = np.flatnonzero(telling_tokens(rows))
         own = rows.take(numbers)
         texts, roles, paragraphs = (own[key].to_pylist() for key in ("text", "role", "paragraph"))
         tokens, vectors = own["tokens"].to_numpy(), vectors_in(own["vector"])
-        return cls(name, numbers, texts, roles, paragraphs, tokens, vectors)
+        return cls(name, language, numbers, texts, roles, paragraphs, tokens, vectors)
 
     def excerpt(self, places: Sequence[int]) -> Document:
         sentences, start = [], 0
@@ -71,4 +72,5 @@ class Indexed(NamedTuple):
             role: Role = "heading" if heading else "body"
             sentences.append(Sentence(start, end, self.paragraphs[place], heading, role=role))
             start = end + 1
-        return Document(self.name, " ".join(self.texts[p] for p in places), tuple(sentences))
+        text = " ".join(self.texts[place] for place in places)
+        return Document(self.name, text, tuple(sentences), self.language)

@@ -56,9 +56,10 @@ class PairKeywords(TypedDict, total=False):
 
 
 class CorpusKeywords(PairKeywords, total=False):
-    pairing: Literal["all", "base", "sequence"]
+    pairing: Literal["all", "base", "discover", "sequence"]
     base: str | None
     columns: Sequence[str]
+    reuse: bool
     workers: int | None
     gpus_per_worker: float | None
     wait_minutes: float

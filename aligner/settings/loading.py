@@ -16,6 +16,7 @@ from aligner.core.locations import Location, is_uri
 from aligner.settings.recipe import Recipe
 from aligner.settings.sections import (
     OWN_ENCODER,
+    Discovery,
     Pairing,
     Retention,
     Runtime,
@@ -31,7 +32,7 @@ RECIPE_SECTIONS: tuple[type[Section], ...] = tuple(
 )
 PAIR_SECTIONS: tuple[type[Section], ...] = (*RECIPE_SECTIONS, Runtime)
 # Only a corpus has use for these. One pair accepts them, so that one file serves every command.
-CORPUS_SECTIONS: tuple[type[Section], ...] = (Pairing, Workers, Retention)
+CORPUS_SECTIONS: tuple[type[Section], ...] = (Pairing, Discovery, Workers, Retention)
 SECTIONS = PAIR_SECTIONS + CORPUS_SECTIONS
 
 # In a settings file, these are relative to that file.

@@ -170,8 +170,10 @@ class Pairing(Section, frozen=True):
     """For a folder or a table. It only chooses the pairs, so it is not in the recipe."""
 
     pairing: Annotated[
-        Literal["base", "sequence", "all"],
-        doc("pair a work's versions with its base, each with the next, or all with all"),
+        Literal["base", "sequence", "all", "discover"],
+        doc(
+            "pair a work's versions with its base, in sequence or all; or find the works by content"
+        ),
     ] = "base"
     base: Annotated[
         str | None, doc("the name of the base version, or a part of it (default: the first)")
@@ -179,6 +181,10 @@ class Pairing(Section, frozen=True):
     columns: Annotated[
         tuple[str, ...], doc("ROLE=COLUMN, such as text=body, where a table's names leave doubt")
     ] = ()
+
+
+class Discovery(Section, frozen=True):
+    reuse: Annotated[bool, doc("find the passages that documents of different works share")] = False
 
 
 class Workers(Section, frozen=True):

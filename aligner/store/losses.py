@@ -18,7 +18,8 @@ _REMEDY = "The tables stay as they are. If that is meant, run again with --allow
 def folders_of(listing: Listing) -> list[str]:
     """Those below the corpus's that hold texts, at any depth."""
     versions = (version for pair in listing.pairs for version in (pair.source, pair.target))
-    holders = {folder for version in versions for folder in version.folders}
+    unpaired = (member.version for member in listing.to_discover)
+    holders = {folder for version in (*versions, *unpaired) for folder in version.folders}
     found = set()
     for folder in map(folder_of, listing.table.shards) if listing.table else holders:
         path = inside(listing.root, folder)

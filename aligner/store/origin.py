@@ -20,13 +20,18 @@ class Origin(msgspec.Struct, frozen=True):
 
 
 def origin_of(corpus: str, pairing: Pairing, output: str) -> Origin:
+    return Origin(place_from(corpus, output), pairing)
+
+
+def place_from(corpus: str, output: str) -> str:
+    """How a file in the output names the corpus."""
     if is_uri(corpus):
         corpus = _CREDENTIALS.sub("", corpus, 1)
     elif not is_uri(output):
         # Windows has no way from one drive to another.
         with suppress(ValueError):
             corpus = os.path.relpath(corpus, real(output)).replace(os.sep, "/")
-    return Origin(as_text(corpus), pairing)
+    return as_text(corpus)
 
 
 def corpus_location(origin: Origin, output: str) -> str:

@@ -1,6 +1,7 @@
 """Make the contents of a part: from outcomes, or from the rows of another that still hold."""
 
 from collections.abc import Collection, Mapping, Sequence
+from itertools import accumulate, groupby
 from typing import Any, NamedTuple
 
 import pyarrow as pa
@@ -14,13 +15,16 @@ from aligner.tables.rows import Outcome, to_table, to_tables
 from aligner.tables.schema import SCHEMAS, conformed, schema_of
 
 _BY_KEY = ("fingerprints", "errors", "outdated", "warnings", "gold_errors")
+_MERGED_BYTES, _MOST_SMALL = 16 << 20, 32
 # Offsets rise and never repeat. Stored as steps, the largest table takes a third of the room.
 _RISING = ("start", "end", "partners.list.element.start", "partners.list.element.end")
 _ENCODINGS: dict[str, dict[str, Any]] = {
     "words": {
         "use_dictionary": ["pair", "side", "text"],
         "column_encoding": dict.fromkeys(("sentence", "link", *_RISING), "DELTA_BINARY_PACKED"),
-    }
+    },
+    # A search fetches single sentences, and vectors never repeat.
+    "index": {"row_group_size": 1 << 14, "use_dictionary": ["document", "role"]},
 }
 
 
@@ -84,6 +88,29 @@ def only(store: Store, part: Part, keep: Collection[str]) -> Part:
     if len(keep) == len(part.fingerprints):
         return part
     return store.write_part(*draft_of(*trimmed(store, part, keep)))
+
+
+def merged(store: Store, parts: Sequence[Part]) -> list[Part]:
+    """Many small parts as a few, since opening a file takes longer than reading a small one."""
+    small = [part for part in parts if sum(part.sizes.values()) < _MERGED_BYTES // 2]
+    if len(small) <= _MOST_SMALL:
+        return list(parts)
+    joined = [part for part in parts if sum(part.sizes.values()) >= _MERGED_BYTES // 2]
+    filled = accumulate(sum(part.sizes.values()) for part in small)
+    for _, group in groupby(small, lambda _: next(filled) // _MERGED_BYTES):
+        own = list(group)
+        receipt = replace(
+            own[0],
+            precisions=sorted({one for part in own for one in part.precisions}),
+            cache_packs=sorted({one for part in own for one in part.cache_packs}),
+            **{f: dict(item for p in own for item in getattr(p, f).items()) for f in _BY_KEY},
+        )
+        tables = {
+            name: pa.concat_tables(read_table(store, part, name) for part in own)
+            for name in receipt.sizes
+        }
+        joined.append(store.write_part(*draft_of(receipt, tables)))
+    return joined
 
 
 def reuse(

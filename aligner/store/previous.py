@@ -4,15 +4,18 @@ import logging
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from aligner.core import files
 from aligner.core.document import Pair, Version
 from aligner.corpus.table import faulty
 from aligner.store.output import DamagedPartError, Store
-from aligner.store.parts import read_table
-from aligner.store.record import Part
+from aligner.store.parts import read_table, reuse
+from aligner.store.record import Part, names_by_table
 from aligner.tables.schema import SIDES
+
+if TYPE_CHECKING:
+    import polars as pl
 
 log = logging.getLogger(__name__)
 
@@ -41,6 +44,16 @@ class Previous:
         if part := self._store.receipt(name):
             return part, self._store.damage(part)
         return None, DamagedPartError(self._store.path("parts", f"{name}.json"))
+
+    def reuse(self, wanted: dict[str, str], key: str) -> list[Part]:
+        """Keep what the last run made, then what any other did. Those found leave `wanted`."""
+        parts = reuse(self._store, self.parts, wanted, key)
+        if wanted:
+            parts += reuse(self._store, self._store.whole_parts(), wanted, key, checked=False)
+        return parts
+
+    def table(self, name: str) -> "pl.DataFrame":
+        return self._store.tables(names_by_table(self.parts)).scan(name).collect()
 
     @property
     def pair_parts(self) -> list[Part]:

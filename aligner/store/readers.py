@@ -16,6 +16,7 @@ _READERS = (
     "corpus/gold_units.py",
     "evaluation/gold.py",
     "evaluation/link_groups.py",
+    "evaluation/mended_gold.py",
     "tables/chapters.py",
     "tables/kinds.py",
     "tables/sections.py",

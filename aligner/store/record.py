@@ -24,7 +24,7 @@ class Part(msgspec.Struct, frozen=True, kw_only=True):
 
     name: str = ""
     # The column that `fingerprints` is keyed by.
-    key: Literal["pair", "work"] = "pair"
+    key: Literal["pair", "work", "document", "comparison", "corpus"] = "pair"
     # What the rows were made from. Empty for a failure that the next run should try again.
     fingerprints: dict[str, str] = {}
     errors: dict[str, str] = {}
@@ -73,6 +73,24 @@ def names_by_table(parts: Iterable[Part]) -> dict[str, list[str]]:
     return names
 
 
+class Found(msgspec.Struct, frozen=True, kw_only=True):
+    """What discovery found in the whole corpus."""
+
+    documents: int
+    # Those with several versions, and the documents that have no other.
+    works: int
+    alone: int
+    # The documents that lie inside one of another work, each with those that hold it.
+    inside: dict[str, list[str]]
+    # None without `reuse`. Formulas are the shared runs that were left out as such.
+    passages: int | None
+    formulas: int | None
+    # By document, or by two: why it could not be read, or they could not be compared.
+    failed: dict[str, str]
+    # Its name in the output; None where the corpus gives the works.
+    manifest: str | None
+
+
 class Run(msgspec.Struct, frozen=True, kw_only=True):
     """One complete result, and how it differs from the one before."""
 
@@ -102,6 +120,7 @@ class Run(msgspec.Struct, frozen=True, kw_only=True):
     detached: dict[str, str] = {}
     # By work: why its versions could not be aligned beyond its pairs.
     uncollated: dict[str, str] = {}
+    found: Found | None = None
     links_added: int
     links_removed: int
     # Strict F1 of the last accepted result and of this one, on the gold pairs that both have.

@@ -23,16 +23,18 @@ from aligner.store.last_good import with_last_good
 from aligner.store.losses import check_losses, folders_of
 from aligner.store.origin import Origin
 from aligner.store.output import Store, new_name
-from aligner.store.parts import Draft, draft_of, draft_pairs, reuse
+from aligner.store.parts import Draft, draft_of, draft_pairs
 from aligner.store.previous import Previous
 from aligner.store.publishing import publish
-from aligner.store.record import Part, Run, names_by_table
+from aligner.store.record import Found, Part, Run, names_by_table
 from aligner.store.staleness import Survey
 from aligner.store.synopses import synopsis_parts
 from aligner.tables.rows import Outcome
-from aligner.tables.schema import FORMAT_VERSION, schema_of
+from aligner.tables.schema import FINDINGS, FORMAT_VERSION, SCHEMAS, schema_of
 
 log = logging.getLogger(__name__)
+
+_OTHER_TABLES = ("collation", "synopsis", "changes")
 
 
 class Update:
@@ -46,11 +48,14 @@ class Update:
         self.parts: list[Part] = []
         self.collated: list[Part] = []
         self.pairs = list(pairs)
-        self._store, self._recipe, self._retention = store, recipe, retention or Retention()
+        # What discovery has stored, and what it found.
+        self.discovered: list[Part] = []
+        self.found: Found | None = None
+        self.store, self.recipe, self._retention = store, recipe, retention or Retention()
         self._started = datetime.now(UTC)
         self._seconds: dict[str, float] = {}
-        self._previous = Previous(store)
-        self._id = new_name(after=self._previous.run.id if self._previous.run else None)
+        self.previous = Previous(store)
+        self._id = new_name(after=self.previous.run.id if self.previous.run else None)
         self._attachments = Attachments({}, {}, [], {}, {})
         self._folders: list[str] = []
         self._inputs: list[str] = []
@@ -63,23 +68,26 @@ class Update:
 
     def check(self, listing: Listing) -> None:
         """Hold the corpus against the last run's. This stops a run that would lose much."""
+        self.pairs = list(listing.pairs)
         listed, allow_loss = {pair.id for pair in self.pairs}, self._retention.allow_loss
-        earlier: Iterable[Pair] = self._previous.pairs_in(listing.broken, listing.root)
+        earlier: Iterable[Pair] = self.previous.pairs_in(listing.broken, listing.root)
         if listing.unread and not allow_loss:
-            earlier = self._previous.pairs_behind(listing.unread[0], listing.root)
+            earlier = self.previous.pairs_behind(listing.unread[0], listing.root)
         hidden = {pair.id: pair for pair in earlier if pair.id not in listed}
         self.pairs += hidden.values()
-        listing = listing._replace(pairs=self.pairs).required()
+        listing = listing._replace(pairs=self.pairs)
+        if not (listing.to_discover or self.discovered):
+            listing.required()
         self._folders, self._inputs = folders_of(listing), sorted(exported_inputs(listing))
         if not allow_loss:
-            check_losses(self._previous, listing, self._folders)
-        self._attachments = follow_attachments(self._previous, listing, hidden, allow_loss)
+            check_losses(self.previous, listing, self._folders)
+        self._attachments = follow_attachments(self.previous, listing, hidden, allow_loss)
 
     def find_stale(self, survey: Survey) -> list[Pair]:
         """Keep what the last run made, then what any other did, and return the rest."""
         errors = self._attachments.held_back | survey.errors
         wanted = {key: made for key, made in survey.fingerprints.items() if key not in errors}
-        self.parts += self._reuse(wanted, "pair")
+        self.parts += self.previous.reuse(wanted, "pair")
         if outcomes := [Outcome(p, error=errors[p.id]) for p in self.pairs if p.id in errors]:
             self.add(draft_pairs(outcomes, {}))
         return [pair for pair in self.pairs if pair.id in wanted]
@@ -89,7 +97,7 @@ class Update:
         collations = list(list_collations(self.pairs, survey.digests))
         if not collations:
             return []
-        if (recipe := collation_recipe(self._recipe)) is None:
+        if (recipe := collation_recipe(self.recipe)) is None:
             log.warning(
                 "No sentence encoder is in use, so a synopsis knows only the listed pairs. To "
                 "have this scorer align all versions, list them, as with --pairing all."
@@ -101,22 +109,16 @@ class Update:
             collations[number] = replace(one, basis=basis)
             digests = [survey.digests[version] for version in one.versions]
             wanted[one.work] = collation_fingerprint(collations[number], recipe_digest, digests)
-        self.collated += self._reuse(wanted, "work")
+        self.collated += self.previous.reuse(wanted, "work")
         return [one for one in collations if one.work in wanted]
-
-    def _reuse(self, wanted: dict[str, str], key: str) -> list[Part]:
-        parts = reuse(self._store, self._previous.parts, wanted, key)
-        if wanted:
-            parts += reuse(self._store, self._store.whole_parts(), wanted, key, checked=False)
-        return parts
 
     def add(self, draft: Draft) -> None:
         """From here on these pairs or collations survive the end of this process."""
         parts = self.parts if draft.part.key == "pair" else self.collated
-        parts.append(self._store.write_part(*draft))
+        parts.append(self.store.write_part(*draft))
 
     def publish(self, usage: Mapping[str, float], origin: Origin | None = None) -> Run:
-        store, previous, before = self._store, self._previous, self._previous.pair_parts
+        store, previous, before = self.store, self.previous, self.previous.pair_parts
         order = {pair.id: number for number, pair in enumerate(self.pairs)}
         works = {pair.id: pair.work for pair in self.pairs}
         self.parts = after = sorted(
@@ -140,11 +142,11 @@ class Update:
             synopses = synopsis_parts(store, self.pairs, after, self.collated, previous.parts)
             changes, counts = self._changes(before, after, new & old_results.keys())
             baseline = compare_f1(store, previous, after, new, self._retention.accept_f1)
-        tables = names_by_table([*after, *self.collated, *synopses, *changes])
+        tables = names_by_table([*after, *self.collated, *synopses, *changes, *self.discovered])
         # A glob that matches no file is an error in most readers.
-        for name in sorted({"collation", "synopsis", "changes"} - tables.keys()):
-            empty = draft_of(Part(), {name: pa.Table.from_batches([], schema_of(name))})
-            tables[name] = [store.write_part(*empty).name]
+        if missing := sorted({*SCHEMAS, *FINDINGS, *_OTHER_TABLES} - tables.keys()):
+            empty = {name: pa.Table.from_batches([], schema_of(name)) for name in missing}
+            tables |= names_by_table([store.write_part(*draft_of(Part(), empty))])
 
         finished = datetime.now(UTC)
         run = Run(
@@ -154,8 +156,8 @@ class Update:
             started=self._started,
             finished=finished,
             seconds=self._seconds | {"total": round((finished - self._started).total_seconds(), 3)},
-            signature=self._recipe.signature,
-            recipe=msgspec.json.decode(msgspec.json.encode(self._recipe)),
+            signature=self.recipe.signature,
+            recipe=msgspec.json.decode(msgspec.json.encode(self.recipe)),
             precisions=sorted({precision for part in after for precision in part.precisions}),
             usage=dict(usage),
             pairs=len(self.pairs),
@@ -167,6 +169,7 @@ class Update:
             warnings={key: texts for part in after for key, texts in part.warnings.items()},
             detached=self._detached(after),
             uncollated=uncollated,
+            found=self.found,
             links_added=counts["added"],
             links_removed=counts["removed"],
             tables=tables,
@@ -197,8 +200,8 @@ class Update:
         if redone:
             from aligner.store.changes import changed_links
 
-            for table in changed_links(self._store, before, after, redone):
+            for table in changed_links(self.store, before, after, redone):
                 if len(table):
                     counts.update(table["status"].to_pylist())
-                    parts.append(self._store.write_part(*draft_of(Part(), {"changes": table})))
+                    parts.append(self.store.write_part(*draft_of(Part(), {"changes": table})))
         return parts, counts

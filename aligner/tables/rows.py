@@ -93,6 +93,7 @@ def _side_columns(version: Version, document: Document | None) -> Row:
     return row | {
         "name": document.name,
         "lang": document.language,
+        "date": document.date,
         "sentences": len(document),
         "tail": document.text[document.sentences[-1].end if document.sentences else 0 :],
     }

@@ -42,6 +42,7 @@ SCHEMAS = {
             files=pa.list_(_TEXT),
             name=_TEXT,
             lang=_TEXT,
+            date=_TEXT,
             sentences=_COUNT,
             tail=_TEXT,
         ),
@@ -206,6 +207,8 @@ EVIDENCE = {
         source=_INDICES,
         target=_INDICES,
         score=_SCORE,
+        run=_COUNT,
+        exchanged=_SCORE,
     ),
 }
 

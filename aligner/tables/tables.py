@@ -181,7 +181,7 @@ def _version(row: Mapping[str, Any], side: str) -> Version:
 def _document(row: Mapping[str, Any], side: str, sentences: Sequence[Any]) -> Document:
     text = "".join(before + text for before, text, *_ in sentences) + row[f"{side}_tail"]
     spans = tuple(_sentence(*values[2:]) for values in sentences)
-    return Document(row[f"{side}_name"], text, spans, row[f"{side}_lang"])
+    return Document(row[f"{side}_name"], text, spans, row[f"{side}_lang"], date=row[f"{side}_date"])
 
 
 def _sentence(*values: Any) -> Sentence:

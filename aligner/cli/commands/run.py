@@ -2,15 +2,17 @@
 
 import argparse
 import sys
+from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
 from aligner.cli.options import add_settings, settings_of
 from aligner.cli.progress import progress_display
+from aligner.core.locations import join
 from aligner.settings.loading import CORPUS_SECTIONS
 
 if TYPE_CHECKING:
-    from aligner.store.record import Run
+    from aligner.store.record import Found, Run
 
 _MOST_LISTED = 20
 
@@ -37,6 +39,8 @@ def main(arguments: argparse.Namespace) -> int:
         result = run(arguments.corpus, arguments.out, progress=progress, **settings_of(arguments))
     warnings = [f"{pair}: {text}" for pair, texts in result.warnings.items() for text in texts]
     failures = [f"{pair} failed: {error}" for pair, error in result.failed.items()]
+    unread = result.found.failed if result.found else {}
+    failures += (f"{name} failed: {error}" for name, error in unread.items())
     detached = [text for text in result.detached.values() if text not in result.failed.values()]
     for lines in (warnings, detached, list(result.uncollated.values()), failures):
         for line in islice(lines, _MOST_LISTED):
@@ -51,14 +55,14 @@ def main(arguments: argparse.Namespace) -> int:
             file=sys.stderr,
         )
         return 1
-    return 1 if result.failed or result.detached or result.uncollated else 0
+    return 1 if failures or result.detached or result.uncollated else 0
 
 
 def _summary(run: "Run", out: str) -> str:
     counts = {name: len(getattr(run, name)) for name in ("added", "changed", "failed")}
     counts |= {"unchanged": run.pairs - sum(counts.values()), "removed": len(run.removed)}
     listed = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
-    lines = [f"Pairs: {listed}."]
+    lines = [*(_discovery(run.found, out) if run.found else ()), f"Pairs: {listed or 'none'}."]
     if run.outdated:
         lines.append(f"Failed pairs that keep their last good result: {len(run.outdated):,}.")
     if run.changed:
@@ -69,3 +73,17 @@ def _summary(run: "Run", out: str) -> str:
         used = (f"{name.replace('_', ' ')} {amount:,.10g}" for name, amount in run.usage.items())
         lines.append(f"Models: {', '.join(sorted(used))}.")
     return "\n".join([*lines, f"The tables are in {out} ({run.seconds['total']:.1f} s)."])
+
+
+def _discovery(found: "Found", out: str) -> Iterator[str]:
+    yield (
+        f"Documents: {found.documents:,}. Works of several versions: {found.works:,}. "
+        f"Alone: {found.alone:,}."
+    )
+    for name, holders in islice(found.inside.items(), _MOST_LISTED):
+        yield f"{name} lies inside {', '.join(holders)}."
+    if found.passages is not None:
+        formulas = f", not counting {found.formulas:,} matches of formulas" * bool(found.formulas)
+        yield f"Shared passages: {found.passages:,}{formulas}."
+    if found.manifest:
+        yield f"The works are listed in {join(out, found.manifest)}."

@@ -1,0 +1,62 @@
+"""The sentences of all documents, in memory and in one order whichever parts hold them."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from itertools import accumulate, pairwise
+
+import numpy as np
+import pyarrow as pa
+
+from aligner.core.encodings import Array
+from aligner.core.natural import natural
+from aligner.discovery.candidates import Sentences
+from aligner.discovery.indexed import Indexed, telling_tokens
+from aligner.discovery.vectors import vectors_in
+from aligner.store.output import Store
+from aligner.store.parts import read_table
+from aligner.store.record import Part
+from aligner.tables.schema import EVIDENCE
+
+
+class Index:
+    def __init__(self, store: Store, parts: Sequence[Part]) -> None:
+        self.fingerprints = {name: made for part in parts for name, made in part.succeeded.items()}
+        about, rows = {}, {}
+        for part in parts:
+            table, start = read_table(store, part, "index"), 0
+            for row in read_table(store, part, "catalogue").to_pylist():
+                about[row["document"]] = row
+                rows[row["document"]] = table.slice(start, row["sentences"])
+                start += row["sentences"]
+        # By date, then by name. Of two documents, the one that comes first is the source.
+        self.names = sorted(about, key=lambda name: (about[name]["date"] or "~", natural(name)))
+        self.numbers = {name: number for number, name in enumerate(self.names)}
+        # The rows of `catalogue`.
+        self.about = about
+        self._rows = rows
+        self.table = pa.concat_tables([EVIDENCE["index"].empty_table(), *map(rows.get, self.names)])
+        sizes = [len(rows[name]) for name in self.names]
+        # Where each document starts in the table, and the end.
+        self.starts = np.array([0, *accumulate(sizes)])
+        self.documents = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
+        self.tokens = telling_tokens(self.table)
+        self.document = lru_cache(256)(self._document)
+
+    def _document(self, name: str) -> Indexed:
+        return Indexed.of(name, self.about[name]["lang"], self._rows[name])
+
+    @cached_property
+    def telling(self) -> Array:
+        """The rows that are searched."""
+        return np.flatnonzero(self.tokens)
+
+    @cached_property
+    def spans(self) -> dict[str, range]:
+        """Each document's places among the rows that are searched."""
+        edges = pairwise(np.searchsorted(self.telling, self.starts).tolist())
+        return {name: range(*span) for name, span in zip(self.names, edges, strict=True)}
+
+    def searched(self) -> tuple[Array, Sentences]:
+        """The vectors of those rows, and whose they are."""
+        vectors, rows = vectors_in(self.table["vector"]), self.telling
+        return vectors[rows], Sentences(self.documents[rows], self.tokens[rows])

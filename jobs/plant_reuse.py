@@ -1,0 +1,115 @@
+"""Make a corpus for tuning `--reuse`: passages of gold pairs, planted in unrelated chapters.
+
+    python jobs/plant_reuse.py ../shared/gold/train OUT
+
+OUT/texts has a sentence a line. OUT/truth.csv has the planted links: the file and line of each
+side, the gold set, the passage's length in beads, and its number.
+"""
+
+import argparse
+import csv
+import json
+import random
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+SETS = ("ablit", "aesop", "argrewrite", "deplain", "far", "mac", "textberg", "transread")
+LENGTHS = (1, 1, 1, 2, 2, 3, 3, 5, 8, 12, 25)
+HOSTS_A_BOOK, HOST_LINES, PASSAGES_A_SET = 12, 150, 40
+FOOTER = "All rights are reserved, and no part of this text may be copied without written consent."
+
+# The lines of each side that answer to each other.
+Bead = tuple[list[str], list[str]]
+# A line's text and, if it was planted, its passage, its bead and its side.
+Line = tuple[str, tuple[str, int, int] | None]
+# Runs of lines, between which a passage can be planted.
+Host = list[list[Line]]
+
+
+class GoldPair(NamedTuple):
+    languages: tuple[str, str]
+    beads: list[Bead]
+
+
+def pairs_of(folder: Path) -> Iterator[GoldPair]:
+    """Of several pairs with one essay, fable or gospel, the first."""
+    seen = set[str]()
+    for row in csv.DictReader((folder / "corpus.csv").read_text("utf-8").splitlines()):
+        work = row["id"].removesuffix("-12").removesuffix("-23").partition("_")[0]
+        if (folder.name in ("aesop", "argrewrite") and work in seen) or (
+            folder.name == "far" and seen
+        ):
+            continue
+        seen.add(work)
+        texts = [(folder / row[s]).read_text("utf-8").splitlines() for s in ("source", "target")]
+        lines = (folder / row["gold"]).read_text().splitlines()
+        numbers = [list(map(json.loads, line.split(":")[:2])) for line in lines]
+        beads = [([texts[0][i] for i in a], [texts[1][j] for j in b]) for a, b in numbers]
+        yield GoldPair((row["source_lang"], row["target_lang"]), beads)
+
+
+def host_of(beads: list[Bead], side: int) -> Host:
+    lines = [line for bead in beads for line in bead[side]][:HOST_LINES]
+    return [[(line, None)] for line in [*lines, FOOTER]]
+
+
+def passages_of(pair: GoldPair, chance: random.Random) -> Iterator[GoldPair]:
+    beads = pair.beads
+    while beads:
+        length = chance.choice(LENGTHS)
+        passage, beads = beads[:length], beads[length:]
+        if any(map(all, passage)):
+            yield pair._replace(beads=passage)
+
+
+def planted(gold: Path, chance: random.Random) -> list[Host]:
+    hosts: defaultdict[str, list[Host]] = defaultdict(list)
+    for languages, beads in pairs_of(gold / "books"):
+        # The two languages give different parts of a book, so hosts share nothing.
+        for number in range(HOSTS_A_BOOK):
+            size, side = len(beads) // HOSTS_A_BOOK, number % 2
+            hosts[languages[side]].append(host_of(beads[number * size :][: size - 5], side))
+    for name in SETS:
+        passages: list[GoldPair] = []
+        for pair in pairs_of(gold / name):
+            if other := set(pair.languages) - {"de", "en"}:
+                # A language without a novel has the end of its own text as its host.
+                language, half = other.pop(), len(pair.beads) // 2
+                hosts[language].append(host_of(pair.beads[half:], pair.languages.index(language)))
+                pair = pair._replace(beads=pair.beads[:half])
+            passages += passages_of(pair, chance)
+        chance.shuffle(passages)
+        for number, (languages, beads) in enumerate(passages[:PASSAGES_A_SET]):
+            key, host = f"{name} {len(beads)} {number}", None
+            for side, language in enumerate(languages):
+                host = chance.choice([one for one in hosts[language] if one is not host])
+                run: list[Line] = [
+                    (t, (key, n, side)) for n, b in enumerate(beads) for t in b[side]
+                ]
+                host.insert(chance.randrange(len(host)), run)
+    return [host for own in hosts.values() for host in own]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("gold", type=Path)
+    parser.add_argument("out", type=Path)
+    arguments = parser.parse_args()
+    (arguments.out / "texts").mkdir(parents=True)
+    places = defaultdict(list)
+    for number, host in enumerate(planted(arguments.gold, random.Random(0))):
+        file, filled = f"{number:02}.txt", [line for run in host for line in run if line[0].strip()]
+        (arguments.out / "texts" / file).write_text("".join(f"{t}\n" for t, _ in filled), "utf-8")
+        for index, (_, origin) in enumerate(filled):
+            if origin:
+                places[origin].append((file, index))
+    with (arguments.out / "truth.csv").open("w", newline="") as truth:
+        for (key, bead, side), own in places.items():
+            others = places.get((key, bead, 1), []) if side == 0 else []
+            csv.writer(truth).writerows((*a, *b, *key.split()) for a in own for b in others)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,129 @@
+import json
+import random
+
+import polars as pl
+import pytest
+
+from aligner.api.export import write_export
+from aligner.api.results import read_results
+from aligner.api.run import run
+from aligner.cli.main import main
+from aligner.core.errors import UsageError
+from tests.discovery.helpers import EXHIBITS, discover, passages_of, works_of
+from tests.store.helpers import assert_globs_read, cut
+
+pytestmark = [pytest.mark.model, pytest.mark.usefixtures("crew")]
+
+WORKS = [
+    ["1-draft.xml", "2-print.txt", "3-english.md"],
+    ["clocks.de.txt", "clocks.en.txt"],
+    ["maps.de.txt", "maps.en.txt"],
+]
+FRAME = (
+    "This page is part of the guide to the collections of the municipal museum. "
+    "Our rooms are open from Tuesday to Sunday, and entry is free for children. "
+    "Please leave bags and umbrellas in the cloakroom beside the main staircase.\n\n{}\n\n"
+    "Photographs may be taken for private use, but only without a flash or a tripod. "
+    "Guided tours for schools can be booked by telephone at the ticket office.\n"
+)
+
+
+def test_works_are_found_and_the_manifest_runs(heap, tmp_path):
+    found = discover(heap, tmp_path / "out", reuse=False)
+    assert works_of(found) == WORKS
+    assert (found.run.found.alone, found.run.found.passages) == (2, None)
+    assert found.reuse.collect().is_empty()
+    assert_globs_read(tmp_path / "out")
+
+    run(tmp_path / "out/manifest.csv", tmp_path / "again")
+    again = read_results(tmp_path / "again")
+    for table, columns in (("pairs", ["work"]), ("links", ["source", "target"])):
+        ours, theirs = (one.scan(table).select("pair", *columns) for one in (found, again))
+        assert sorted(ours.collect().rows()) == sorted(theirs.collect().rows())
+    assert write_export(found, tmp_path / "tei", format="tei-anchors")
+
+
+def test_an_edited_manifest_stays(heap, tmp_path):
+    out = heap / "out"
+    discover(heap, out)
+    edited = (out / "manifest.csv").read_text().replace("clocks.de,", "Clocks,")
+    (out / "manifest.csv").write_text(edited)
+    assert discover(heap, out).run.found.manifest == "manifest.new.csv"
+    assert (out / "manifest.csv").read_text() == edited
+
+
+def test_ids_and_corrections_outlast_new_documents(heap, tmp_path):
+    out, later = tmp_path / "out", {}
+    for name in ("1-draft.xml", "clocks.de.txt"):
+        later[name] = (heap / name).read_bytes()
+        (heap / name).unlink()
+    before = discover(heap, out)
+    key = "2-print.txt--3-english.md"
+    (heap / f"{key}.corrections.json").write_text(cut("Wir antworten, indem wir nachpflanzen."))
+    for name, data in later.items():
+        (heap / f"0 {name}").write_bytes(data)
+    after = discover(heap, out)
+
+    for table, columns in (("pairs", ["pair", "work"]), ("documents", ["document", "work"])):
+        old, new = (
+            set(one.scan(table).select(columns).collect().rows()) for one in (before, after)
+        )
+        assert old < new
+    assert len(works_of(after)) == 3
+    assert after.links.filter(pair=key, corrected=True).collect().height == 1
+    old, new = passages_of(before), passages_of(after)
+    assert old and all(old[passage] <= new[passage] for passage in old)
+    assert not after.run.detached
+
+
+def test_pages_from_one_template_stay_apart(tmp_path):
+    (tmp_path / "site").mkdir()
+    for number, exhibit in enumerate(EXHIBITS):
+        (tmp_path / f"site/{number}.txt").write_text(FRAME.format(exhibit))
+    revised = EXHIBITS[0].replace("deafened", "half deafened").replace("girls", "women")
+    (tmp_path / "site/revised.txt").write_text(FRAME.format(revised))
+    assert works_of(discover(tmp_path / "site", tmp_path / "out")) == [["0.txt", "revised.txt"]]
+
+
+def test_filled_in_forms_stay_apart_and_no_pair_is_no_error(tmp_path):
+    chance = random.Random(0)
+    (tmp_path / "forms").mkdir()
+    for name, town in (("Anna Weber", "Basel"), ("Peter Brandt", "Lyon")):
+        a, b, c, d = chance.sample(range(11, 999), 4)
+        (tmp_path / f"forms/{town}.txt").write_text(
+            f"We confirm that {name} has rented the flat at {a} Station Road in {town}. "
+            f"The rent of {b} francs is due on the first day of every month. "
+            f"A deposit of {c} francs has been paid into account {d}. "
+            "The tenant may keep neither dogs nor bees on the premises."
+        )
+    found = discover(tmp_path / "forms", tmp_path / "out")
+    assert (works_of(found), found.run.pairs) == ([], 0)
+    assert_globs_read(tmp_path / "out")
+    assert main(["evaluate", str(tmp_path / "out")]) == 0
+
+
+def test_a_table_needs_only_texts(heap, tmp_path):
+    names = ["clocks.de.txt", "maps.de.txt", "clocks.en.txt", "letter.en.txt"]
+    rows = [json.dumps({"id": name, "text": (heap / name).read_text()}) for name in names]
+    (tmp_path / "rows.jsonl").write_text("\n".join([*rows, "{broken"]))
+    found = discover(tmp_path / "rows.jsonl", tmp_path / "out")
+    assert works_of(found) == [["clocks.de.txt", "clocks.en.txt"]]
+    assert list(found.run.found.failed) == ["rows.jsonl, line 5"]
+
+    pl.DataFrame({"text": [(heap / name).read_text() for name in names]}).write_parquet(
+        tmp_path / "bare.parquet"
+    )
+    assert len(works_of(discover(tmp_path / "bare.parquet", tmp_path / "bare"))) == 1
+
+
+def test_calls_that_cannot_work_are_refused(heap, tmp_path):
+    (tmp_path / "empty").mkdir()
+    (tmp_path / "corpus.csv").write_text("id,source,target\n")
+    for corpus, settings, message in (
+        (tmp_path / "empty", {}, "fewer than two documents"),
+        (tmp_path / "corpus.csv", {}, "takes a folder or a table"),
+        (heap, {"base": "clocks"}, "--base has no effect"),
+        (heap, {"preset": "paper"}, "need the fitted decoder"),
+    ):
+        with pytest.raises(UsageError, match=message):
+            discover(corpus, tmp_path / "out", **settings)
