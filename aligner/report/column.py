@@ -1,7 +1,7 @@
 """One version's sentences as the cells of a page."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
 from unicodedata import bidirectional
 
@@ -21,8 +21,14 @@ _NOTE_SIGN = "*"
 
 
 class Column:
-    def __init__(self, document: Document, name: str, key: str) -> None:
-        """The key sets this column's addresses apart from the others' on the page."""
+    def __init__(
+        self, document: Document, name: str, key: str, notes: Mapping[int, str] | None = None
+    ) -> None:
+        """The key sets this column's addresses apart from the others' on the page.
+
+        `notes` has HTML for the margin, by sentence.
+        """
+        self._notes = notes or {}
         self.document, self.name = document, name
         self.addresses = addresses(document, key)
         self.margin = Margin(document)
@@ -30,9 +36,7 @@ class Column:
         self._lines = _lines(document)
         self.outline = list(outline(document))
         self.calls = calls_of(document)
-        self.attributes = Markup('lang="{}" dir="{}" data-version="{}"').format(
-            document.language or "", _direction(document.text), name
-        )
+        self.attributes = text_attributes(document, name)
         self._call_links: dict[int, dict[int, str]] = defaultdict(lambda: defaultdict(str))
         for host, offset, note in dict.fromkeys(self.calls.values()):
             self._call_links[host][offset] += self._note_link("call", note, note)
@@ -45,6 +49,7 @@ class Column:
             return Markup('<p class="absent"></p>')
         first, references = indices[0], self.references
         parts = [self.margin.link(first, self.addresses[first])]
+        parts += dict.fromkeys(filter(None, map(self._notes.get, indices)))
         for index, previous in zip(indices, [first - 1, *indices], strict=False):
             if index != previous + 1:
                 parts.append(_SKIP)
@@ -107,6 +112,12 @@ class Column:
             f'<a class="{kind}" href="#{self.addresses[to]}" data-number="{escape(number)}" '
             f'title="{escape(title)}"></a>'
         )
+
+
+def text_attributes(document: Document, name: str) -> Markup:
+    return Markup('lang="{}" dir="{}" data-version="{}"').format(
+        document.language or "", _direction(document.text), name
+    )
 
 
 def _lines(document: Document) -> set[int]:

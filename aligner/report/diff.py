@@ -50,6 +50,24 @@ def word_diff(
     return _marks(before, gone, reworded[0], "del"), _marks(after, come, reworded[1], "ins")
 
 
+def successive_marks(
+    documents: Sequence[Document],
+    passage: Sequence[Sequence[int]],
+    comparable: Callable[[int, int], bool],
+) -> list[list[Mark]]:
+    """Each version is compared with the last before it in its language."""
+    present = [place for place, indices in enumerate(passage) if indices]
+    marks: list[dict[int, Mark]] = [{} for _ in documents]
+    for new in present:
+        for old in [old for old in present if old < new and comparable(old, new)][-1:]:
+            deleted, inserted = word_diff(
+                documents[old], passage[old], documents[new], passage[new]
+            )
+            marks[old] = {mark.start: mark for mark in deleted} | marks[old]
+            marks[new] = {mark.start: mark for mark in inserted}
+    return [sorted(own.values()) for own in marks]
+
+
 def _differing(
     before: "list[regex.Match[str]]", after: "list[regex.Match[str]]", key: Callable[[str], str]
 ) -> tuple[set[int], set[int]]:

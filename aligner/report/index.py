@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -12,7 +12,9 @@ from markupsafe import Markup
 from aligner.core.document import PARATEXT, Pair
 from aligner.core.natural import natural
 from aligner.report.chapters import ChapterRow
+from aligner.report.occurrences import Passage
 from aligner.report.pages import PairPage
+from aligner.report.reuse import passage_address
 from aligner.report.rows import is_doubtful
 from aligner.report.templating import render
 from aligner.tables.kinds import is_paratext
@@ -27,7 +29,7 @@ _LEAST_LETTERS = 40
 _LEAST_SENTENCES = 20
 
 
-class _Entry(NamedTuple):
+class Entry(NamedTuple):
     pair: Pair
     page: str
     sentences: tuple[int, int]
@@ -57,7 +59,7 @@ class _Chapter(NamedTuple):
 
 class Index:
     def __init__(self) -> None:
-        self._entries: list[_Entry] = []
+        self.entries: list[Entry] = []
         self._rewritten: list[_Rewriting] = []
         # By whether both versions have them, so that new chapters do not crowd out revised ones.
         self._chapters: dict[bool, list[_Chapter]] = {False: [], True: []}
@@ -73,7 +75,7 @@ class Index:
         wholes = {"cut": ours, "added": theirs, "moved": links, "doubtful": links}
         shares = {kind: counts[kind] / max(whole, 1) for kind, whole in wholes.items()}
         relation = relation_note(alignment.related)
-        self._entries.append(_Entry(pair, address, sizes, shares, counts["corrected"], relation))
+        self.entries.append(Entry(pair, address, sizes, shares, counts["corrected"], relation))
         candidates = self._rewritten + self._rewritings(pair, page, address)
         self._rewritten = heapq.nlargest(_LISTED, candidates, key=lambda passage: passage.change)
         for row in page.chapters:
@@ -82,7 +84,14 @@ class Index:
         for chapters in self._chapters.values():
             chapters[:] = heapq.nlargest(_LISTED, chapters, key=_Chapter.rank)
 
-    def render(self, tables: Tables, run: Mapping[str, Any], work_pages: Mapping[str, str]) -> str:
+    def render(
+        self,
+        tables: Tables,
+        run: Mapping[str, Any],
+        work_pages: Mapping[str, str],
+        map_page: str | None,
+        passages: Sequence[Passage],
+    ) -> str:
         changes = tables.scan("changes").group_by("pair", "status").agg(pl.len()).collect()
         return render(
             "index.html",
@@ -90,11 +99,14 @@ class Index:
             root="",
             run=run,
             entries=sorted(
-                self._entries, key=lambda entry: (natural(entry.pair.work), natural(entry.pair.id))
+                self.entries, key=lambda entry: (natural(entry.pair.work), natural(entry.pair.id))
             ),
-            pages={entry.pair.id: entry.page for entry in self._entries},
-            works=len({entry.pair.work for entry in self._entries}),
+            pages={entry.pair.id: entry.page for entry in self.entries},
+            works=len({entry.pair.work for entry in self.entries}),
             work_pages=work_pages,
+            map_page=map_page,
+            passages=passages,
+            address=passage_address,
             rewritten=self._rewritten,
             chapters=sorted(chain(*self._chapters.values()), key=_Chapter.rank, reverse=True),
             changes=Counter({(pair, status): n for pair, status, n in changes.iter_rows()}),

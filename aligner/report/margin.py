@@ -1,11 +1,10 @@
 """The citations that stand in a column's margin."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
 from html import escape
 
 from aligner.core.document import Document, Sentence
+from aligner.tables.witnesses import citations
 
 # Where "Introduction ¶ 3" or "Preface, p. 7" passes from its title to the place.
 _TITLE_END = re.compile(r" (?=¶ )|, (?=[pln]\. |note$|\d)|$")
@@ -15,7 +14,11 @@ _SHORT_TITLE = 6
 class Margin:
     def __init__(self, document: Document) -> None:
         self._sentences = document.sentences
-        self.references = list(_references(document))
+        self.references = list(
+            citations(
+                [one.ref for one in self._sentences], [one.paragraph for one in self._sentences]
+            )
+        )
         self._title_lengths = list(map(_title_length, document.sentences))
         # In letters, with their titles and without.
         self.full_width = max(map(len, self.references), default=0)
@@ -35,16 +38,6 @@ class Margin:
             return True
         follows = index > 0 and self._sentences[index - 1].role != "speaker"
         return follows and self.references[index] == self.references[index - 1]
-
-
-def _references(document: Document) -> Iterator[str]:
-    """The edition's citation. Else paragraph and sentence, as in 12.3, or one number."""
-    plain = len({sentence.paragraph for sentence in document.sentences}) in (1, len(document))
-    lengths: Counter[int] = Counter()
-    for number, sentence in enumerate(document.sentences, 1):
-        lengths[sentence.paragraph] += 1
-        counted = str(number) if plain else f"{len(lengths)}.{lengths[sentence.paragraph]}"
-        yield sentence.ref or counted
 
 
 def _title_length(sentence: Sentence) -> int:

@@ -1,6 +1,7 @@
 """The page of one pair, and its table in a notebook."""
 
 import hashlib
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import msgspec
@@ -26,10 +27,17 @@ def pair_page(alignment: Alignment, pair_id: str | None = None) -> str:
 
 
 class PairPage:
-    def __init__(self, alignment: Alignment, pair_id: str, names: tuple[str, str]) -> None:
+    def __init__(
+        self,
+        alignment: Alignment,
+        pair_id: str,
+        names: tuple[str, str],
+        notes: Sequence[Mapping[int, str]] = ({}, {}),
+    ) -> None:
+        """`notes` has HTML for each side's margin, by sentence."""
         self.alignment, self.id = alignment, pair_id
-        self.source = Column(alignment.source, names[0], "s")
-        self.target = Column(alignment.target, names[1], "t")
+        self.source = Column(alignment.source, names[0], "s", notes[0])
+        self.target = Column(alignment.target, names[1], "t", notes[1])
         self.marker = Marker(alignment)
         self.rows = pair_rows(alignment, self.source, self.target, self.marker)
         self.counts = count_kinds(self.rows)

@@ -1,31 +1,35 @@
 """The files of a whole report, one at a time, so that memory does not grow with the corpus."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 from urllib.parse import quote
-from zlib import crc32
 
 from aligner.core.alignment import Alignment
 from aligner.core.document import Pair
 from aligner.core.natural import natural
+from aligner.report.edition import MAP, has_map, map_page
 from aligner.report.index import Index
+from aligner.report.names import file_name
 from aligner.report.pages import PairPage
+from aligner.report.reuse import Reuse, reuse_names
 from aligner.report.templating import STATIC
 from aligner.report.work import in_reading_order, work_page
 from aligner.tables.collation import Bridge
+from aligner.tables.schema import SIDES
 from aligner.tables.synopsis import follow_passages
 from aligner.tables.tables import Tables
+from aligner.tables.witnesses import witnesses
 
 INDEX = "index.html"
 
 
 def report_names(tables: Tables) -> list[str]:
-    pages = map(_file_name, tables.aligned.select("pair").collect()["pair"])
+    pages = map(file_name, tables.aligned.select("pair").collect()["pair"])
     assets = (f"assets/{asset.name}" for asset in STATIC.iterdir())
-    return [INDEX, *pages, *_works(tables)[1].values(), *assets]
+    maps = [MAP] * has_map(tables, witnesses(tables))
+    return [INDEX, *pages, *_works(tables)[1].values(), *maps, *reuse_names(tables), *assets]
 
 
 def report_files(tables: Tables, run: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
@@ -37,16 +41,24 @@ def report_files(tables: Tables, run: Mapping[str, Any]) -> Iterator[tuple[str, 
     work_pages = {work: quote(name) for work, name in work_files.items()}
     waiting: dict[str, list[tuple[Pair, Alignment]]] = defaultdict(list)
     index, bridges = Index(), tables.bridges(work_files)
+    documents = witnesses(tables)
+    reuse = Reuse(tables, documents)
     for pair, alignment in tables.alignments(wording=True):
-        name, work = _file_name(pair.id), pair.work
-        page = PairPage(alignment, pair.id, (pair.source.name, pair.target.name))
+        name, work = file_name(pair.id), pair.work
+        notes = [reuse.notes(pair.id, side) for side in SIDES]
+        page = PairPage(alignment, pair.id, (pair.source.name, pair.target.name), notes)
+        for side, column in zip(SIDES, (page.source, page.target), strict=True):
+            reuse.locate(pair.id, side, column, quote(name))
         yield name, page.render(title=work, root="", work_page=work_pages.get(work))
         index.add(pair, page, quote(name))
         if work in work_files:
             waiting[work].append((pair, replace(alignment, wording=None)))
             if len(waiting[work]) == to_come[work]:
                 yield work_files[work], _work_page(work, waiting.pop(work), bridges(work), run)
-    yield INDEX, index.render(tables, run, work_pages)
+    yield from reuse.files()
+    if mapped := has_map(tables, documents):
+        yield MAP, map_page(tables, documents, index.entries, reuse)
+    yield INDEX, index.render(tables, run, work_pages, MAP if mapped else None, reuse.longest())
 
 
 def _works(tables: Tables) -> tuple[Counter[str], dict[str, str]]:
@@ -57,24 +69,17 @@ def _works(tables: Tables) -> tuple[Counter[str], dict[str, str]]:
     for work, *names in pairs.collect().iter_rows():
         sizes[work] += 1
         versions[work].update(names)
-    return sizes, {work: f"works/{_file_name(work)}" for work in sizes if len(versions[work]) > 2}
+    return sizes, {work: f"works/{file_name(work)}" for work in sizes if len(versions[work]) > 2}
 
 
 def _work_page(
     work: str, aligned: list[tuple[Pair, Alignment]], bridges: list[Bridge], run: Mapping[str, Any]
 ) -> str:
     pair_pages = {
-        f"{pair.source.name} and {pair.target.name}": f"../{quote(_file_name(pair.id))}"
+        f"{pair.source.name} and {pair.target.name}": f"../{quote(file_name(pair.id))}"
         for pair, _ in sorted(aligned, key=lambda found: natural(found[0].id))
     }
     outdated = {pair.id: run["failed"][pair.id] for pair, _ in aligned if pair.id in run["failed"]}
     synopsis, uncollated = follow_passages(aligned, bridges), run["uncollated"].get(work)
     synopsis = in_reading_order(synopsis, [pair for pair, _ in aligned])
     return work_page(work, synopsis, pair_pages, outdated, root="../", uncollated=uncollated)
-
-
-def _file_name(name: str) -> str:
-    """`NAME.html`, unless that is the index or no name for a file."""
-    safe = re.sub(r'[\\/:*?"<>|\x00-\x1f]|^\.|^index$', "_", name, flags=re.IGNORECASE)
-    safe = safe.encode()[:200].decode(errors="ignore")
-    return f"{name}.html" if safe == name else f"{safe}-{crc32(name.encode()):08x}.html"

@@ -1,7 +1,7 @@
 """The page that shows all versions of a work in columns."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import pairwise
@@ -11,7 +11,7 @@ from aligner.core.document import PARATEXT, Pair
 from aligner.core.natural import natural
 from aligner.report.arrivals import stops_of
 from aligner.report.column import Column
-from aligner.report.diff import Mark, same_language, word_diff
+from aligner.report.diff import same_language, successive_marks
 from aligner.report.notes import Passage, below_hosts, called_by
 from aligner.report.rows import (
     Row,
@@ -70,7 +70,8 @@ def work_page(
 
 def _rows(columns: Sequence[Column], passages: Sequence[Passage]) -> list[Row]:
     """A row a passage, and an arrival where a version that moved the passage has it."""
-    comparable = cache(lambda a, b: same_language(columns[a].document, columns[b].document))
+    documents = [column.document for column in columns]
+    comparable = cache(lambda a, b: same_language(documents[a], documents[b]))
     stops = list(stops_of(columns, passages))
     departures = {stop.passage: stop.own for stop, arrival in stops if not arrival}
     hosts = called_by([stop.own for stop, _ in stops], [column.calls for column in columns])
@@ -78,7 +79,7 @@ def _rows(columns: Sequence[Column], passages: Sequence[Passage]) -> list[Row]:
     for at in below_hosts(len(stops), hosts):
         (number, own), arrival = stops[at]
         passage = passages[number]
-        marks = _marks(columns, passage, comparable)
+        marks = successive_marks(documents, passage, comparable)
         if arrival:
             signs = [_way_back(columns, departures[number])]
         else:
@@ -100,22 +101,6 @@ def _rows(columns: Sequence[Column], passages: Sequence[Passage]) -> list[Row]:
     for above, row in pairwise(row for row in rows if "notes" not in row.kinds):
         row.continues = bool(row.signs) and above.signs == row.signs
     return rows
-
-
-def _marks(
-    columns: Sequence[Column], passage: Passage, comparable: Callable[[int, int], bool]
-) -> list[list[Mark]]:
-    """Each version is compared with the last before it in its language."""
-    present = [place for place, indices in enumerate(passage) if indices]
-    marks: list[dict[int, Mark]] = [{} for _ in columns]
-    for new in present:
-        for old in [old for old in present if old < new and comparable(old, new)][-1:]:
-            deleted, inserted = word_diff(
-                columns[old].document, passage[old], columns[new].document, passage[new]
-            )
-            marks[old] = {mark.start: mark for mark in deleted} | marks[old]
-            marks[new] = {mark.start: mark for mark in inserted}
-    return [sorted(own.values()) for own in marks]
 
 
 def _gaps(columns: Sequence[Column], passage: Passage) -> Iterator[Sign]:

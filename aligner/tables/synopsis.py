@@ -47,7 +47,7 @@ def follow_passages(
     versions, pairs = _name_versions(aligned)
     passages = join_passages([*pairs, *_further(versions, pairs, bridges)], versions)
     ordered = []
-    for first in _reading_order(versions, passages):
+    for first in reading_order(versions, passages):
         places = sorted(passages.of(first))
         ordered.append({name: tuple(i for own, i in places if own == name) for name in versions})
     return Synopsis(versions, ordered)
@@ -92,7 +92,7 @@ def _further(
     return further.values()
 
 
-def _reading_order(versions: dict[str, Document], passages: Groups[Place]) -> Sequence[Place]:
+def reading_order(versions: dict[str, Document], passages: Groups[Place]) -> Sequence[Place]:
     """The first version's order; what a later one adds follows the passage before it there."""
     order: list[Place | None] = [None]
     for name, document in versions.items():

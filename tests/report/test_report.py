@@ -28,7 +28,7 @@ def test_every_link_of_every_page_leads_somewhere(tmp_path):
     site = tmp_path / "site"
     assert aligner.write_report(tmp_path / "out", site) == str(site / "index.html")
     pages = {path: html.fromstring(path.read_text("utf-8")) for path in site.rglob("*.html")}
-    assert len(pages) == 1 + len(names) + len(versions) + 1
+    assert len(pages) == 2 + len(names) + len(versions) + 1
     for path, page in pages.items():
         for address in set(page.xpath("//@href | //@src")) - {"data:,"}:
             file, _, fragment = address.partition("#")
