@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from aligner.api.aligned import AlignedPair
     from aligner.api.compare import compare
     from aligner.api.export import write_export
+    from aligner.api.find import find
     from aligner.api.fit import cross_validate, fit
     from aligner.api.report import write_report
     from aligner.api.results import Evaluation, Results, evaluate, read_results
@@ -34,6 +35,7 @@ __all__ = [
     "compare",
     "cross_validate",
     "evaluate",
+    "find",
     "fit",
     "read_results",
     "run",
@@ -47,6 +49,7 @@ _MODULES = {
     "api.aligned": ("AlignedPair",),
     "api.compare": ("compare",),
     "api.export": ("write_export",),
+    "api.find": ("find",),
     "api.fit": ("cross_validate", "fit"),
     "api.report": ("write_report",),
     "api.results": ("Evaluation", "Results", "evaluate", "read_results"),

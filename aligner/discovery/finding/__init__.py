@@ -1,0 +1,1 @@
+"""Where a sentence or a passage stands in an edition."""
