@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from aligner.api.compare import compare
     from aligner.api.export import write_export
     from aligner.api.find import find
-    from aligner.api.fit import cross_validate, fit
+    from aligner.api.fit import adapt, cross_validate, fit
     from aligner.api.report import write_report
     from aligner.api.results import Evaluation, Results, evaluate, read_results
     from aligner.api.run import run
@@ -31,6 +31,7 @@ __all__ = [
     "ScorerError",
     "Text",
     "UsageError",
+    "adapt",
     "align",
     "compare",
     "cross_validate",
@@ -50,7 +51,7 @@ _MODULES = {
     "api.compare": ("compare",),
     "api.export": ("write_export",),
     "api.find": ("find",),
-    "api.fit": ("cross_validate", "fit"),
+    "api.fit": ("adapt", "cross_validate", "fit"),
     "api.report": ("write_report",),
     "api.results": ("Evaluation", "Results", "evaluate", "read_results"),
     "api.run": ("run",),
