@@ -10,7 +10,7 @@ import polars as pl
 from aligner.core.document import Document, Sentence
 from aligner.tables.schema import SIDES
 from aligner.tables.tables import Tables
-from aligner.tables.witnesses import Witness, citations
+from aligner.tables.witnesses import Witness, citations, cited_range
 
 
 @dataclass
@@ -29,8 +29,8 @@ class Occurrence:
 
     @property
     def citation(self) -> str:
-        ends = self.excerpt.sentences[0], self.excerpt.sentences[-1]
-        return " – ".join(dict.fromkeys(sentence.ref or "" for sentence in ends))
+        sentences = self.excerpt.sentences
+        return cited_range(sentences[0].ref or "", sentences[-1].ref or "")
 
 
 class Passage(NamedTuple):
@@ -45,7 +45,9 @@ class Passage(NamedTuple):
         return max(len(occurrence.linked) for occurrence in self.occurrences.values())
 
     def besides(self, own: Occurrence) -> list[Occurrence]:
-        return [other for other in self.occurrences.values() if other is not own]
+        """Those in other works first."""
+        others = (other for other in self.occurrences.values() if other is not own)
+        return sorted(others, key=lambda other: other.witness.work == own.witness.work)
 
 
 # A document's occurrences in the order of reading, each with its passage.

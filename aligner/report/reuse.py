@@ -33,6 +33,7 @@ _NOTE_EVERY = 12
 class _Cell(NamedTuple):
     ref: str
     text: Markup
+    marked: bool
 
 
 def passage_address(passage: Passage) -> str:
@@ -75,7 +76,7 @@ class Reuse:
             more = f" +{len(others) - 1}" * (len(others) > 1)
             note = Markup(
                 '<a class="also" href="{}" title="{}">also in <bdi>{}</bdi>{}</a>'
-            ).format(passage_address(passage), title, others[0].witness.name, more)
+            ).format(passage_address(passage), title, _breakable(others[0].witness.name), more)
             for sentence in sorted(own.linked):
                 if sentence >= due:
                     notes[sentence] += str(note)
@@ -113,6 +114,10 @@ def map_anchor(name: str) -> str:
     return f"d-{crc32(name.encode()):08x}"
 
 
+def _breakable(path: str) -> Markup:
+    return Markup("/<wbr>").join(path.split("/"))
+
+
 def _document_page(occurrence: Occurrence) -> str:
     return quote(document_file(occurrence.witness.name))
 
@@ -132,7 +137,7 @@ def _rows(passage: Passage) -> list[tuple[bool, list[_Cell | None]]]:
         for excerpt, indices, own in zip(excerpts, row, marks, strict=True):
             sentences = [excerpt.sentences[index] for index in indices]
             text = Markup(" ".join(inline(excerpt.text, sentence, own) for sentence in sentences))
-            cells.append(_Cell(sentences[0].ref or "", text) if sentences else None)
+            cells.append(_Cell(sentences[0].ref or "", text, bool(own)) if sentences else None)
         rows.append((linked, cells))
     return rows
 

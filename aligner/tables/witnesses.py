@@ -28,7 +28,8 @@ def witnesses(tables: Tables) -> dict[str, Witness]:
         row["pair"]: row for row in tables.aligned.sort("pair").collect().iter_rows(named=True)
     }
     documents = tables.documents.collect().iter_rows(named=True)
-    found = [_listed(row, pairs) for row in documents if not row["error"]] or _paired(pairs)
+    # One that cannot be read keeps its last good sentences, if it had any.
+    found = [_listed(row, pairs) for row in documents if row["sentences"]] or _paired(pairs)
     return {witness.name: witness for witness in _dated(found)}
 
 
@@ -39,6 +40,14 @@ def citations(refs: Sequence[str | None], paragraphs: Sequence[int]) -> Iterator
     for number, (ref, paragraph) in enumerate(zip(refs, paragraphs, strict=True), 1):
         lengths[paragraph] += 1
         yield ref or (str(number) if plain else f"{len(lengths)}.{lengths[paragraph]}")
+
+
+def cited_range(first: str, last: str) -> str:
+    """What the two have in common stands once, as in `II, p. 16–19`."""
+    title, _, place = last.rpartition(" ")
+    if first == last:
+        return first
+    return f"{first}–{place}" if first.rpartition(" ")[0] == title else f"{first} – {last}"
 
 
 def _dated(found: Sequence[Witness]) -> Iterator[Witness]:

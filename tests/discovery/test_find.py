@@ -16,6 +16,7 @@ from aligner.discovery.finding.shelf import Shelf
 from aligner.discovery.finding.verbatim import pattern_for, wording
 from aligner.discovery.vectors import vector_column
 from aligner.tables.rows import Outcome
+from tests.discovery.helpers import discover
 from tests.report.helpers import in_step, publish
 from tests.tables.helpers import align, document, pair
 
@@ -176,6 +177,24 @@ def test_the_command_prints_text_tsv_and_json_lines(out, capsys, monkeypatch):
     lines = printed("-", "--format", "jsonl").out.splitlines()
     assert json.loads(lines[0])["text"] == GERMAN[5]
     assert printed("steam engine") == ("", "aligner: The text was not found.\n")
+
+
+@pytest.mark.model
+@pytest.mark.usefixtures("crew")
+def test_a_discovered_edition_is_searched_and_mapped_as_it_changes(heap, tmp_path):
+    def found():
+        results = discover(heap, tmp_path / "out", allow_loss=True)
+        aligner.write_report(results, tmp_path / "site")
+        return set(aligner.find(results, "Un fleuve ne connaît pas les heures")["document"])
+
+    assert found() == {"lecture.fr.txt", "letter.en.txt", "clocks.de.txt", "clocks.en.txt"}
+    assert "lecture.fr.txt" in (tmp_path / "site/clocks.de.txt--clocks.en.txt.html").read_text(
+        "utf-8"
+    )
+    (heap / "letter.en.txt").unlink()
+    (heap / "clocks.de.txt").write_bytes(b"%PDF-damaged")
+    assert found() == {"lecture.fr.txt", "clocks.de.txt", "clocks.en.txt"}
+    assert not (tmp_path / "site/map/letter.en.txt.html").exists()
 
 
 @pytest.mark.model

@@ -85,13 +85,14 @@ def test_a_passage_has_its_occurrences_in_columns_with_their_citations(site):
     (path,) = (site / "passages").iterdir()
     root = read(path)
     assert texts(root, "//h2/a") == [ODD, "essay", "lettre-1950.txt"]
-    assert texts(root, "//h2/small/bdi") == ["2.1 – 2.3", "2 – 3", "1 – 2"]
+    assert texts(root, "//h2/small/bdi") == ["2.1–2.3", "2–3", "1–2"]
     assert [texts(row, "p") for row in root.xpath("//article/div[contains(@class, 'row')]")] == [
         ["2.1 The cat sleeps by the stove.", "2 The dog sleeps by the stove.", "1 Le chien dort."],
         [f"2.2 {MARKUP}", "", ""],
         ["2.3 We eat bread.", "3 We eat bread.", "2 Nous mangeons du pain."],
     ]
     assert texts(root, "//article//p[@lang]/*[self::del or self::ins]") == ["cat", "dog"]
+    assert "words are marked" in root.text_content()
 
 
 def test_every_link_leads_somewhere_and_text_stays_text(site):

@@ -65,5 +65,7 @@ def main(arguments: argparse.Namespace) -> int:
 
 
 def _cited(place: dict[str, Any]) -> str:
-    reach = " – ".join(dict.fromkeys([place["ref"], place["last_ref"]]))
+    from aligner.tables.witnesses import cited_range
+
+    reach = cited_range(place["ref"], place["last_ref"])
     return f"{place['document']}, {reach} ({place['match']}, {place['score']:.2f})"
