@@ -2,7 +2,6 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from operator import attrgetter
 
 from aligner.core.alignment import Alignment, Link, Span
 from aligner.core.document import Document
@@ -19,7 +18,7 @@ class Marker:
     def __init__(self, alignment: Alignment) -> None:
         self.alignment = alignment
         self.diff = same_language(alignment.source, alignment.target)
-        self._graded = [_graded_marks(words) for words in alignment.wording or ()]
+        self._graded = [_marked_words(words) for words in alignment.wording or ()]
 
     def marks(self, link: Link) -> tuple[list[Mark], list[Mark]]:
         if not link.matched:
@@ -61,9 +60,12 @@ class Marker:
         return [mark._replace(grade=grade(mark)) for mark in marks]
 
     def _within(self, side: int, start: int, end: int) -> list[Mark]:
-        marks = self._graded[side]
-        first = bisect_right(marks, start, key=attrgetter("end"))
-        return marks[first : bisect_left(marks, end, first, key=attrgetter("start"))]
+        starts, ends, degrees = self._graded[side]
+        first = bisect_right(ends, start)
+        return [
+            Mark(starts[n], ends[n], "u", _grade(degrees[n]))
+            for n in range(first, bisect_left(starts, end, first))
+        ]
 
 
 def _as_spelling(marks: Sequence[Mark]) -> list[Mark]:
@@ -74,11 +76,13 @@ def _forms(document: Document, marks: Sequence[Mark]) -> set[str]:
     return {document.text[mark.start : mark.end].casefold() for mark in marks}
 
 
-def _graded_marks(words: Words) -> list[Mark]:
-    columns = (
-        column[words.marked].tolist() for column in (words.start, words.end, words.difference)
+def _marked_words(words: Words) -> tuple[list[int], list[int], list[float]]:
+    """As columns, since a review asks for the marks of a few links alone."""
+    starts, ends, degrees = (
+        own[words.marked] for own in (words.start, words.end, words.difference)
     )
-    return [
-        Mark(start, end, "u", "faint" if degree < _FAINT else "" if degree < _STRONG else "strong")
-        for start, end, degree in zip(*columns, strict=True)
-    ]
+    return starts.tolist(), ends.tolist(), degrees.tolist()
+
+
+def _grade(degree: float) -> str:
+    return "faint" if degree < _FAINT else "" if degree < _STRONG else "strong"

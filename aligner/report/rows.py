@@ -2,8 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import pairwise
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -36,8 +35,14 @@ class Row:
     continues: bool = False
 
 
-def pair_rows(alignment: Alignment, source: Column, target: Column, marker: Marker) -> list[Row]:
-    """A moved link has two: its own beside the source, and an arrival in the target's order."""
+def pair_rows(
+    alignment: Alignment, source: Column, target: Column, marker: Marker, known: Sequence[Row] = ()
+) -> list[Row]:
+    """A moved link has two: its own beside the source, and an arrival in the target's order.
+
+    Those of the `known` rows whose links have not changed are not made again.
+    """
+    made = {(row.link, "arrival" in row.kinds): row for row in known}
     order = list(_page_order(alignment.links))
     # Beside its source, a moved passage is only a copy.
     passages = [
@@ -47,6 +52,9 @@ def pair_rows(alignment: Alignment, source: Column, target: Column, marker: Mark
     columns, rows = (source, target), []
     for number in below_hosts(len(order), called_by(passages, (source.calls, target.calls))):
         (link, arrival), passage = order[number], passages[number]
+        if row := made.get((link, arrival)):
+            rows.append(row)
+            continue
         marks = marker.marks(link)
         kinds = list(_kinds(alignment, link, marks if marker.diff else ()))
         if arrival:
@@ -58,8 +66,12 @@ def pair_rows(alignment: Alignment, source: Column, target: Column, marker: Mark
         ]
         kinds += role_classes(columns, passage)
         rows.append(Row(kinds, cells, opens_paragraph(columns, passage), signs, link))
-    for above, row in pairwise(row for row in rows if "notes" not in row.kinds):
-        row.continues = _continues(above, row)
+    above = None
+    for number, row in enumerate(rows):
+        if "notes" not in row.kinds:
+            if row.continues != bool(above and _continues(above, row)):
+                rows[number] = replace(row, continues=not row.continues)
+            above = row
     return rows
 
 

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from aligner.report.pages import pair_page
+from tests.report.drivers import Chromium, Firefox, firefox_client
 
 
 # Playwright runs an event loop while it is open, which other parts' tests must not meet.
@@ -26,6 +27,23 @@ def page(browser):
     yield context.new_page()
     context.close()
     assert not faults
+
+
+@pytest.fixture(scope="module")
+def firefox(tmp_path_factory):
+    with firefox_client(tmp_path_factory.mktemp("firefox")) as client:
+        yield client
+
+
+@pytest.fixture(params=["chromium", "firefox"])
+def driver(request, browser):
+    """A new tab in either browser."""
+    if request.param == "chromium":
+        yield Chromium(request.getfixturevalue("page"))
+    else:
+        tab = Firefox(request.getfixturevalue("firefox"))
+        yield tab
+        tab.close_all()
 
 
 @pytest.fixture

@@ -6,6 +6,8 @@ from lxml import html
 
 from aligner.core.alignment import Link
 from aligner.core.correction import Correction, Quote
+from aligner.corrections.file import parse_lines
+from aligner.corrections.mending import mend
 from aligner.corrections.placement import anchor
 from aligner.report.pages import pair_page
 from aligner.settings.recipe import Recipe
@@ -43,6 +45,7 @@ LINKS = [
 
 def walk(german=GERMAN, links=LINKS, corrections=()):
     source, target = document(german, "de.txt", "de"), document(ENGLISH, "en.txt", "en")
+    source, target = mend(corrections, source, target)
     pinned, warnings = anchor(corrections, source, target)
     free = [
         link
@@ -53,8 +56,15 @@ def walk(german=GERMAN, links=LINKS, corrections=()):
     return replace(alignment, corrections=tuple(corrections), warnings=tuple(warnings))
 
 
-def correction(source, target):
-    return Correction(*((Quote(text=text),) if text else () for text in (source, target)))
+def correction(source, target, **fields):
+    quotes = ((Quote(text=text),) if text else () for text in (source, target))
+    return Correction(*quotes, **fields)
+
+
+def pinned(corrections, german=GERMAN):
+    """The links that a run would keep, as `0:1,2`."""
+    links = walk(german, [], corrections).links
+    return {":".join(",".join(map(str, side)) for side in x[:2]) for x in links if x.corrected}
 
 
 def shown_links(page):
@@ -68,14 +78,36 @@ def current_text(page):
     return " ".join(page.locator(".row.current .s").all_text_contents())
 
 
-def click_sentence(page, text):
-    page.locator(".row:not(.arrival) .s:visible", has_text=text).click()
+def click_sentence(page, text, **options):
+    page.locator(".row:not(.arrival) .s:visible", has_text=text).click(**options)
+
+
+def pick_sentence(page, text):
+    click_sentence(page, text, modifiers=["Shift"])
+
+
+def edit(page):
+    if page.locator("#editor").is_hidden():
+        page.keyboard.press("e")
+    return page
+
+
+def decide(page, text, key):
+    click_sentence(page, text)
+    page.keyboard.press(key)
 
 
 def save(page):
+    if not page.input_value("#author"):
+        page.fill("#author", "Editor A")
     with page.expect_download() as download:
         page.click("#save")
     return download.value.suggested_filename, download.value.path().read_bytes()
+
+
+def saved(page):
+    name, data = save(page)
+    return parse_lines(data, name)
 
 
 def parsed(alignment):

@@ -151,9 +151,7 @@ def test_a_note_stands_below_its_sentence_and_the_editor_works_around_it(show, e
     page.keyboard.press("m")
     assert shown_links(page) == ["0,1:0,1", "2:2", ":3", ":4"]
     assert page.locator(".draft .call").count() == 3
-    assert page.evaluate("draft.decisions()[0].correction.source[0].text") == (
-        "Paper was dear. Ink was not."
-    )
+    assert page.evaluate("draft.lines()[0].source[0].text") == ("Paper was dear.\nInk was not.")
 
 
 @pytest.mark.parametrize("seed", range(20))

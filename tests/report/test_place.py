@@ -6,7 +6,7 @@ import pytest
 
 from aligner.core.alignment import Link
 from aligner.report.pages import pair_page
-from tests.report.drivers import SETTLED, Chromium, Firefox, firefox_client
+from tests.report.drivers import SETTLED
 from tests.tables.helpers import align, document
 
 SIZE = 6000
@@ -34,18 +34,8 @@ def book(tmp_path_factory):
     return path
 
 
-@pytest.fixture(scope="module")
-def firefox(tmp_path_factory):
-    with firefox_client(tmp_path_factory.mktemp("firefox")) as client:
-        yield Firefox(client)
-
-
-@pytest.fixture(params=["chromium", "firefox"])
-def reader(request, browser, book):
-    is_firefox = request.param == "firefox"
-    own = request.getfixturevalue("firefox" if is_firefox else "page")
-    driver = own if is_firefox else Chromium(own)
-    driver.open("about:blank")
+@pytest.fixture
+def reader(driver, book):
     driver.resize(1200)
     driver.open(book.as_uri())
     return driver

@@ -83,7 +83,7 @@ def test_text_stays_text(show):
     assert page.locator("img, b").count() == 0
     assert page.locator(".s").first.text_content() == markup
     assert page.title().startswith(markup)
-    assert page.evaluate("pair.stored[0].correction.source[0].text") == markup
+    assert page.evaluate("pair.log[0].source[0].text") == markup
 
 
 def test_links_are_level_in_a_wide_window_and_stacked_in_a_narrow_one(show):

@@ -11,7 +11,7 @@ import aligner
 from aligner.cli.main import main
 from aligner.core.alignment import Link
 from aligner.tables.rows import Outcome
-from tests.report.helpers import LINKS, click_sentence, current_text, publish, save, walk
+from tests.report.helpers import LINKS, current_text, pick_sentence, publish, save, walk
 from tests.tables.helpers import align, document, pair
 
 
@@ -111,8 +111,8 @@ def test_a_correction_made_in_the_browser_outlives_an_insertion(tmp_path, page):
     page.click("text=moved to")
     expect(page.locator(".arrival.current")).to_contain_text("We eat fresh bread")
     page.click("#edit")
-    click_sentence(page, "Der Ofen")
-    click_sentence(page, "Tariffs")
+    pick_sentence(page, "Der Ofen")
+    pick_sentence(page, "Tariffs")
     page.click("#relink")
     assert current_text(page) == "Der Ofen ist kalt. Tariffs rose in May."
     name, data = save(page)
@@ -128,5 +128,5 @@ def test_a_correction_made_in_the_browser_outlives_an_insertion(tmp_path, page):
     expect(page.locator(".row.corrected")).to_contain_text("Tariffs")
     assert page.locator(".draft").count() == 0
     page.click("#edit")
-    assert save(page)[1] == data
+    expect(page.locator("#status")).to_contain_text("1 correction.")
     assert aligner.evaluate(out).confirmed.pooled["strict_recall"] == 0

@@ -2,166 +2,181 @@
 "use strict";
 
 const editor = one("#editor");
-const FILE_NAME = `${pair.id}.corrections.json`;
-// Rows that "least sure" has led to already.
+// How this page saves and finds the next link to look at. review.js replaces both.
+const desk = {
+  saving: () => (draft.unsaved.length ? ", with unsaved changes." : "."),
+  next: goToLeastSure,
+};
+// The addresses of the rows that "least sure" has led to.
 const seen = new Set();
 
-const currentLink = () => (current?.matches(LINK_ROW) ? linkIn(current) : null);
-const isEmpty = (link) => !link.source.length && !link.target.length;
-
-function picked() {
-  const spans = all(".picked", main);
-  const isOn = (side) => (span) => span.parentNode === cellOf(span.closest(".row"), side);
-  return bySide((side) =>
-    spans.filter(isOn(side)).map((span) => Number(span.dataset.n)).sort((m, n) => m - n));
-}
-
-function clearPicked() {
-  for (const span of all(".picked", main)) span.classList.remove("picked");
-  showState();
-}
-
 // A note that stands between two links does not keep them apart.
-function linkBelow() {
-  const rows = all(LINK_ROW + (current?.matches(".notes") ? "" : ":not(.notes)"), main);
-  const below = currentLink() && rows[rows.indexOf(current) + 1];
-  return below && linkIn(below);
+function rowBelow() {
+  const wanted = LINK_ROW + (current.matches(".notes") ? "" : ":not(.notes)");
+  let row = current;
+  do row = row.nextElementSibling ?? row.parentNode.nextElementSibling?.firstElementChild;
+  while (row && !row.matches(wanted));
+  return row;
 }
 
 // Each gives the links that it would decide on now, or nothing where it does not apply.
-const decisions = {
-  confirm: (link) => link && !current.matches(".corrected") && [link],
-  relink: () => isMatched(picked()) && [picked()],
+const commands = {
+  confirm: (link) => link && (!current.matches(".corrected") || attaching || commentField.value.trim()) && [link],
+  relink: () => isMatched(picked) && [picked],
   merge(link) {
-    const both = linkBelow() && union(link, linkBelow());
+    const both = link && rowBelow() && union(link, linkIn(rowBelow()));
     return both && isMatched(both) && [both];
   },
   split(link) {
-    if (!link || link.source.length + link.target.length < 3) return null;
-    const clicked = without(link, without(link, picked()));
-    const usable = !isEmpty(clicked) && !isEmpty(without(link, clicked));
-    const part = usable ? clicked : bySide((side) => link[side].slice(0, 1));
+    if (!link || singles(link).length < 3) return null;
+    const chosen = without(link, without(link, picked));
+    const usable = !isEmpty(chosen) && !isEmpty(without(link, chosen));
+    const part = usable ? chosen : bySide((side) => pieces[side].whole(link[side][0]));
     return [...asLinks(part), ...asLinks(without(link, part))];
   },
   unlink: (link) => link && isMatched(link) && singles(link),
 };
 
-function showEdit(link) {
-  clearPicked();
+// Rows come and go, and the reader stays with her sentence.
+function showLog(changeRows = () => {}) {
+  const [address, hadFocus] = [current && addressOf(current), main.contains(document.activeElement)];
+  changeRows();
+  readLog();
   showDraft();
+  showMatters();
+  if (address) setCurrent(rowAt(address) ?? null);
+  if (hadFocus) focusCurrent();
+  showState();
+}
+
+function showEdit(link) {
+  clearPicks();
   const row = link && rowOf(link);
   if (row) setCurrent(row);
   if (row && !rowsInView().includes(row)) goTo(row);
   else notePlace();
-  showState();
+  focusCurrent();
 }
 
 function showState(message) {
+  showPicks();
   if (editor.hidden) return;
-  for (const [name, decide] of Object.entries(decisions)) {
-    one(`#${name}`).disabled = !decide(currentLink());
-  }
-  one("#withdraw").disabled = !currentLink() || !current.matches(".corrected");
-  one("#undo").disabled = !draft.edits.length;
-  const count = draft.decisions().length;
-  const unplaced = draft.decisions([]).filter(isEmpty).length;
+  const link = currentLink();
+  for (const [name, decide] of Object.entries(commands)) one(`#${name}`).disabled = !decide(link);
+  one("#withdraw").disabled = !link || !linkDecisionsOn(link).length;
+  one("#ends").disabled = !link;
+  one("#undo").disabled = !undoable.length;
+  one("#about").replaceChildren(...(link ? decisionsOn(link) : []).map(({ line }) => {
+    const note = byline(line);
+    note.prepend(`${{ link: "Decided", cut: "Cut", join: "Joined" }[line.kind]} by `);
+    return note;
+  }));
   one("#status").value = [
-    `${count} correction${count === 1 ? "" : "s"}${draft.unsaved ? ", with unsaved changes" : ""}.`,
-    unplaced ? `${unplaced} made on an earlier text cannot be shown, but will be saved.` : "",
+    counted(decisions.length, "correction") + desk.saving(),
     draft.safe ? "" : "This browser does not keep them: save before you leave.",
     message ?? hint(),
   ].join(" ");
 }
 
-// Picked sentences may be far out of view.
 function hint() {
-  const { source, target } = picked();
-  if (!source.length && !target.length) return "Click a link to choose it, or sentences to link.";
-  return `Picked: ${source.length} on the left, ${target.length} on the right. Esc lets them go.`;
+  if (!isEmpty(picked)) return describePicks();
+  if (!attaching) return "Click a link to choose it. Shift-click or 1 to 9 picks sentences.";
+  const how = isMend(attaching) ? "Cut or join at its new place" : "Confirm its new link, or make one";
+  return `Re-attaching “${quotesOf(attaching)[firstSide(quotesOf(attaching))][0].text.slice(0, 60)}”. ${how}. Esc gives up.`;
 }
 
 function goToLeastSure() {
   const open = all(`${LINK_ROW}:not(.draft, .corrected, .filtered, .paratext)`, main);
-  const [row] = open.filter((row) => !seen.has(row)).sort((a, b) => a.dataset.score - b.dataset.score);
-  if (row) {
-    seen.add(row);
-    clearPicked();
-    goTo(row);
-  } else {
-    seen.clear();
-    showState("You have seen every link.");
+  const row = open.sort((a, b) => a.dataset.score - b.dataset.score).find((row) => !seen.has(addressOf(row)));
+  if (row) return review(row);
+  seen.clear();
+  showState("You have seen every link.");
+}
+
+function review(row) {
+  seen.add(addressOf(row));
+  clearPicks();
+  goTo(row);
+}
+
+function perform(name) {
+  if (name === "merge" && rowBelow().matches(".filtered")) {
+    clearFilters();
+    goTo(current);
+    return showState("The link below was hidden. Merge again to join the two.");
   }
+  const links = commands[name](currentLink());
+  const reviewing = name === "confirm" && !attaching && seen.has(addressOf(current));
+  decideLinks(links);
+  showEdit(links[0]);
+  if (reviewing) desk.next();
 }
 
-for (const [name, decide] of Object.entries(decisions)) {
-  one(`#${name}`).onclick = () => {
-    const links = decide(currentLink());
-    const reviewing = name === "confirm" && seen.has(current);
-    draft.decide(links);
-    showEdit(links[0]);
-    if (reviewing) goToLeastSure();
-  };
+// The second click of a double click would decide on what the first has brought up.
+function onSingleClick(id, act) {
+  one(`#${id}`).onclick = (event) => event.detail < 2 && act();
 }
 
-one("#withdraw").onclick = () => {
+for (const name of Object.keys(commands)) onSingleClick(name, () => perform(name));
+onSingleClick("least-sure", () => desk.next());
+onSingleClick("ends", () => openEnds(currentLink()));
+onSingleClick("withdraw", () => {
   const link = currentLink();
-  draft.withdraw(link);
+  withdraw(linkDecisionsOn(link));
   showEdit(link);
-};
-
-one("#undo").onclick = () => showEdit(draft.undo()[0]);
-one("#least-sure").onclick = goToLeastSure;
-
-one("#save").onclick = () => {
-  draft.saved = draft.file();
-  draft.store();
-  const href = URL.createObjectURL(new Blob([draft.saved], { type: "application/json" }));
-  Object.assign(document.createElement("a"), { href, download: FILE_NAME }).click();
-  showState(`Put ${FILE_NAME} beside the texts, in place of the old one, and run again.`);
-};
-
-one("#edit").onclick = () => {
-  editor.hidden = !togglePressed(one("#edit"));
-  main.classList.toggle("editing", !editor.hidden);
-  if (!editor.hidden && !current) goToLeastSure();
-  clearPicked();
-};
-
-main.addEventListener("current", () => showState());
-main.addEventListener("click", (event) => {
-  if (editor.hidden || event.target.closest("a")) return;
-  event.target.closest(`${LINK_ROW} .s`)?.classList.toggle("picked");
-  showState();
 });
 
+one("#undo").onclick = () => {
+  const before = decisions;
+  const lines = undo();
+  if (!lines) return showState("That has been decided again since, and was not undone.");
+  const concerned = [...before, ...decisions].find(({ line }) => lines.some(({ id }) => id === line.id));
+  showEdit(concerned);
+};
+
+function toggleEditor() {
+  editor.hidden = !togglePressed(one("#edit"));
+  main.classList.toggle("editing", !editor.hidden);
+  clearPicks();
+}
+
+one("#edit").onclick = () => {
+  toggleEditor();
+  if (!editor.hidden && !current) goToLeastSure();
+};
+
+for (const name of ["current", "picks", "filters"]) main.addEventListener(name, () => showState());
+main.addEventListener("log", () => showLog());
+commentField.oninput = () => showState();
+for (const field of [authorField, commentField]) {
+  field.addEventListener("keydown", ({ key, isComposing }) => {
+    if (isComposing || !(key === "Escape" || (key === "Enter" && field.value.trim()))) return;
+    field.blur();
+    focusCurrent();
+  });
+}
+for (const dialog of all("dialog")) dialog.onclose = focusCurrent;
+
 const EDITOR_KEYS = {
-  x: "least-sure", c: "confirm", l: "relink", s: "split", m: "merge", u: "unlink",
-  r: "withdraw", z: "undo", "Ctrl+z": "undo", "Ctrl+s": "save",
+  x: "least-sure", c: "confirm", l: "relink", s: "split", m: "merge", u: "unlink", b: "ends",
+  r: "withdraw", z: "undo", "Ctrl+z": "undo", g: "settle", "Ctrl+s": "save",
 };
 for (const [key, id] of Object.entries(EDITOR_KEYS)) {
-  keys.set(key, () => !editor.hidden && one(`#${id}`).click());
+  // A key that is held down decides once.
+  keys.set(key, ({ repeat }) => !editor.hidden && (repeat || one(`#${id}`).hidden || one(`#${id}`).click()));
 }
+keys.set("a", () => !editor.hidden && commentField.focus());
+keys.set("A", () => !editor.hidden && authorField.focus());
 keys.set("e", () => one("#edit").click());
 keys.set("Escape", () => {
-  clearPicked();
+  if (isEmpty(picked)) attaching = null;
+  clearPicks();
   return false;
 });
 
-// The same page may be open in another tab.
-addEventListener("storage", (event) => {
-  if (!event.key?.endsWith(DRAFT_KEY)) return;
-  draft.load();
-  showEdit(currentLink());
-});
-addEventListener("beforeunload", (event) => {
-  if (!draft.safe && draft.unsaved) event.preventDefault();
-});
-
 draft.load();
-// What the run has taken over is forgotten for good.
-if (recall(DRAFT_KEY)) draft.store();
-showDraft();
-if (draft.unsaved) {
-  setCurrent(one(".draft", main) ?? one(LINK_ROW, main));
-  one("#edit").click();
-}
+readLog();
+takeOverOldDraft();
+showLog();
+if (draft.unsaved.length) setCurrent(one(".draft", main) ?? one(LINK_ROW, main));
+if (draft.unsaved.length || pair.server) toggleEditor();

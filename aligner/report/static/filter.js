@@ -17,6 +17,7 @@ function setFilters({ phrase, kinds }) {
   search.value = phrase;
   for (const button of filters) button.ariaPressed = kinds.includes(button.dataset.kind);
   applyFilters();
+  announce("filters");
 }
 
 function applyFilters() {
@@ -24,7 +25,7 @@ function applyFilters() {
   const pattern = phrasePattern(phrase);
   const filtering = Boolean(pattern || kinds.length);
   const rows = all(".row", main);
-  const selector = [".draft", ...kinds.map((kind) => (kind === "revised" ? revisions() : `.${kind}`))].join();
+  const selector = [".draft, .decided", ...kinds.map((kind) => (kind === "revised" ? revisions() : `.${kind}`))].join();
   const ofKind = kinds.length ? rows.filter((row) => row.matches(selector)) : rows;
   const found = pattern && findHits(pattern);
   [hits, chosenHit] = [found ? ofKind.flatMap((row) => found.get(row) ?? []) : [], -1];
@@ -59,6 +60,7 @@ function stepHit(direction) {
 
 function refilter() {
   applyFilters();
+  announce("filters");
   returnToPlace();
 }
 

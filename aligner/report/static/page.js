@@ -10,10 +10,12 @@ function togglePressed(button) {
   return isPressed(button);
 }
 
+const STORED = "aligner:";
+
 // A browser may refuse storage, or have none left.
 function recall(key, storage = "localStorage") {
   try {
-    return JSON.parse(window[storage].getItem(`aligner:${key}`));
+    return JSON.parse(window[storage].getItem(STORED + key));
   } catch {
     return null;
   }
@@ -21,11 +23,23 @@ function recall(key, storage = "localStorage") {
 
 function remember(key, value, storage = "localStorage") {
   try {
-    window[storage].setItem(`aligner:${key}`, JSON.stringify(value));
+    window[storage].setItem(STORED + key, JSON.stringify(value));
     return true;
   } catch {
     return false;
   }
+}
+
+function storedKeys(prefix) {
+  try {
+    return Object.keys(localStorage).filter((name) => name.startsWith(STORED + prefix)).map((name) => name.slice(STORED.length));
+  } catch {
+    return [];
+  }
+}
+
+function forget(key) {
+  if (recall(key) !== null) localStorage.removeItem(STORED + key);
 }
 
 // The other scripts add to it: a key and what it does. False leaves the key to the browser.
@@ -33,8 +47,8 @@ const keys = new Map();
 
 addEventListener("keydown", (event) => {
   const name = (event.ctrlKey || event.metaKey ? "Ctrl+" : "") + event.key;
-  if (event.altKey || event.target.matches("input") || !keys.has(name)) return;
-  if (keys.get(name)() !== false) event.preventDefault();
+  if (event.altKey || event.target.closest("input, dialog") || !keys.has(name)) return;
+  if (keys.get(name)(event) !== false) event.preventDefault();
 });
 
 const theme = document.documentElement.style;

@@ -7,7 +7,10 @@ let lit = null;
 
 // report/partners.py packs them. They are unpacked only when first asked for.
 async function unpackWords() {
-  const bytes = Uint8Array.from(atob(one("#wording").textContent), (letter) => letter.charCodeAt(0));
+  // Once a server has re-aligned some rows, it has the words too.
+  const { textContent, dataset } = one("#wording");
+  const packed = dataset.from ? await (await fetch(dataset.from)).text() : textContent;
+  const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
   const sides = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
   const sums = (steps, sum = 0) => Int32Array.from([0, ...steps], (step) => (sum += step));
   return bySide((side) => {
@@ -18,7 +21,6 @@ async function unpackWords() {
 }
 
 const wording = () => (unpacked ??= unpackWords());
-const sideOf = (span) => SIDES[columnOf(span)];
 
 // The sentence's words, each with its range. Offsets count code points, where the page counts halves.
 function wordsIn(span, words) {

@@ -28,12 +28,21 @@ class Quoter {
 
   // The sentences of a quote that stands unchanged, context and all; otherwise null.
   find(quote) {
+    const start = this.#start(quote);
+    const first = this.edges.lastIndexOf(start);
+    const end = this.edges.indexOf(start + squeeze(quote.text).length);
+    return first < 0 || end < 0 ? null : Array.from({ length: end - first }, (_, i) => first + i);
+  }
+
+  // Where the first line of such a quote ends, or null.
+  findEnd(quote) {
+    return this.#start(quote) + squeeze(quote.text.split("\n")[0]).length || null;
+  }
+
+  #start(quote) {
     const places = this.#places(quote);
     const [which, total] = quote.occurrence ?? [1, 1];
-    const first = this.edges.indexOf(places[which - 1]);
-    const end = this.edges.indexOf(places[which - 1] + squeeze(quote.text).length);
-    if (places.length !== total || first < 0 || end < 0) return null;
-    return Array.from({ length: end - first }, (_, i) => first + i);
+    return places.length === total ? places[which - 1] : NaN;
   }
 
   #quote(first, end) {

@@ -7,7 +7,8 @@ const SHOWN = ".row:not(.filtered, .replaced)";
 const LINK_ROW = ".row:not(.replaced, .arrival)";
 
 // Scripts tell each other of "current" (another row is), "place" (the reader moved), "reveal"
-// (a hidden row is wanted) and "rows" (a correction changed them).
+// (a hidden row is wanted) and "edited" (this tab decided something); and of a change in the
+// "filters", the "picks", the "log" of corrections, or the "rows".
 const announce = (name) => main.dispatchEvent(new Event(name));
 const deskBottom = () => Math.max(one("#desk").getBoundingClientRect().bottom, 0);
 const cellsOf = (row) => [...row.children].filter((child) => child.localName === "p");
