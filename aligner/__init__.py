@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from aligner.api.fit import adapt, cross_validate, fit
     from aligner.api.report import write_report
     from aligner.api.results import Evaluation, Results, evaluate, read_results
+    from aligner.api.review import Review, serve_review
     from aligner.api.run import run
     from aligner.core.alignment import Alignment, Link
     from aligner.core.document import Document
@@ -28,6 +29,7 @@ __all__ = [
     "InputError",
     "Link",
     "Results",
+    "Review",
     "ScorerError",
     "Text",
     "UsageError",
@@ -40,6 +42,7 @@ __all__ = [
     "fit",
     "read_results",
     "run",
+    "serve_review",
     "write_export",
     "write_report",
 ]
@@ -54,6 +57,7 @@ _MODULES = {
     "api.fit": ("adapt", "cross_validate", "fit"),
     "api.report": ("write_report",),
     "api.results": ("Evaluation", "Results", "evaluate", "read_results"),
+    "api.review": ("Review", "serve_review"),
     "api.run": ("run",),
     "core.alignment": ("Alignment", "Link"),
     "core.document": ("Document",),

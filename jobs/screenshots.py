@@ -1,4 +1,4 @@
-"""Remake docs/images/synopsis.png from data/. Needs `chromium` on PATH."""
+"""Remake synopsis.png and review.png in docs/images/ from data/. Needs `chromium` on PATH."""
 
 import io
 import shutil
@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from PIL import Image
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
 import aligner
 
@@ -21,18 +21,32 @@ LIGHT = """async () => {
 }"""
 
 
+def keep(page: Page, name: str) -> None:
+    picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+    small = picture.quantize(256, Image.Quantize.MEDIANCUT)
+    small.save(ROOT / "docs" / "images" / name, optimize=True)
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        aligner.run(ROOT / "data" / "corpus.csv", f"{scratch}/out")
+        corpus = shutil.copytree(ROOT / "data", Path(scratch, "data")) / "corpus.csv"
+        aligner.run(corpus, f"{scratch}/out")
         aligner.write_report(f"{scratch}/out", f"{scratch}/site")
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1280, "height": 900}, device_scale_factor=1.5)
         page.goto(f"file://{scratch}/site/clocks.html")
         page.set_viewport_size({"width": 1280, "height": round(page.evaluate(BOTTOM))})
         page.evaluate(LIGHT)
-        picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
-    small = picture.quantize(256, Image.Quantize.MEDIANCUT)
-    small.save(ROOT / "docs" / "images" / "synopsis.png", optimize=True)
+        keep(page, "synopsis.png")
+
+        with aligner.serve_review(corpus, f"{scratch}/out", author="Editor A", port=0) as review:
+            page.set_viewport_size({"width": 1280, "height": 720})
+            page.goto(f"{review.url}pairs/clocks.html")
+            page.click("text=Die Zeit hing")
+            page.keyboard.type("aThe translator makes two sentences of it.\nc")
+            page.wait_for_selector(".row.corrected:not(.draft)")
+            page.mouse.move(0, 0)
+            keep(page, "review.png")
 
 
 if __name__ == "__main__":
