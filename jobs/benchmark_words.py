@@ -145,6 +145,8 @@ def planted(corpus: Path, **settings: Any) -> Iterator[str]:
         for link in align(*(document.texts for document in documents)).links:
             for name, flagged in (
                 ("untouched, number or negation", link.number_changed or link.negation_changed),
+                ("untouched, number", link.number_changed),
+                ("untouched, negation", link.negation_changed),
                 ("untouched, name", link.name_changed),
             ):
                 tried[name] += link.matched

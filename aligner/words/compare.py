@@ -30,10 +30,11 @@ from aligner.words.summary import Findings, described_links, undescribed_links
 NEGLIGIBLE, MARKED = 0.15, 0.25
 # Words in capitals look unlike their translations, so a difference there counts for this much.
 _IN_CAPITALS = 0.35
-# The least difference of a changed number, name or negation.
-_PLAIN_CHANGE = 0.9
+# The least difference of a changed number, name or negation. Across languages, people say of six
+# in ten such numbers that they differ, and of a quarter of such names and negations.
+_PLAIN_CHANGE, _CHANGED_NUMBER = 0.9, 0.6
 # The probability from which a negation counts as changed.
-_NEGATED = 0.45
+_NEGATED = 0.7
 # Within one language, a partner of the first similarity is no help, and of the second a synonym.
 _UNLIKE, _SYNONYM = 0.3, 0.9
 # The mean similarity is over 0.4 in free translations, and under 0.25 in unknown languages.
@@ -105,7 +106,8 @@ def _findings(
     settled = (respelt | pair.same_reading)[pair.link] & pair.matched | (same & pair.one_language)
     numbers, names, negations = (found & ~settled for found in (numbers, names, negations))
     difference = np.where(settled | (difference < NEGLIGIBLE), 0, difference)
-    difference = np.maximum(difference, _PLAIN_CHANGE * (numbers | names | negations))
+    least = [_PLAIN_CHANGE] * 2 if pair.one_language else [_CHANGED_NUMBER, MARKED]
+    difference = np.maximum(difference, np.select([numbers, names | negations], least))
     # An editor has said that these have no counterpart.
     difference[np.array([link.corrected for link in pair.links])[pair.link] & ~pair.matched] = 1
     difference = _with_punctuation(pair, difference).astype(np.float32)

@@ -139,6 +139,7 @@ def test_scripts_without_spaces(linked):
         ("Il a vendu quatre-vingt-dix chevaux.", "He sold ninety horses.", None),
         ("Ein Mann kam ins Haus.", "A man came into the house.", None),
         ("بقي ٣٠ يوما في المدينة.", "He stayed 30 days in the city.", None),
+        ("بقي خمسة وعشرون رجلا في المدينة.", "Twenty-five men stayed in the city.", None),
         ("我买了三本书。", "I bought five books.", "number_changed"),
         (
             "Gestern kam Peter aus Hamburg zurück.",

@@ -23,6 +23,8 @@ _WIDTH, _MEANINGS = 32, 8
 _EPOCHS, _WORDS_A_BATCH, _RATE = 8, 1500, 1e-2
 # In standard deviations of each feature.
 _INPUT_NOISE = 0.1
+# With less, the few free renderings of a negation are learnt by heart.
+_NEGATION_NOISE = 0.8
 # An edited pair's labels are less sure than people's.
 _EDITED_WEIGHT = 0.7
 
@@ -112,17 +114,16 @@ def train_probes(samples: Sequence[Sample]) -> Array:
 
 
 def negation_examples(sample: Sample, probes: Array) -> tuple[Array, Array]:
-    """Any negation that no edit touched counts as rendered, however freely."""
+    """A negation that is rendered freely, or dropped with its clause, counts as not changed."""
     negations = find_negations(sample.pair, probe(probes, sample.units[MARGIN:-MARGIN])[1])
     labels = np.maximum.reduceat(sample.labels[negations.words], negations.starts)
-    features = negation_features(sample.pair, sample.partners, negations)
-    return features[labels != 1], labels[labels != 1] == NEGATED
+    return negation_features(sample.pair, sample.partners, negations), labels == NEGATED
 
 
 def train_negations(samples: Sequence[Sample], probes: Array) -> dict[str, Array]:
     examples = [negation_examples(sample, probes) for sample in samples]
     features, labels = map(np.concatenate, zip(*examples, strict=True))
-    network = train_classifier(features, labels, members=3, noise=0.4)
+    network = train_classifier(features, labels, members=3, noise=_NEGATION_NOISE)
     return {
         f"negation.{part}.{layer}": array
         for part, layers in network._asdict().items()

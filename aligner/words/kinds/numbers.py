@@ -119,7 +119,9 @@ def _is_numeral(form: str, numerals: Numerals) -> bool:
     parts = numerals.parts(form.casefold())
     if parts and len(parts) > 1:
         # A word that merely sounds like numerals in a row is none.
-        return AND not in (parts[0], parts[-1]) and len(composed(parts)) == 1
+        # Arabic and Hebrew write "and" onto the next word.
+        loose_ends = parts[-1] == AND or (parts[0] == AND and form.isascii())
+        return not loose_ends and len(composed(parts)) == 1
     return bool(parts)
 
 

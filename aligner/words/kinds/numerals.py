@@ -21,6 +21,8 @@ _SCALES = (100, 1000, 10**4, 10**5, 10**6, 10**7, 10**8, 10**9)
 _ALIASES = {"nb": "no", "tl": "fil"}
 # What the rules leave out.
 _FURTHER = {
+    "ar": {"و": AND},
+    "he": {"ו": AND},
     "de": {"und": AND, "zwo": 2},
     "en": {"and": AND},
     "fr": {"mil": 1000, "septante": 70, "huitante": 80, "nonante": 90},
