@@ -89,6 +89,7 @@ def _pool(
                     units[word, k] = np.int32(np.rint(part))
 
 
+# The decoder has one too, but compiled code is cached by its own folder alone.
 @compiled
 def _dot(first: Array, second: Array) -> np.float32:
     total = np.float32(0)
