@@ -23,7 +23,7 @@ from aligner.store.output import Store
 from aligner.store.record import Run
 from aligner.store.staleness import survey
 
-# A book takes about 100 MB.
+# An open pair holds its texts, words and rows in memory.
 _MOST_OPEN = 8
 RUN_AGAIN = "Run `aligner run` again."
 
@@ -120,6 +120,8 @@ class Edition:
         if pair.id not in self._made_from:
             raise UsageError(self._absence(pair.id))
         listing, stored = self.journal.listing, self._tables.alignment(pair.id)
+        # A table's cells belong to one listing, and the journal may have made another since.
+        pair = next((own for own in listing.pairs if own.id == pair.id), pair)
         with listing.fetched([pair.source, pair.target]):
             source, target = read_pair(pair, self.recipe.reading, listing.root)
         if (source.text, target.text) != (stored.source.text, stored.target.text):

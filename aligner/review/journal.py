@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from aligner.core.document import Pair
-from aligner.core.errors import AlignerError, UsageError
+from aligner.core.errors import AlignerError, InputError, UsageError
 from aligner.core.locations import folder_of, is_uri
 from aligner.corpus.listing import read_listing
 from aligner.corrections.file import append, log_file, parse_lines, read_log
@@ -65,7 +65,8 @@ class Journal:
 
     def save(self, key: str, data: bytes) -> None:
         """The lines are on disk when this returns. One that is sent twice is written once."""
-        lines = parse_lines(data, "The request")
+        if not (lines := parse_lines(data, "The request")):
+            raise InputError("The request holds no decision.")
         with self._lock:
             pair = self.pair(key)
             path = log_file(pair, self.author)

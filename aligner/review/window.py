@@ -36,7 +36,8 @@ def realigned(
     # A correction that stays is context, however near it is.
     free = {link for link in free if not link.corrected or Link(*link[:2]) not in wanted}
     renewed = changed.union(*map(_sentences, free))
-    kept = context - free
+    # A blank cell can be neither pinned nor of help.
+    kept = {x for x in context - free if all(documents[s].texts[i] for s, i in _sentences(x))}
     fixed = [link for link in pinned if not renewed.isdisjoint(_sentences(link))]
 
     inside = renewed.union(*map(_sentences, kept))

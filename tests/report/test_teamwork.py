@@ -161,6 +161,15 @@ def test_a_comment_on_a_corrected_link_leaves_its_author_standing(show):
     assert not live([OVEN, *saved(page)])
 
 
+def test_confirming_ends_the_warning_about_a_sentence_that_has_grown(show):
+    part = correction("Es regnet, und", "It rains.")
+    page = edit(show(walk(corrections=[part])))
+    expect(page.locator(".warnings")).to_contain_text("is applied, but")
+    decide(page, "Es regnet", "c")
+    checked = walk(corrections=[part, *saved(page)])
+    assert pinned(checked.corrections) == {"2:1"} and not checked.warnings
+
+
 def test_the_draft_of_an_earlier_release_is_taken_over_once(show):
     def link(source, target, decided=None):
         quotes = decided and {side: getattr(decided, side) for side in ("source", "target")}

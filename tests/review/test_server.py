@@ -11,6 +11,7 @@ import threading
 from http.client import HTTPException
 from urllib.parse import urlsplit
 
+import polars as pl
 import pytest
 
 import aligner
@@ -85,7 +86,7 @@ def test_it_answers_only_its_own_pages_with_the_token(edition, review):
 
 def test_a_faulty_request_saves_nothing(edition, review):
     good = format_lines([edition.link([0], [0])])
-    for body in [good + b"{}\n", good + good[:30], b"\xff\xfe\x00", good + b"[" * 9999]:
+    for body in [b"", good + b"{}\n", good + good[:30], b"\xff\xfe\x00", good + b"[" * 9999]:
         assert request(review.url, f"pairs/{ONE}/log", body)[0] == 400
     assert request(review.url, "pairs/..%2F..%2Fx/log", good)[0] == 409
     assert request(review.url, "next", "{")[0] == 400
@@ -134,6 +135,27 @@ def test_a_broken_file_is_named_until_it_is_mended(edition, review):
     assert send(review.url, edition.link([0], [0]))[0] == 200
     broken.unlink()
     eventually(lambda: "Links decided: 1." in request(review.url)[1])
+
+
+def test_a_cut_reaches_the_other_pairs_of_its_version(edition):
+    shutil.copy(edition.corpus / "one/b.txt", edition.corpus / "one/c.txt")
+    edition.run()
+    cut = Correction((Quote(text=edition.texts["one"][0][0].replace(" ", "\n", 1)),), kind="cut")
+    with edition.serve() as review:
+        send(review.url, cut)
+        eventually(lambda: links_at(review.url, pair="one--a--c")[-1] == "12:10")
+
+
+def test_a_table_is_reviewed_like_a_folder(edition, tmp_path):
+    table, out = tmp_path / "table/texts.parquet", tmp_path / "table-out"
+    table.parent.mkdir()
+    texts = list(map(" ".join, edition.texts["one"]))
+    pl.DataFrame({"work": "one", "version": ["a", "b"], "text": texts}).write_parquet(table)
+    aligner.run(table, out, scorer=WordCounter(), revision="1")
+    with serve(table, out) as review:
+        send(review.url, edition.link([1], [1]))
+        assert links_at(review.url, "corrected") == ["1:1"]
+    assert (table.parent / f"{ONE}.corrections.Editor-A.jsonl").is_file()
 
 
 def test_a_kill_in_mid_save_loses_nothing_that_was_acknowledged(edition):

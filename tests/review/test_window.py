@@ -106,3 +106,12 @@ def test_a_decision_in_a_long_insertion_is_aligned_with_both_texts_in_view(align
 
     new = realigned(old, old.source, old.target, [Link((90,), (), corrected=True)], with_both)
     assert [link[:2] for link in new.links] == [link[:2] for link in old.links]
+
+
+def test_blank_cells_near_a_decision_and_in_its_context_stay_unmatched(align):
+    ours, theirs = versions(0, 30)
+    ours[12] = ours[25] = ""
+    old = align(document(ours), document(theirs), [])
+    new = realigned(old, old.source, old.target, [Link((10,), (9,), corrected=True)], align)
+    assert {((10,), (9,)), ((12,), ()), ((25,), ())} <= {link[:2] for link in new.links}
+    assert sorted(n for link in new.links for n in link.source) == list(range(30))

@@ -1,5 +1,6 @@
 // What the log says about this page's sentences. A decision is a live line with its place:
-// { line, source, target, rivals, reason }, and for a cut or a join its `side` and `position`.
+// { line, source, target, rivals }, and for a cut or a join its `side` and `position`. It has a
+// `reason` if it is lost, and a `caveat` if it is applied but should be checked.
 // The aligner has placed the page's own lines. The draft's are placed here, where nothing changed.
 "use strict";
 
@@ -15,7 +16,8 @@ const wasApplied = (line) => pair.placed[line.id]?.state === "applied";
 
 function alignedPlace(placed) {
   const link = bySide((side) => pieces[side].fromAligned(placed[side]));
-  return { ...link, reason: placed.state === "lost" ? placed.reason : null };
+  const reasonIf = (state) => (placed.state === state ? placed.reason : null);
+  return { ...link, reason: reasonIf("lost"), caveat: reasonIf("applied") };
 }
 
 function foundPlace(line) {

@@ -19,9 +19,12 @@ function rowBelow() {
   return row;
 }
 
+// Whether confirming a corrected link would say anything new.
+const addsTo = (link) => attaching || commentField.value.trim() || decisionsOn(link).some(({ caveat }) => caveat);
+
 // Each gives the links that it would decide on now, or nothing where it does not apply.
 const commands = {
-  confirm: (link) => link && (!current.matches(".corrected") || attaching || commentField.value.trim()) && [link],
+  confirm: (link) => link && (!current.matches(".corrected") || addsTo(link)) && [link],
   relink: () => isMatched(picked) && [picked],
   merge(link) {
     const both = link && rowBelow() && union(link, linkIn(rowBelow()));

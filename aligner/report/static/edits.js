@@ -39,7 +39,7 @@ function attached(fields) {
 // One that agrees stays: it has its own author and comment.
 function decideLinks(links) {
   const line = (link) => {
-    const others = linkDecisionsOn(link).filter((other) => other.reason || !sameLink(other, link));
+    const others = linkDecisionsOn(link).filter((other) => other.reason || other.caveat || !sameLink(other, link));
     return { kind: "link", replaces: idsOf(others), ...bySide((side) => pieces[side].quotes(link[side])) };
   };
   record(...links.map(line).map(attached));
