@@ -92,14 +92,36 @@ def planted(gold: Path, chance: random.Random) -> list[Host]:
     return [host for own in hosts.values() for host in own]
 
 
+def rewritten(gold: Path, chance: random.Random) -> list[Host]:
+    """Two texts for each of some pairs, as if one had been written with the other on the desk:
+    a third of the passages stand in both, with cuts and at times elsewhere."""
+    hosts: list[Host] = []
+    for name in ("far", "mac", "textberg"):
+        beads = [bead for pair in pairs_of(gold / name) for bead in pair.beads][:1100]
+        both: tuple[Host, Host] = [], []
+        for number, passage in enumerate(passages_of(GoldPair(("", ""), beads), chance)):
+            key = f"{name} {len(passage.beads)} {number}"
+            for side in chance.choice([(0,), (1,), (0, 1)]):
+                kept = [one for one in enumerate(passage.beads) if chance.random() > 0.1]
+                run: list[Line] = [(text, (key, n, side)) for n, b in kept for text in b[side]]
+                moved = chance.random() < 0.15
+                both[side].insert(
+                    chance.randint(0, len(both[side])) if moved else len(both[side]), run
+                )
+        hosts += both
+    return hosts
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("gold", type=Path)
     parser.add_argument("out", type=Path)
+    parser.add_argument("--rewritten", action="store_true", help="few texts that share much")
     arguments = parser.parse_args()
+    make = rewritten if arguments.rewritten else planted
     (arguments.out / "texts").mkdir(parents=True)
     places = defaultdict(list)
-    for number, host in enumerate(planted(arguments.gold, random.Random(0))):
+    for number, host in enumerate(make(arguments.gold, random.Random(0))):
         file, filled = f"{number:02}.txt", [line for run in host for line in run if line[0].strip()]
         (arguments.out / "texts" / file).write_text("".join(f"{t}\n" for t, _ in filled), "utf-8")
         for index, (_, origin) in enumerate(filled):

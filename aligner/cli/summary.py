@@ -1,6 +1,7 @@
 """An evaluation as text."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 import polars as pl
 from rich.cells import cell_len
@@ -40,6 +41,12 @@ def _corpus(evaluation: Evaluation) -> Iterator[str]:
     yield f"Run of {run.finished:%Y-%m-%d %H:%M %Z}, {run.signature}"
     kept = f" ({len(run.outdated):,} counted with their last good result)" if run.outdated else ""
     yield f"  Pairs      {run.pairs - len(run.failed):,} aligned, {len(run.failed):,} failed{kept}"
+    if found := run.found:
+        passages = "" if found.passages is None else f", {found.passages:,} shared passages"
+        yield f"  Documents  {found.documents:,}: {found.alone:,} alone{passages}"
+        yield from (
+            f"    {name} failed: {error}" for name, error in islice(found.failed.items(), _SHOWN)
+        )
     if not corpus["pairs"]:
         return
     for side in ("source", "target"):

@@ -1,6 +1,5 @@
 """A corpus as single documents, for discovery."""
 
-import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,7 +8,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from aligner.core.document import Pair, Version
-from aligner.core.locations import as_text, inside, name_of, split_selector
+from aligner.core.locations import as_text, inside, split_selector
 from aligner.corpus.folder import member_names
 from aligner.corpus.table import Row, faulty
 from aligner.corpus.table_pairs import fit_id, repeated
@@ -58,11 +57,11 @@ def members_of_pairs(
 
 
 def member_name(work: str, version: Version, root: str) -> str:
-    if not version.files:
-        return _row_name(work, version)
-    paths = [_path(file, root) for file in version.files]
-    is_folder = len(paths) > 1 and "|" not in version.name
-    return (is_folder and os.path.commonpath(paths).replace(os.sep, "/")) or "|".join(paths)
+    """One file by its path; else as a manifest gives it, or as a version of its work."""
+    locations = [split_selector(file)[0] for file in version.files]
+    if len(locations) == 1 and inside(root, locations[0]):
+        return _path(version.files[0], root)
+    return version.name if locations and "/" in version.name else _row_name(work, version)
 
 
 def _row_name(work: str, version: Version) -> str:
@@ -73,7 +72,7 @@ def _row_name(work: str, version: Version) -> str:
 
 def _path(address: str, root: str) -> str:
     location = split_selector(address)[0]
-    return as_text((inside(root, location) or name_of(location)) + address[len(location) :])
+    return f"{inside(root, location)}{as_text(address[len(location) :])}"
 
 
 def plain_name(name: str) -> str:

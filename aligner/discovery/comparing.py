@@ -1,6 +1,7 @@
 """What two documents share. It depends on these two alone, so it holds while the corpus grows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -8,17 +9,21 @@ import numpy as np
 from aligner.core.alignment import Link
 from aligner.discovery.indexed import Indexed
 from aligner.discovery.particulars import exchanged_share
-from aligner.discovery.proof import proven, runs_of
+from aligner.discovery.proof import is_plausible, proven, runs_of
 from aligner.discovery.stretches import Stretch, stretches
 from aligner.pipeline.fitted import align_by_fit
 from aligner.pipeline.texts import texts_of
 from aligner.scorers.protocols import Scorers
 from aligner.settings.recipe import Recipe
+from aligner.words.cutting import Text
 
 # A stretch with less evidence is not read for sentences that have a counterpart already.
 _SECOND_COUNTERPART = 0.6
 # A stretch is skipped if it lies in one of the so many best.
 _HOLDERS = 100
+# Shares of the sentences that are linked. Texts that share so much in so many links are read whole,
+# unless nearly all is found.
+_MAY_BE_VERSIONS, _RELATED_SHARE, _RELATED_LINKS, _ALL = 0.15, 0.05, 20, 0.9
 
 
 class Shared(NamedTuple):
@@ -30,8 +35,23 @@ class Shared(NamedTuple):
 
 def compare(source: Indexed, target: Indexed, recipe: Recipe, scorers: Scorers) -> Shared:
     found: dict[tuple[tuple[int, ...], ...], Link] = {}
-    read: list[Stretch] = []
     linked = np.zeros(len(source.texts), bool), np.zeros(len(target.texts), bool)
+
+    @lru_cache(1)
+    def decode(ours: range, theirs: range) -> tuple[tuple[Text, Text], list[Link]]:
+        texts = texts_of(source.excerpt(ours), target.excerpt(theirs), recipe, scorers)
+        # The second look would cost more than the encoding did, and adds little.
+        return texts, align_by_fit(*texts, recipe, scorers, (), second_look=False).links
+
+    def matched(ours: range, theirs: range) -> list[Link]:
+        return sorted(_at(link, ours, theirs) for link in decode(ours, theirs)[1] if link.matched)
+
+    def keep(links: Iterable[Link]) -> None:
+        for link in links:
+            found.setdefault(link[:2], link)
+            linked[0][list(link.source)] = linked[1][list(link.target)] = True
+
+    read: list[Stretch] = []
     exchanged = 0.0
     for stretch in stretches(source, target):
         spoken_for = (linked[0][stretch.rows] | linked[1][stretch.columns]).all()
@@ -39,19 +59,20 @@ def compare(source: Indexed, target: Indexed, recipe: Recipe, scorers: Scorers) 
             continue
         if any(earlier.holds(stretch) for earlier in read[:_HOLDERS]):
             continue
-        excerpts = source.excerpt(stretch.source), target.excerpt(stretch.target)
-        texts = texts_of(*excerpts, recipe, scorers)
-        # The second look would cost more than the encoding did, and adds little.
-        links, _ = align_by_fit(*texts, recipe, scorers, (), second_look=False)
-        matched = sorted(
-            _at(link, stretch.source, stretch.target) for link in links if link.matched
-        )
-        for link in proven(matched, source, target, recipe, scorers):
-            found.setdefault(link[:2], link)
-            linked[0][list(link.source)] = linked[1][list(link.target)] = True
-        if not read and min(side.mean() for side in linked) > 0.15:
+        keep(proven(matched(stretch.source, stretch.target), source, target, recipe, scorers))
+        if not read and min(side.mean() for side in linked) > _MAY_BE_VERSIONS:
+            texts, links = decode(stretch.source, stretch.target)
             exchanged = exchanged_share(*texts, links, recipe)
         read.append(stretch)
+    shares = [side.mean() for side in linked]
+    if len(found) >= _RELATED_LINKS and min(shares) >= _RELATED_SHARE and max(shares) < _ALL:
+        # These texts are related, as the decoder assumes. So its word is enough for the rest.
+        keep(
+            link
+            for link in matched(range(len(source.texts)), range(len(target.texts)))
+            if not (linked[0][list(link.source)].any() and linked[1][list(link.target)].any())
+            if is_plausible(link, source, target)
+        )
     numbers = source.numbers.tolist(), target.numbers.tolist()
     runs = runs_of(sorted(found.values()))
     return Shared([[_at(link, *numbers) for link in run] for run in runs], exchanged)

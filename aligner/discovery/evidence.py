@@ -80,7 +80,9 @@ class Evidence:
     def candidates(self, index: Index) -> pl.DataFrame:
         """A new document looks for the old ones, so these need not look again."""
         wanted = {name: digest_of(["votes", made]) for name, made in index.fingerprints.items()}
-        parts = self._previous.reuse(wanted, "document")
+        # One that comes back after an absence must look again, since the new ones missed it.
+        basis = digest_of(sorted(wanted.values()))
+        parts = self._previous.reuse(wanted, "document", basis)
         if wanted:
             asked = [name for name in index.names if name in wanted and index.spans[name]]
             spans = [index.spans[name] for name in asked]
@@ -91,7 +93,7 @@ class Evidence:
             ]
             # As one part: how neighbours are sought depends on how many ask at once.
             table = to_table(rows, EVIDENCE["candidates"])
-            part = Part(key="document", fingerprints=wanted)
+            part = Part(key="document", fingerprints=wanted, basis=basis)
             self._add(parts, draft_of(part, {"candidates": table}))
         return self._keep(parts, "candidates")
 

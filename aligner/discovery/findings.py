@@ -146,7 +146,7 @@ def _document_rows(
 
 def _inside(overlaps: Iterable[Overlap]) -> dict[str, list[str]]:
     holders = defaultdict(list)
-    for source, target, _, ours, theirs, _ in overlaps:
+    for source, target, _, ours, theirs, *_ in overlaps:
         if max(ours, theirs) >= _INSIDE and max(ours, theirs) > 2 * min(ours, theirs):
             holders[source if ours > theirs else target].append(target if ours > theirs else source)
     return dict(holders)

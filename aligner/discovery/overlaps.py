@@ -6,13 +6,18 @@ import numpy as np
 import polars as pl
 
 from aligner.core.encodings import Array
+from aligner.core.groups import Groups
 from aligner.discovery.index import Index
 from aligner.tables.schema import SIDES
 
 # What more documents have than this weighs no less, so that a work may have many versions.
 _MOST_PARTNERS = 8
+# Documents of this likeness count as one among the partners of a sentence.
+_PLAIN_VERSIONS = 0.6
 # Versions differ in this share of their particulars too.
-_USUAL_EXCHANGE = 0.1
+_USUAL_EXCHANGE = 0.05
+# From so many links on, it counts how far they reach, and whether both texts open with them.
+_MANY_LINKS, _OPENING_BONUS = 15, 0.25
 
 
 class Overlap(NamedTuple):
@@ -22,12 +27,10 @@ class Overlap(NamedTuple):
     # Of each side's tokens, each counted by the score of its link.
     source_share: float
     target_share: float
-    # The shares' geometric mean, less what speaks for a template.
+    # The shares' geometric mean, and more where the links lie as those of a revision do.
+    share: float
+    # That, less what speaks for a template.
     likeness: float
-
-    @property
-    def share(self) -> float:
-        return float((self.source_share * self.target_share) ** 0.5)
 
 
 def linked_sentences(matches: pl.DataFrame, index: Index) -> pl.DataFrame:
@@ -57,7 +60,22 @@ def overlaps_of(
     matches: pl.DataFrame, cells: pl.DataFrame, formulas: Array, index: Index
 ) -> list[Overlap]:
     """`formulas` are rows of the index."""
-    sure = cells.filter(pl.col("score") >= 0.5).select("row", "other").unique()
+    # The first round finds the plain versions, so that the second can count them as one.
+    families: Groups[int] = Groups()
+    everyone = np.arange(len(index.names))
+    for one in _overlaps(matches, cells, formulas, index, everyone):
+        if one.likeness > _PLAIN_VERSIONS:
+            families.join((index.numbers[one.source], index.numbers[one.target]))
+    leaders = np.array([families.of(number)[0] for number in everyone.tolist()], np.int64)
+    return _overlaps(matches, cells, formulas, index, leaders)
+
+
+def _overlaps(
+    matches: pl.DataFrame, cells: pl.DataFrame, formulas: Array, index: Index, families: Array
+) -> list[Overlap]:
+    sure = cells.filter(pl.col("score") >= 0.5)
+    sure = sure.with_columns(own=families[sure["own"]], other=families[sure["other"]])
+    sure = sure.filter(pl.col("own") != pl.col("other")).select("row", "other").unique()
     partners = np.bincount(sure["row"], minlength=len(index.tokens))
     partners[formulas] = _MOST_PARTNERS
     # A sentence that many documents have says little about any two of them.
@@ -74,12 +92,31 @@ def overlaps_of(
         .agg(pl.col("share", "rare").sum())
         .rows_by_key(["comparison", "side"], unique=True)
     )
-    overlaps = []
+    overlaps, extents = [], _extents(cells, index)
     compared = matches.group_by("comparison", "source_document", "target_document", "exchanged")
     for key, source, target, exchanged, links in compared.len().iter_rows():
         (ours, our_rare), (theirs, their_rare) = (shares[key, side] for side in SIDES)
         # Of a template, both pages have their own matter. A revision alone may have new text.
         unframed = min(max(our_rare / ours, their_rare / theirs), 1)
-        likeness = (ours * theirs) ** 0.5 * unframed - max(exchanged - _USUAL_EXCHANGE, 0)
-        overlaps.append(Overlap(source, target, links, round(ours, 6), round(theirs, 6), likeness))
+        both = (ours * theirs) ** 0.5
+        if links >= _MANY_LINKS:
+            (our_reach, our_first), (their_reach, their_first) = (extents[key, s] for s in SIDES)
+            reach, opens = (our_reach * their_reach) ** 0.5, max(our_first, their_first) <= 1
+            both = max(both + _OPENING_BONUS * opens * (1 - both), (both + reach) / 2)
+        likeness = both * unframed - max(exchanged - _USUAL_EXCHANGE, 0)
+        rounded = round(ours, 6), round(theirs, 6)
+        overlaps.append(Overlap(source, target, links, *rounded, both, likeness))
     return sorted(overlaps, key=lambda one: (index.numbers[one.source], index.numbers[one.target]))
+
+
+def _extents(cells: pl.DataFrame, index: Index) -> dict[tuple[str, str], tuple[float, int]]:
+    """By comparison and side: the share of the sentences that lie within runs, and the first."""
+    number = pl.col("number")
+    runs = cells.group_by("comparison", "side", "own", "run").agg(
+        first=number.min(), size=number.max() - number.min() + 1
+    )
+    runs = runs.with_columns(size=runs["size"] / np.diff(index.starts)[runs["own"]])
+    sides = runs.group_by("comparison", "side").agg(
+        pl.col("size").sum().clip(0, 1), pl.col("first").min()
+    )
+    return sides.rows_by_key(["comparison", "side"], unique=True)

@@ -19,6 +19,8 @@ from aligner.text.fold import fold
 _CLOSE, _NEAR = 4, 12
 # A link counts from the first of these cosines, and fully from the second.
 _UNLIKE, _ALIKE = 0.3, 0.55
+# Between texts that are known to be related, a link needs no more than this score and cosine.
+_PLAUSIBLE_SCORE, _PLAUSIBLE = 0.3, 0.2
 # So many sure links of full length, in one group, need no other proof.
 _STRONG = 2.5
 # A group starts and ends with a link that counts for this much, whatever its length.
@@ -68,6 +70,10 @@ def proven(
         for group in groups:
             if vouched or _is_telling(group, source, target, recipe, scorers):
                 yield from (one.link for one in group)
+
+
+def is_plausible(link: Link, source: Indexed, target: Indexed) -> bool:
+    return link.score >= _PLAUSIBLE_SCORE and _weigh(link, source, target).cosine >= _PLAUSIBLE
 
 
 def _weigh(link: Link, source: Indexed, target: Indexed) -> Weighed:

@@ -13,7 +13,7 @@ from aligner.discovery.overlaps import Overlap
 
 _LEAST_LIKENESS = 0.4
 # A text that makes up less of another lies inside it, and is no version of it.
-_LEAST_SHARE = 0.2
+_LEAST_SHARE = 1 / 6
 # So a work of up to four versions has all its pairs, and a larger one no square of them.
 _CLOSEST = 3
 

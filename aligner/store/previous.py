@@ -45,11 +45,12 @@ class Previous:
             return part, self._store.damage(part)
         return None, DamagedPartError(self._store.path("parts", f"{name}.json"))
 
-    def reuse(self, wanted: dict[str, str], key: str) -> list[Part]:
+    def reuse(self, wanted: dict[str, str], key: str, basis: str = "") -> list[Part]:
         """Keep what the last run made, then what any other did. Those found leave `wanted`."""
         parts = reuse(self._store, self.parts, wanted, key)
         if wanted:
-            parts += reuse(self._store, self._store.whole_parts(), wanted, key, checked=False)
+            others = [part for part in self._store.whole_parts() if part.basis == basis]
+            parts += reuse(self._store, others, wanted, key, checked=False)
         return parts
 
     def table(self, name: str) -> "pl.DataFrame":

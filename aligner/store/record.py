@@ -33,6 +33,8 @@ class Part(msgspec.Struct, frozen=True, kw_only=True):
     warnings: dict[str, list[str]] = {}
     gold_errors: dict[str, str] = {}
     release: str = ""
+    # Where the rows depend on the rest of the corpus too: a digest of that.
+    basis: str = ""
     # By table.
     sizes: dict[str, int] = {}
     digests: dict[str, str] = {}

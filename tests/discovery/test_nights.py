@@ -8,7 +8,7 @@ from aligner.api.results import read_results
 from aligner.cli.main import main
 from aligner.store import parts
 from tests.cluster.helpers import edit
-from tests.discovery.helpers import Killed, discover, passages_of, tables_of, works_of
+from tests.discovery.helpers import EXHIBITS, Killed, discover, passages_of, tables_of, works_of
 
 pytestmark = pytest.mark.model
 
@@ -84,3 +84,24 @@ def test_on_ray(heap, tmp_path, capsys):
     assert main(["run", str(heap), "--out", str(tmp_path), "--pairing=discover", "--reuse"]) == 0
     printed = capsys.readouterr().out
     assert "Works of several versions: 3. Alone: 2." in printed and "passages: 2." in printed
+
+
+def test_a_document_that_returns_finds_those_that_came_meanwhile(crew, heap, tmp_path):
+    out, english = tmp_path / "out", shutil.move(heap / "maps.en.txt", tmp_path)
+    discover(heap, out)
+    german = shutil.move(heap / "maps.de.txt", tmp_path)
+    shutil.move(english, heap)
+    discover(heap, out)
+    shutil.move(german, heap)
+    assert ["maps.de.txt", "maps.en.txt"] in works_of(discover(heap, out))
+
+
+@pytest.mark.parametrize("texts", [EXHIBITS[:2], ["\n", "\n"], ["Yes.", "\n"], ["Yes.", "Yes."]])
+def test_a_corpus_with_next_to_nothing_in_it(texts, crew, tmp_path):
+    (tmp_path / "texts").mkdir()
+    for number, text in enumerate(texts):
+        (tmp_path / f"texts/{number}.txt").write_text(text)
+    for _ in range(2):
+        found = discover(tmp_path / "texts", tmp_path / "out")
+        assert found.documents.collect().height == 2 and found.reuse.collect().is_empty()
+        assert len(found.run.found.failed) == texts.count("\n")

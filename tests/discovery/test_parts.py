@@ -45,7 +45,7 @@ def test_a_large_work_has_few_pairs_and_keeps_them_as_it_grows():
     likeness = {(a, b): chance.uniform(0.5, 1) for n, a in enumerate(names) for b in names[n + 1 :]}
     ids = set()
     for size in range(2, 31, 4):
-        own = [Overlap(*k, 9, x, x, x) for k, x in likeness.items() if k[1] in names[:size]]
+        own = [Overlap(*k, 9, x, x, x, x) for k, x in likeness.items() if k[1] in names[:size]]
         groups, couples = find_works(own, ids, ())
         assert len(groups.of(names[0])) == size
         earlier, ids = ids, {discovered_id(*couple) for couple in couples}
@@ -54,7 +54,7 @@ def test_a_large_work_has_few_pairs_and_keeps_them_as_it_grows():
 
 
 def test_an_editors_file_keeps_its_pair_and_its_direction():
-    weak = [Overlap("a", "b", 1, 0.1, 0.1, 0.1)]
+    weak = [Overlap("a", "b", 1, 0.1, 0.1, 0.1, 0.1)]
     assert find_works(weak, {"a--b"}, ())[1] == []
     assert find_works(weak, (), {"b--a"})[1] == [("b", "a")]
 

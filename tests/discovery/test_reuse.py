@@ -58,3 +58,17 @@ def test_a_part_lies_inside_its_whole(heap, tmp_path):
     found = discover(heap, tmp_path / "out")
     assert found.run.found.inside == {"extract.txt": ["clocks.de.txt", "clocks.en.txt"]}
     assert {"extract.txt", "clocks.de.txt", "clocks.en.txt"} in passages_of(found).values()
+
+
+def test_reuse_tells_apart_files_of_one_name_outside_the_manifests_folder(heap, tmp_path):
+    rows = ["id,source,target"]
+    for work, names in {"a": ("clocks.de", "clocks.en"), "b": ("lecture.fr", "letter.en")}.items():
+        (tmp_path / work).mkdir()
+        files = [
+            shutil.copy(heap / f"{x}.txt", tmp_path / work / f"{n}.txt")
+            for n, x in enumerate(names)
+        ]
+        rows.append(",".join(map(str, [work, *files])))
+    (heap / "corpus.csv").write_text("\n".join(rows))
+    found = discover(heap / "corpus.csv", tmp_path / "out", pairing="base")
+    assert list(passages_of(found).values()) == [{"a/0.txt", "a/1.txt", "b/0.txt", "b/1.txt"}]

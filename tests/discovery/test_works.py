@@ -1,5 +1,6 @@
 import json
 import random
+import shutil
 
 import polars as pl
 import pytest
@@ -127,3 +128,20 @@ def test_calls_that_cannot_work_are_refused(heap, tmp_path):
     ):
         with pytest.raises(UsageError, match=message):
             discover(corpus, tmp_path / "out", **settings)
+
+
+@pytest.mark.long
+def test_real_editions_come_out_as_their_works(shared, tmp_path):
+    (tmp_path / "heap").mkdir()
+    names = {}
+    for number, path in enumerate(
+        sorted((shared / "texts").glob("*.*.*"), key=lambda p: p.name[::-1])
+    ):
+        names[f"{number}{path.suffix}"] = path.name
+        shutil.copy(path, tmp_path / f"heap/{number}{path.suffix}")
+    found = discover(tmp_path / "heap", tmp_path / "out")
+    works = sorted([names[name][:5] for name in work] for work in works_of(found))
+    assert works == [["eltec"] * 2, ["frank"] * 4, ["manif"] * 2, ["origi"] * 2]
+    ((part, wholes),) = found.run.found.inside.items()
+    assert names[part].startswith("origin-chapter4")
+    assert sorted(map(names.get, wholes)) == ["origin.1859.en.txt", "origin.1899.de.xml"]
