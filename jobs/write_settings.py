@@ -7,7 +7,7 @@ from msgspec import inspect
 
 from aligner.cli.options import add_settings, fields_of
 from aligner.settings.loading import CORPUS_SECTIONS, PAIR_SECTIONS
-from aligner.settings.recipe import PRESETS
+from aligner.settings.recipe import PRESETS, Recipe
 from aligner.settings.sections import Section
 
 ROOT = Path(__file__).parent.parent
@@ -31,18 +31,25 @@ _PLAIN = {
 def page() -> str:
     lines = ["", "## Presets", "", "| Preset | Sets |", "|---|---|"]
     for name, settings in PRESETS.items():
-        sets = ", ".join(f"`{key}` {value}" for key, value in settings.items())
+        sets = ", ".join(f"`--{key} {value}`" for key, value in settings.items())
         lines.append(f"| `{name}` | {sets or 'nothing'} |")
-    parser = argparse.ArgumentParser()
-    add_settings(parser, CORPUS_SECTIONS)
-    # After the positional arguments, --help, and --preset with --config.
-    for group in parser._action_groups[3:]:
-        lines += ["", f"## {group.title}", "", "| Flag | Value | Meaning |", "|---|---|---|"]
+    realigning = {"preset", *(field.name for _, field in Recipe.settings())}
+    for title, group in add_settings(
+        argparse.ArgumentParser(add_help=False), CORPUS_SECTIONS
+    ).items():
+        lines += [
+            "",
+            f"## {title}",
+            "",
+            "| Flag | Value | Meaning | Aligns again |",
+            "|---|---|---|---|",
+        ]
         for action in group._group_actions:
-            flags = ", ".join(f"`{flag}`" for flag in action.option_strings)
+            flag = action.option_strings[0]
             values = ", ".join(f"`{choice}`" for choice in action.choices or ()) or action.metavar
             meaning = (str(action.help) % {}).replace("|", r"\|").replace("~", r"\~")
-            lines.append(f"| {flags} | {values or ''} | {meaning} |")
+            again = "yes" if flag[2:].replace("-", "_") in realigning else ""
+            lines.append(f"| `{flag}` | {values or ''} | {meaning} | {again} |")
     return _rewritten(PAGE, f"<!-- {_MARK} -->\n", lines)
 
 

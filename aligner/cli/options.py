@@ -1,12 +1,14 @@
-"""A flag for each setting, generated from the sections."""
+"""A flag for each setting, generated from the sections, in the groups that `--help` shows."""
 
 import argparse
+import textwrap
 from collections.abc import Collection, Iterable
 from typing import Any
 
 from msgspec import inspect
 
 from aligner.scorers.registry import SCORERS
+from aligner.settings import sections
 from aligner.settings.loading import PAIR_SECTIONS
 from aligner.settings.recipe import PRESETS
 from aligner.settings.sections import Section
@@ -16,22 +18,80 @@ from aligner.tables.kinds import KINDS
 _PREFIX = "setting:"
 _METAVARS = {"cache": "DIR", "weights": "FILE", "llm_base_url": "URL"}
 
+EVERYDAY, REPEATED_RUNS, _LLM = (
+    "Everyday options",
+    "Repeated runs",
+    "Advanced: an LLM as the scorer",
+)
+_EVERYDAY_SETTINGS = ("pairing", "base", "reuse", "split")
+# In the order of the help. A section says what a change makes stale, a group what a user looks for.
+_GROUPS: dict[str, tuple[type[Section], ...]] = {
+    EVERYDAY: (),
+    "Reading the texts": (sections.Reading, sections.Pairing, sections.Discovery),
+    "Hardware and cache": (sections.Runtime, sections.Workers),
+    REPEATED_RUNS: (sections.Retention,),
+    "Advanced: another model or decoder": (sections.Model, sections.Decoding),
+    "Advanced: the decoders window and follow": (sections.Window,),
+    "Advanced: several scorers": (sections.Combination,),
+    _LLM: (),
+}
+
+
+def introduce(parser: argparse.ArgumentParser, usage: str, *examples: str) -> None:
+    """Start the help with a short usage and examples, in place of a screen of flags."""
+    parser.usage = f"%(prog)s {usage} [options]"
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
+    lines = [textwrap.fill(parser.description or "", 78), "", "Examples:"]
+    parser.description = "\n".join(lines + [f"  %(prog)s {example}" for example in examples])
+
 
 def add_settings(
     parser: argparse.ArgumentParser,
     extra: Iterable[type[Section]] = (),
     without: Collection[str] = (),
     only: Collection[str] | None = None,
-) -> None:
-    """Add a group of flags for each section of the recipe, the runtime and `extra`."""
-    group = parser.add_argument_group("Settings", "Flags override the file, and both the preset.")
-    _add(group, "preset", choices=list(PRESETS), help="the settings to start from")
-    _add(group, "config", metavar="FILE.toml", help="a file of settings, named as these flags")
-    for section in (*PAIR_SECTIONS, *extra):
-        group = parser.add_argument_group(section.__name__)
-        for field in fields_of(section):
-            if field.name not in without and (only is None or field.name in only):
-                _add(group, field.name, help=_help(field), **_form(field.type, field.name))
+) -> dict[str, argparse._ArgumentGroup]:
+    """Add the flags of the recipe, the runtime and `extra`, and return the groups by title."""
+    parser._positionals.title, parser._optionals.title = "Arguments", EVERYDAY
+    groups = {
+        title: parser._optionals if title == EVERYDAY else parser.add_argument_group(title)
+        for title in _GROUPS
+    }
+    offered = {
+        field.name: (section, field)
+        for section in (*PAIR_SECTIONS, *extra)
+        for field in fields_of(section)
+        if field.name not in without and (only is None or field.name in only)
+    }
+    for name in dict.fromkeys([*_EVERYDAY_SETTINGS, *offered]):
+        if name in offered:
+            section, field = offered[name]
+            _add(
+                groups[_group_of(name, section)], name, help=_help(field), **_form(field.type, name)
+            )
+    presets = "fast gives up a little accuracy for speed; paper is the paper's window method"
+    _add(
+        groups[EVERYDAY],
+        "preset",
+        choices=list(PRESETS),
+        # A preset chooses the model's depth and the decoder, so it is idle where those are not set.
+        help=presets if "layers" in offered else argparse.SUPPRESS,
+    )
+    _add(
+        groups[EVERYDAY],
+        "config",
+        metavar="FILE.toml",
+        help="a file of settings, named as these flags; a flag overrides the file",
+    )
+    return groups
+
+
+def _group_of(name: str, section: type[Section]) -> str:
+    if name in _EVERYDAY_SETTINGS:
+        return EVERYDAY
+    if name.startswith("llm_"):
+        return _LLM
+    return next(title for title, members in _GROUPS.items() if section in members)
 
 
 def add_link_filters(parser: argparse._ActionsContainer) -> None:
@@ -40,7 +100,7 @@ def add_link_filters(parser: argparse._ActionsContainer) -> None:
         type=float,
         default=0,
         metavar="X",
-        help="leave out links with a lower score, unless they are corrected",
+        help="leave out links that score below X (0 to 1), unless an editor decided them",
     )
     for flag, text in (
         ("--only", f"keep only links of these kinds: {', '.join(KINDS)}"),

@@ -38,32 +38,40 @@ def checked(field: FieldInfo, value: Any) -> Any:
 
 class Reading(Section, frozen=True):
     split: Annotated[
-        Literal["auto", "lines"], doc("find sentences in running text, or take one a line")
+        Literal["auto", "lines"],
+        doc("auto finds the sentences in running text; lines takes each line as one"),
     ] = "auto"
     unit: Annotated[
-        Literal["sentence", "clause"], doc("align sentences, or cut long ones into clauses")
+        Literal["sentence", "clause"],
+        doc("align whole sentences, or first cut the long ones into clauses"),
     ] = "sentence"
     abbreviations: Annotated[
-        tuple[str, ...], doc("further abbreviations, whose full stop ends no sentence")
+        tuple[str, ...], doc("your own abbreviations, so that their full stop ends no sentence")
     ] = ()
     notes: Annotated[
-        Literal["after", "omit", "only"], doc("read notes after the text, never, or alone")
+        Literal["after", "omit", "only"],
+        doc("align the notes after the text, omit them, or align only them"),
     ] = "after"
     drop_notes: Annotated[
-        tuple[str, ...], doc("types or authors of notes to leave out, such as editorial")
+        tuple[str, ...], doc("leave out the notes of these types or authors, such as editorial")
     ] = ()
-    witness: Annotated[str | None, doc("TEI: the witness to read, in place of the lemma")] = None
+    witness: Annotated[
+        str | None, doc("TEI: read this witness of the apparatus, in place of the lemma")
+    ] = None
     layer: Annotated[
-        Literal["final", "first"], doc("the text after its additions and deletions, or before")
+        Literal["final", "first"],
+        doc("final reads the text after its marked additions and deletions, first before them"),
     ] = "final"
     spelling: Annotated[
-        Literal["edited", "diplomatic"], doc("TEI: take corr, reg and expan, or sic, orig and abbr")
+        Literal["edited", "diplomatic"],
+        doc("TEI: edited reads corr, reg and expan; diplomatic reads sic, orig and abbr"),
     ] = "edited"
     verse: Annotated[
-        Literal["lines", "running"], doc("verse lines stand alone, or run on in their stanza")
+        Literal["lines", "running"],
+        doc("align verse line by line, or as running text within each stanza"),
     ] = "lines"
     matter: Annotated[
-        Literal["body", "all"], doc("TEI: read the body, or front and back matter too")
+        Literal["body", "all"], doc("TEI: read only the body, or all of front, body and back")
     ] = "body"
     drop: Annotated[tuple[str, ...], doc("TEI: further elements to leave out, such as mdel")] = ()
 
@@ -71,26 +79,31 @@ class Reading(Section, frozen=True):
 class Model(Section, frozen=True):
     """Hashable: one value is one loaded model, one pool of actors and one part of the cache."""
 
-    scorer: Annotated[str, doc("how sentences are compared")] = "labse"
+    scorer: Annotated[str, doc("the kind of model that rates how alike two sentences are")] = (
+        "labse"
+    )
     model: Annotated[
         str | None, doc("a Hugging Face name or a local folder, in place of the scorer's own model")
     ] = None
     revision: Annotated[
-        str | None, doc("the model's revision on Hugging Face, or that of your own encoder")
+        str | None,
+        doc("the model's revision on Hugging Face; in Python also that of your own encoder"),
     ] = None
-    layers: Annotated[Positive | None, doc("take token vectors from this layer of the encoder")] = (
-        None
-    )
+    layers: Annotated[Positive | None, doc("run only the first N layers of the model")] = None
     llm_base_url: Annotated[
         str | None,
         doc("address of an OpenAI-compatible API (default: OPENAI_BASE_URL, or OpenAI's)"),
     ] = None
     llm_mode: Annotated[
         Literal["strict", "free"] | None,
-        doc("strict picks one sentence, free also several or none (default: strict for window)"),
+        doc(
+            "strict must pick one sentence; free may pick several or none "
+            "(default: strict with the decoder window, else free)"
+        ),
     ] = None
     llm_max_span: Annotated[
-        Positive | None, doc("most sentences in a free answer (default: max_span, or 3)")
+        Positive | None,
+        doc("the most sentences that a free answer may pick (default: --max-span, or 3)"),
     ] = None
     llm_effort: Annotated[
         Literal["omit", "none", "low", "medium", "high"],
@@ -101,36 +114,48 @@ class Model(Section, frozen=True):
 class Decoding(Section, frozen=True):
     decoder: Annotated[
         Literal["auto", "fitted", "window", "follow"],
-        doc("how scores become links; auto is fitted where the encoder has weights, else follow"),
+        doc(
+            "the method that turns scores into links; auto means fitted if there are weights "
+            "for the model, else follow"
+        ),
     ] = "auto"
-    weights: Annotated[str | None, doc("a weights file that you fitted yourself")] = None
+    weights: Annotated[str | None, doc("weights for the decoder, as `aligner fit` writes them")] = (
+        None
+    )
 
 
 class Window(Section, frozen=True):
     """For the decoders `window` and `follow`."""
 
-    back: Annotated[int, doc("target sentences that the window reaches back", least=0)] = 10
-    ahead: Annotated[int, doc("target sentences that the window reaches ahead", least=0)] = 20
+    back: Annotated[int, doc("look this many target sentences back", least=0)] = 10
+    ahead: Annotated[int, doc("look this many target sentences ahead", least=0)] = 20
     centre: Annotated[
         Literal["index", "text", "paragraphs"] | None,
-        doc("what the window follows (default: index for the window decoder, text for follow)"),
+        doc(
+            "look around the sentence's own number (index), around the matches nearby (text), "
+            "or in the matching paragraph (default: index for window, text for follow)"
+        ),
     ] = None
     one_to_one: Annotated[bool, doc("let no two source sentences share a target")] = False
     max_span: Annotated[
-        Positive | None, doc("most sentences on a side of a link (default: window 1, follow 4)")
+        Positive | None,
+        doc("the most sentences on one side of a link (default: 1 for window, 4 for follow)"),
     ] = None
     span_penalty: Annotated[
-        float, doc("taken off the score for each further sentence of a span", least=0)
+        float, doc("lower a link's score by this for each sentence after the first", least=0)
     ] = 0.0
     threshold: Annotated[
         Score | None, doc("leave a sentence unmatched unless a score exceeds this")
     ] = None
     shortlist: Annotated[
         Positive | None,
-        doc("candidates a sentence for nli, reranker and llm (default: window all, follow 5)"),
+        doc(
+            "show nli, reranker and llm only each sentence's N likeliest counterparts "
+            "(default: all for window, 5 for follow)"
+        ),
     ] = None
     guide: Annotated[
-        str, doc("SCORER[=MODEL] whose cosine leads window and shortlist for the other scorers")
+        str, doc("a quick SCORER[=MODEL] that tells bertscore, nli, reranker and llm where to look")
     ] = "labse"
     idf: Annotated[bool, doc("let rare tokens weigh more in bertscore")] = False
 
@@ -140,26 +165,36 @@ class Combination(Section, frozen=True):
         tuple[str, ...], doc("further scorers, each SCORER[=MODEL], to average with the first")
     ] = ()
     cascade: Annotated[
-        str | None, doc("nli, reranker or llm, as SCORER[=MODEL], to review doubtful links")
+        str | None,
+        doc("ask nli, reranker or llm, as SCORER[=MODEL], for a second opinion on doubtful links"),
     ] = None
-    cascade_below: Annotated[float, doc("links below this score are doubtful", least=0)] = 0.8
-    cascade_budget: Annotated[
-        int, doc("most links of a pair that the cascade asks about", least=0)
-    ] = 100
+    cascade_below: Annotated[float, doc("ask about links that score below this", least=0)] = 0.8
+    cascade_budget: Annotated[int, doc("ask about at most this many links of a pair", least=0)] = (
+        100
+    )
 
 
 class Runtime(Section, frozen=True):
     """Where and how models run. None of it makes a stored result stale."""
 
     cache: Annotated[
-        str | None, doc("folder or URI of the cache (default: ALIGNER_CACHE, or ~/.cache/aligner)")
+        str | None,
+        doc(
+            "a folder or S3 URI that keeps the model's work for later runs "
+            "(default: ALIGNER_CACHE, or ~/.cache/aligner)"
+        ),
     ] = None
-    device: Annotated[str, doc("auto, cpu, cuda, cuda:1 and so on")] = "auto"
+    device: Annotated[
+        str,
+        doc("where the model runs: cpu, cuda, cuda:1 and so on; auto takes a GPU if there is one"),
+    ] = "auto"
     precision: Annotated[
         Precision, doc("number type of the model; auto is the fastest that the hardware has")
     ] = "auto"
-    llm_concurrency: Annotated[int, doc("LLM requests in flight", least=1)] = 8
-    llm_max_usd: Annotated[float, doc("stop before LLM calls cost more than this", least=0)] = 5.0
+    llm_concurrency: Annotated[int, doc("how many requests to send at a time", least=1)] = 8
+    llm_max_usd: Annotated[
+        float, doc("stop before the requests cost more than this many US dollars", least=0)
+    ] = 5.0
     llm_input_usd: Annotated[
         Price | None, doc("price of a million input tokens, where aligner does not know it")
     ] = None
@@ -172,32 +207,42 @@ class Pairing(Section, frozen=True):
     pairing: Annotated[
         Literal["base", "sequence", "all", "discover"],
         doc(
-            "pair a work's versions with its base, in sequence or all; or find the works by content"
+            "which versions of a work to align: each with the base, each with the next (sequence), "
+            "or all with all; discover ignores the folders and finds the versions by their content"
         ),
     ] = "base"
     base: Annotated[
-        str | None, doc("the name of the base version, or a part of it (default: the first)")
+        str | None,
+        doc(
+            "the version that the others are aligned with: its name, or a part of it "
+            "(default: the first by name)"
+        ),
     ] = None
     columns: Annotated[
-        tuple[str, ...], doc("ROLE=COLUMN, such as text=body, where a table's names leave doubt")
+        tuple[str, ...],
+        doc("for a table as the corpus: say which column holds what, as in text=body"),
     ] = ()
 
 
 class Discovery(Section, frozen=True):
-    reuse: Annotated[bool, doc("find the passages that documents of different works share")] = False
+    reuse: Annotated[bool, doc("also find the passages that different works share")] = False
 
 
 class Workers(Section, frozen=True):
     """The model actors of a corpus run."""
 
     workers: Annotated[
-        Positive | None, doc("actors for each model (default: one a GPU, or else one a core)")
+        Positive | None,
+        doc(
+            "how many copies of the model to run (default: one for each GPU, or else for each core)"
+        ),
     ] = None
     gpus_per_worker: Annotated[
-        Share | None, doc("an actor's share of a GPU (default: the models share each one equally)")
+        Share | None,
+        doc("the share of a GPU that each copy reserves (default: equal shares for the models)"),
     ] = None
     wait_minutes: Annotated[
-        float, doc("give up when a model has had no worker for this long", least=0.05)
+        float, doc("give up when no machine has had room for the model for this long", least=0.05)
     ] = 20.0
 
 
@@ -205,11 +250,12 @@ class Retention(Section, frozen=True):
     """What a corpus run may drop."""
 
     keep_days: Annotated[
-        float, doc("delete replaced runs and unused cache files after this long", least=1)
+        float, doc("delete earlier results and unused cache files after this many days", least=1)
     ] = 30.0
     allow_loss: Annotated[
-        bool, doc("go on though a folder is emptied, or most pairs, corrections or gold are gone")
+        bool,
+        doc("confirm that the texts, corrections or gold that have gone were removed on purpose"),
     ] = False
-    accept_f1: Annotated[bool, doc("compare later runs' F1 with this run's, though it fell")] = (
-        False
-    )
+    accept_f1: Annotated[
+        bool, doc("accept this run's lower F1, and compare later runs with it")
+    ] = False

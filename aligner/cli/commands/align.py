@@ -1,9 +1,9 @@
-"""Align one pair of texts, in this process."""
+"""Align two texts, and print the links or write them to a file."""
 
 import argparse
 import sys
 
-from aligner.cli.options import add_link_filters, add_settings, settings_of
+from aligner.cli.options import add_link_filters, add_settings, introduce, settings_of
 from aligner.core.errors import UsageError
 from aligner.core.locations import absolute
 from aligner.export.formats import ANCHORS, FORMATS
@@ -14,28 +14,38 @@ _TABLE = "table"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "%(prog)s SOURCE TARGET [options]"
-    texts = parser.add_argument_group("Texts")
-    texts.add_argument(
-        "source", metavar="SOURCE", help="a file, a folder, or files in order: 'a.xml|b.xml'"
+    introduce(parser, "SOURCE TARGET", "draft.xml print.pdf", "de.docx en.docx -o synopsis.html")
+    parser.add_argument(
+        "source",
+        metavar="SOURCE",
+        help="one text: a file, a folder of chapters, or files in order, as in 'a.xml|b.xml'",
     )
-    texts.add_argument("target", metavar="TARGET", help="the other version, likewise")
-    texts.add_argument("--source-lang", metavar="CODE", help="as in de (default: detected)")
-    texts.add_argument("--target-lang", metavar="CODE", help="likewise")
-    texts.add_argument(
+    parser.add_argument("target", metavar="TARGET", help="the other text, in the same forms")
+    parser.add_argument(
+        "-o", "--output", metavar="FILE", help="write to this file (default: standard output)"
+    )
+    formats = [_TABLE, *FORMATS, "html"]
+    parser.add_argument(
+        "--format",
+        choices=formats,
+        metavar="FORMAT",
+        help=f"{', '.join(formats)} (default: by the ending of FILE; without one, table on a "
+        "terminal and tsv in a pipe)",
+    )
+    for side in ("source", "target"):
+        parser.add_argument(
+            f"--{side}-lang",
+            metavar="CODE",
+            help=f"the {side}'s language, such as de (default: detected)",
+        )
+    links = parser.add_argument_group("Choosing and correcting links")
+    add_link_filters(links)
+    links.add_argument(
         "--corrections",
         metavar="FILE",
         action="append",
-        help="corrections, besides those beside the texts",
+        help="apply this file of corrections too; those beside the texts are found anyway",
     )
-    output = parser.add_argument_group("Output")
-    output.add_argument("-o", "--output", metavar="FILE", help="(default: standard output)")
-    output.add_argument(
-        "--format",
-        choices=[_TABLE, *FORMATS, "html"],
-        help="(default: what FILE's name implies; table on a terminal; else tsv)",
-    )
-    add_link_filters(output)
     add_settings(parser)
 
 

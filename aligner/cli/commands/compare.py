@@ -1,20 +1,29 @@
-"""Run the paper's experiment: scorers and decoders side by side on a corpus with gold."""
+"""Measure which models and methods align best, on pairs whose true links you know."""
 
 import argparse
 import sys
 
-from aligner.cli.options import add_settings, settings_of, split_commas
+from aligner.cli.options import add_settings, introduce, settings_of, split_commas
 from aligner.cli.progress import progress_display
 from aligner.comparison import SCORERS, TRIALS, VARIED
 from aligner.settings.sections import Pairing
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("corpus", metavar="CORPUS", help="a manifest whose pairs have gold")
-    parser.add_argument("--out", metavar="DIR", required=True, help="where tables and plot go")
+    introduce(
+        parser,
+        "CORPUS --out DIR",
+        "corpus.csv --out compared --scorers labse,minilm --trials follow,default",
+    )
+    parser.add_argument(
+        "corpus", metavar="CORPUS", help="a CSV file that lists pairs with gold (the true links)"
+    )
+    parser.add_argument(
+        "--out", metavar="DIR", required=True, help="the folder for the tables and the plot"
+    )
     for flag, default, text in (
-        ("--scorers", SCORERS, "each SCORER[=MODEL], or several joined by + for an ensemble"),
-        ("--trials", TRIALS, "what to try"),
+        ("--scorers", SCORERS, "the models to compare, each SCORER[=MODEL]; A+B averages two"),
+        ("--trials", TRIALS, "the methods to try with each"),
     ):
         parser.add_argument(
             flag,
@@ -24,15 +33,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
             help=f"{text} (default: {', '.join(default)})",
         )
     parser.add_argument(
+        "--first",
+        metavar="N",
+        type=int,
+        help="use only the first N source sentences of each pair, for a quick look",
+    )
+    gold = parser.add_argument_group("Further gold")
+    gold.add_argument(
         "--tune-on",
         metavar="CORPUS",
-        help="other pairs to tune on (default: each half of the corpus for the other)",
+        help="choose the thresholds on these other pairs (default: on one half of the corpus for "
+        "the other half)",
     )
-    parser.add_argument(
-        "--second-annotation", metavar="CORPUS", help="the same pairs with other gold, for kappa"
-    )
-    parser.add_argument(
-        "--first", metavar="N", type=int, help="use only the first N source sentences of each pair"
+    gold.add_argument(
+        "--second-annotation",
+        metavar="CORPUS",
+        help="the same pairs with someone else's gold, to print how far the two agree",
     )
     add_settings(parser, extra=[Pairing], without=VARIED)
 

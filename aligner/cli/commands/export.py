@@ -1,25 +1,42 @@
-"""Write a run's alignments in another tool's format: a file a pair, or one clean corpus."""
+"""Write a run's alignments in another tool's format: a file for each pair, or one clean corpus."""
 
 import argparse
 import sys
 
-from aligner.cli.options import add_link_filters
+from aligner.cli.options import add_link_filters, introduce
 from aligner.export.formats import ANCHORS, FORMATS, RULES, WHOLE_FORMATS
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    introduce(
+        parser,
+        "DIR --format FORMAT --to PATH",
+        "aligned --format xlsx --to sheets",
+        "aligned --format tmx --one-file --to corpus.tmx --min-confidence 0.9",
+    )
+    formats = list(dict.fromkeys([*FORMATS, *WHOLE_FORMATS]))
     parser.add_argument("results", metavar="DIR", help="the --out of `aligner run`")
     parser.add_argument(
-        "--format", required=True, choices=list(dict.fromkeys([*FORMATS, *WHOLE_FORMATS]))
+        "--format", required=True, choices=formats, metavar="FORMAT", help=", ".join(formats)
     )
-    parser.add_argument("--to", required=True, metavar="PATH", help="the folder, or the one file")
+    parser.add_argument(
+        "--to",
+        required=True,
+        metavar="PATH",
+        help="the folder to write to; with --one-file, the file",
+    )
     parser.add_argument(
         "--one-file",
         action="store_true",
-        help=f"write the whole corpus, cleaned, as {', '.join(WHOLE_FORMATS)}",
+        help=f"write all pairs as one corpus without duplicates and noise, as "
+        f"{', '.join(WHOLE_FORMATS)}",
     )
     parser.add_argument(
-        "--keep", action="append", default=[], choices=RULES, help="lift this rule of cleaning"
+        "--keep",
+        action="append",
+        default=[],
+        choices=RULES,
+        help="with --one-file: keep the links that this rule would drop",
     )
     parser.add_argument(
         "--corpus", metavar="CORPUS", help=f"for {ANCHORS}: the run's corpus, if it has moved"

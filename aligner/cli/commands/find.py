@@ -5,10 +5,11 @@ import json
 import sys
 from typing import Any
 
-from aligner.cli.options import add_settings, settings_of
+from aligner.cli.options import add_settings, introduce, settings_of
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    introduce(parser, "DIR TEXT", 'aligned "a letter with no address"')
     parser.add_argument("results", metavar="DIR", help="the --out of `aligner run`")
     parser.add_argument(
         "text", metavar="TEXT", nargs="+", help="what to find; - reads standard input"
@@ -20,7 +21,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="list at most so many places (default: 20)",
     )
-    parser.add_argument("--format", choices=("text", "tsv", "jsonl"), default="text")
+    parser.add_argument(
+        "--format", choices=("text", "tsv", "jsonl"), default="text", help="(default: text)"
+    )
     add_settings(parser, only=("cache", "device", "precision"))
 
 

@@ -1,10 +1,10 @@
-"""Fit the default decoder to gold, or measure such a fit on gold that it has not seen."""
+"""Train the default decoder on your own true links or corrections, or test such a training."""
 
 import argparse
 import logging
 from typing import TYPE_CHECKING
 
-from aligner.cli.options import add_settings, settings_of
+from aligner.cli.options import add_settings, introduce, settings_of
 from aligner.core.errors import UsageError
 from aligner.settings.sections import Reading
 
@@ -13,10 +13,19 @@ if TYPE_CHECKING:
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("gold", metavar="GOLD", help="a corpus, or a folder of SET/corpus.csv")
+    introduce(parser, "GOLD (--out FILE | --hold-out WHAT)", "edition --adapt --out own.npz")
+    parser.add_argument(
+        "gold",
+        metavar="GOLD",
+        help="a corpus with gold or corrections, or a folder of sets, each with a corpus.csv",
+    )
     task = parser.add_mutually_exclusive_group(required=True)
     task.add_argument("--out", metavar="FILE", help="write weights for --weights to this file")
-    task.add_argument("--hold-out", choices=["works", "sets"], help="cross-validate, and print F1")
+    task.add_argument(
+        "--hold-out",
+        choices=["works", "sets"],
+        help="leave out some of these in turn, train on the rest, and print F1",
+    )
     task.add_argument("--ship", action="store_true", help="rebuild the decoder's shipped weights")
     task.add_argument(
         "--ship-words", metavar="LABELS", help="rebuild the shipped word models, with these labels"
@@ -24,7 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--adapt",
         action="store_true",
-        help="with --out: start from the shipped weights, and compare",
+        help="with --out: start from the shipped weights, and say whether the new ones are better",
     )
     for flag, text in (
         ("--noisy", "sets whose labels are often wrong"),

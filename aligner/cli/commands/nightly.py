@@ -1,15 +1,16 @@
-"""Submit `run` to a Ray cluster and wait. Exits 1 unless every pair is done and F1 holds."""
+"""Submit `run` to a Ray cluster and wait. It exits with 1 if a pair fails or accuracy falls."""
 
 import argparse
 import os
 import sys
 
 from aligner.cli.commands import run
-from aligner.cli.options import settings_of
+from aligner.cli.options import introduce, settings_of
 from aligner.scorers.registry import scorer_of
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    introduce(parser, "CORPUS --out DIR", "/shared/edition --out /shared/aligned")
     parser.add_argument(
         "--address",
         metavar="URL",
@@ -23,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default=23,
         help="stop the job after this long (default: %(default)s)",
     )
-    run.configure(parser, max_f1_drop=0.01)
+    run.add_options(parser, max_f1_drop=0.01)
 
 
 def main(arguments: argparse.Namespace) -> int:

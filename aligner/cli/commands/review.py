@@ -1,19 +1,23 @@
-"""Correct a run's links in the browser: each decision is saved and aligned around at once."""
+"""Correct a run's links in the browser: each decision is saved at once, beside the texts."""
 
 import argparse
 import sys
 from contextlib import suppress
 
-from aligner.cli.options import add_settings, settings_of
+from aligner.cli.options import add_settings, introduce, settings_of
 from aligner.settings.sections import Runtime
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    introduce(parser, "CORPUS --out DIR", 'edition --out aligned --author "Your Name" --open')
     parser.add_argument("corpus", metavar="CORPUS", help="the corpus of `aligner run`")
     parser.add_argument("--out", metavar="DIR", required=True, help="the --out of that run")
     parser.add_argument("--author", metavar="NAME", help="your name (default: your login name)")
     parser.add_argument(
-        "--port", metavar="N", type=int, help="on 127.0.0.1; 0 takes a free one (default: 8417)"
+        "--port",
+        metavar="N",
+        type=int,
+        help="the port on 127.0.0.1; 0 takes a free one (default: 8417)",
     )
     parser.add_argument("--open", action="store_true", help="open the address in your browser")
     add_settings(parser, only=Runtime.__struct_fields__)

@@ -1,4 +1,4 @@
-"""Align a corpus on Ray and write Parquet tables. Run it again to resume or update."""
+"""Align a whole corpus into Parquet tables. Run it again, and it redoes only what has changed."""
 
 import argparse
 import sys
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from aligner.cli.options import add_settings, settings_of
+from aligner.cli.options import REPEATED_RUNS, add_settings, introduce, settings_of
 from aligner.cli.progress import progress_display
 from aligner.core.locations import join
 from aligner.settings.loading import CORPUS_SECTIONS
@@ -17,19 +17,32 @@ if TYPE_CHECKING:
 _MOST_LISTED = 20
 
 
-def configure(parser: argparse.ArgumentParser, max_f1_drop: float = 1) -> None:
-    parser.add_argument(
-        "corpus", metavar="CORPUS", help="a manifest, a folder or a table, path or URI"
+def configure(parser: argparse.ArgumentParser) -> None:
+    introduce(
+        parser,
+        "CORPUS --out DIR",
+        "edition --out aligned",
+        "heap --out aligned --pairing discover --reuse",
     )
-    parser.add_argument("--out", metavar="DIR", required=True, help="where the tables go")
+    add_options(parser, max_f1_drop=1)
+
+
+def add_options(parser: argparse.ArgumentParser, max_f1_drop: float) -> None:
     parser.add_argument(
+        "corpus",
+        metavar="CORPUS",
+        help="a folder of texts, a CSV file that lists the pairs, or a Parquet or JSON Lines "
+        "table of texts; a path or an s3:// URI",
+    )
+    parser.add_argument("--out", metavar="DIR", required=True, help="the folder for the results")
+    add_settings(parser, extra=CORPUS_SECTIONS)[REPEATED_RUNS].add_argument(
         "--max-f1-drop",
         metavar="X",
         type=float,
         default=max_f1_drop,
-        help="exit 1 if strict F1 is that far below the accepted result (default: %(default)s)",
+        help="exit with 1 if strict F1 on the pairs with gold has fallen by more than this "
+        "(default: %(default)s)",
     )
-    add_settings(parser, extra=CORPUS_SECTIONS)
 
 
 def main(arguments: argparse.Namespace) -> int:

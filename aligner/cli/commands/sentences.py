@@ -1,10 +1,10 @@
-"""Show what the aligner reads in a file, one sentence a line."""
+"""Show what the aligner reads in a file, one sentence on each line."""
 
 import argparse
 import sys
 from collections.abc import Sequence
 
-from aligner.cli.options import add_settings, settings_of
+from aligner.cli.options import add_settings, introduce, settings_of
 from aligner.core.document import Document
 from aligner.settings.sections import Reading
 
@@ -12,6 +12,7 @@ _REFERENCES = ("ref", "role", "file", "section", "page", "edition_line")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    introduce(parser, "FILE", "draft.xml --witness A --references")
     parser.add_argument("file", metavar="FILE", help="a file, or a folder of files in order")
     parser.add_argument("--lang", help="its language, such as de (default: marked or detected)")
     form = parser.add_mutually_exclusive_group()
