@@ -58,9 +58,9 @@ def compare_words(
     same = same_words(pair, partners)
     if model and not pair.one_language and not readable(pair, partners):
         return Compared(undescribed_links(pair), None)
-    name, negative = (
-        probe(model.arrays["probes"], vectors.units) if model else (None, np.zeros(len(pair)))
-    )
+    name, negative = None, np.zeros(len(pair))
+    if model:
+        name, negative = probe(model.arrays["probes"], vectors.units, vectors.tokens > 0)
     negations = find_negations(pair, negative)
     if model and not pair.one_language:
         difference = model.differences(word_features(pair, vectors, partners), vectors.units)

@@ -10,19 +10,16 @@ from aligner.core.document import Document
 from aligner.core.encodings import Array, Encodings
 from aligner.text.fold import unfold_offsets
 from aligner.text.scripts import UNSPACED
+from aligner.words.scanning import word_edges
 
-_LETTER = rf"[\w--[_{UNSPACED}]]"
-_WORD = regex.compile(
-    # 1,000.5 and don't are one word each; l'homme is two.
-    rf"(\d+(?:[.,'’٫٬]\d+)+|{_LETTER}+(?:['’](?:{_LETTER}{{1,2}}(?!{_LETTER})|(?={_LETTER})))*"
-    r"|\S\p{M}*)",
-    regex.VERSION1,
-)
 _UNSPACED = regex.compile(rf"(?=\p{{L}})[{UNSPACED}]")
 
 
 class Text(NamedTuple):
-    """One side of a pair. It has no encodings where no encoder gave a vector a token."""
+    """One side of a pair. It has no encodings where no encoder gave a vector a token.
+
+    A sentence that the other side has too may have no tokens.
+    """
 
     document: Document
     folded: list[str]
@@ -34,7 +31,6 @@ class Cut(NamedTuple):
     text: str
     origins: Array
     # A row a word. Its offsets are into `text`.
-    forms: list[str]
     sentence: Array
     start: Array
     end: Array
@@ -42,15 +38,17 @@ class Cut(NamedTuple):
     first_token: Array
     end_token: Array
 
+    @property
+    def forms(self) -> list[str]:
+        return [self.text[start:end] for start, end in zip(self.start, self.end, strict=True)]
+
 
 def cut_words(folded: Sequence[str], encodings: Encodings | None, unknown: int = -1) -> Cut:
     """In a script without spaces a word is a token of the encoder, or else a character."""
     text = "\n".join(folded)
     origins = np.cumsum([0, *(len(sentence) + 1 for sentence in folded)])
-    parts = _WORD.split(text)
-    edges = np.fromiter(map(len, parts), np.int64, len(parts)).cumsum()
-    forms, start, end = parts[1::2], edges[:-1:2], edges[1::2]
-    first = last = np.zeros(len(forms), np.int64)
+    start, end = word_edges(text)
+    first = last = np.zeros(len(start), np.int64)
     if encodings is not None:
         spans = (
             encodings.tokens[:, 1:] + np.repeat(origins[:-1], np.diff(encodings.offsets))[:, None]
@@ -61,14 +59,13 @@ def cut_words(folded: Sequence[str], encodings: Encodings | None, unknown: int =
         joined = [
             word
             for word in shared[encodings.tokens[first[shared + 1], 0] != unknown].tolist()
-            if _UNSPACED.match(forms[word]) and _UNSPACED.match(forms[word + 1])
+            if _UNSPACED.match(text, start[word]) and _UNSPACED.match(text, start[word + 1])
         ]
         if joined:
             start, first = (np.delete(column, np.add(joined, 1)) for column in (start, first))
             end, last = (np.delete(column, joined) for column in (end, last))
-            forms = [text[a:b] for a, b in zip(start.tolist(), end.tolist(), strict=True)]
-    sentence = np.searchsorted(origins, start, "right") - 1
-    return Cut(text, origins, forms, sentence, start, end, first, last)
+    sentence = np.arange(len(folded)).repeat(np.diff(start.searchsorted(origins)))
+    return Cut(text, origins, sentence, start, end, first, last)
 
 
 def spans_in_document(text: Text, cut: Cut) -> Array:

@@ -47,11 +47,13 @@ class WordModel(NamedTuple):
         return Network(matrices, biases).probabilities(features)
 
 
-def probe(probes: Array, units: Array) -> Array:
-    """How likely each word is a name, and a negation, by its vector alone. Two rows."""
-    parts = np.split(units, range(_ROWS_AT_ONCE, len(units), _ROWS_AT_ONCE))
-    odds = np.concatenate([part.astype(np.float32) @ probes[:-1] for part in parts])
-    return _sigmoid(odds / UNIT + probes[-1]).T
+def probe(probes: Array, units: Array, read: Array) -> Array:
+    """How likely each word that was read is a name, and a negation, by its vector. Two rows."""
+    found, words = np.zeros((len(units), probes.shape[1]), np.float32), np.flatnonzero(read)
+    for first in range(0, len(words), _ROWS_AT_ONCE):
+        rows = words[first : first + _ROWS_AT_ONCE]
+        found[rows] = _sigmoid(units[rows].astype(np.float32) @ probes[:-1] / UNIT + probes[-1])
+    return found.T
 
 
 def inputs_at(rows: Array, features: list[Array], units: Array) -> tuple[Array, Array]:

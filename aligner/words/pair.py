@@ -1,7 +1,7 @@
 """The words of both texts in one list, the source's first, with what their letters say."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import chain
 from typing import Any
 
@@ -14,6 +14,7 @@ from aligner.text.language import primary_language
 from aligner.text.language_model import identifier
 from aligner.words.cutting import Text, cut_words
 from aligner.words.kinds.orthography import has_rules, spelling_key
+from aligner.words.scanning import numbered_words
 
 _LEXICAL = regex.compile(r"[\p{L}\p{N}\p{Sc}\p{So}%‰&§+−=±×÷≤≥]")
 _IDEOGRAPH = regex.compile(r"\p{Han}")
@@ -33,31 +34,43 @@ class WordPair:
         """`unknown` is the id of the token that the encoder gives for what it cannot read."""
         self.texts, self.links, self.unknown = texts, links, unknown
         self.cuts = ours, theirs = [cut_words(t.folded, t.encodings, unknown) for t in texts]
-        self.words = ours.forms + theirs.forms
-        self.middle = len(ours.forms)
+        # The distinct words as they are written, and each word's place among them.
+        self.forms, self.form = numbered_words(
+            ours.text + theirs.text,
+            np.concatenate([ours.start, theirs.start + len(ours.text)]),
+            np.concatenate([ours.end, theirs.end + len(ours.text)]),
+        )
+        self.words = np.array(self.forms, object)[self.form]
+        self.middle = len(ours.start)
         self.sides = slice(0, self.middle), slice(self.middle, len(self.words))
         self.side = (np.arange(len(self.words)) >= self.middle).astype(np.int64)
-        # The distinct words as they are written, and each word's place among them.
-        self.forms, self.form = numbered(self.words)
         # The target's sentences are numbered on from the source's.
         first = len(texts[0].folded)
         self.sentence = np.concatenate([ours.sentence, theirs.sentence + first])
         self._spans = [(link.source, tuple(j + first for j in link.target)) for link in links]
         owners = np.full(first + len(texts[1].folded), -1)
-        for number, (source, target) in enumerate(self._spans):
-            owners[[*source, *target]] = number
+        sentences = [source + target for source, target in self._spans]
+        owners[list(chain(*sentences))] = np.arange(len(links)).repeat(list(map(len, sentences)))
         self.link = owners[self.sentence]
         # One side of one link: twice the link's number, plus one for the target.
         self.passage = 2 * self.link + self.side
         self._order = np.argsort(self.passage, kind="stable")
         self.sizes = np.bincount(self.passage, minlength=2 * len(links))
-        self._offsets = np.cumsum([0, *self.sizes]).tolist()
+        self._offsets = [0, *self.sizes.cumsum().tolist()]
 
     def __len__(self) -> int:
         return len(self.words)
 
     def words_of(self, passage: int) -> Array:
         return self._order[self._offsets[passage] : self._offsets[passage + 1]]
+
+    def words_in(self, passages: Array) -> Array:
+        """Those of the passages that this mask gives, passage by passage."""
+        return self._order[passages.repeat(self.sizes)]
+
+    def forms_of(self, words: Array) -> list[int]:
+        """The places of the forms that these words have."""
+        return np.flatnonzero(np.bincount(self.form[words])).tolist()
 
     def each(self, of_form: Callable[[str], Any]) -> Array:
         """A function of every word, called once for each distinct one."""
@@ -96,10 +109,17 @@ class WordPair:
         space_after = self.texts[0].document.space_after
 
         def joined(indices: tuple[int, ...]) -> str:
+            if len(indices) == 1:
+                return folded[indices[0]]
             parts = ((folded[i], space_after(folded[i])) for i in indices[:-1])
             return "".join([*chain(*parts), folded[indices[-1]]])
 
         return np.array([bool(a and b) and joined(a) == joined(b) for a, b in self._spans])
+
+    @cached_property
+    def compared(self) -> Array:
+        """Whether its link has two sides that differ. The others may be nearly all of a book."""
+        return self.matched & ~self.same_reading[self.link]
 
     @cached_property
     def lexical(self) -> Array:
@@ -162,7 +182,10 @@ class WordPair:
 
     @cached_property
     def _spelt(self) -> Array:
-        return self.classes(partial(spelling_key, language=self.spelling))
+        keys = self.forms.copy()
+        for form in self.forms_of(self.compared):
+            keys[form] = spelling_key(keys[form], self.spelling)
+        return numbered(keys)[1][self.form]
 
     @property
     def keys(self) -> Array:
@@ -181,10 +204,18 @@ class WordPair:
         else:
             least, keys = _SHARED, self._spelt
         telling = self.matched & self.lexical & ~self.digits & ~(self.capitalised & ~self.opens)
-        codes = self.link * len(self.forms) + keys
-        ours, theirs = (np.unique(codes[side][telling[side]]) for side in self.sides)
-        shared = len(np.intersect1d(ours, theirs, assume_unique=True))
-        return shared >= least * max(min(len(ours), len(theirs)), 1)
+        copied = np.count_nonzero(telling & ~self.compared) / 2
+        words = np.flatnonzero(telling & self.compared)
+        codes = distinct(2 * (self.link[words] * len(self.forms) + keys[words]) + self.side[words])
+        shared = np.count_nonzero(codes[1:] == codes[:-1] ^ 1)
+        fewer = np.bincount(codes & 1, minlength=2).min()
+        return bool(shared + copied >= least * max(fewer + copied, 1))
+
+
+def distinct(codes: Array) -> Array:
+    """In order. Many times quicker than `np.unique`, which hashes. None may be negative."""
+    codes = np.sort(codes)
+    return codes[np.diff(codes, prepend=-1) > 0]
 
 
 def numbered(items: Sequence[str]) -> tuple[list[str], Array]:

@@ -47,7 +47,7 @@ def described_links(pair: WordPair, found: Findings, spans: Array) -> list[Link]
             found.respelt & ~pair.same_reading,
         ]
     )
-    runs = _marked_runs(pair, found.marked & pair.matched, spans)
+    runs = _marked_runs(pair, found.marked & pair.matched, spans).get
     described = []
     for number, (link, amount, (added, dropped, numbers, names, negations, respelt)) in enumerate(
         zip(pair.links, change.tolist(), kinds.T.tolist(), strict=True)
@@ -55,8 +55,8 @@ def described_links(pair: WordPair, found: Findings, spans: Array) -> list[Link]
         if link.matched:
             link = link._replace(
                 change=amount,
-                source_only=tuple(runs[2 * number]),
-                target_only=tuple(runs[2 * number + 1]),
+                source_only=tuple(runs(2 * number, ())),
+                target_only=tuple(runs(2 * number + 1, ())),
                 words_added=added,
                 words_dropped=dropped,
                 number_changed=numbers,

@@ -4,15 +4,18 @@ import random
 import tracemalloc
 
 import pytest
+import regex
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from aligner.core.alignment import Link
+from aligner.text.scripts import UNSPACED
 from aligner.words.compare import compare_words
 from aligner.words.cutting import cut_words
 from aligner.words.kinds.negators import NEGATORS, negators
 from aligner.words.kinds.numerals import composed, digit_readings, numerals_of
 from aligner.words.kinds.orthography import spelling_key
+from aligner.words.scanning import numbered_words, word_edges
 from tests.words.helpers import assert_consistent, by_letters, kinds, text_of, word_links
 
 REWORDED = {"words_added", "words_dropped"}
@@ -24,6 +27,7 @@ REWORDED = {"words_added", "words_dropped"}
         ("Don't pay 1,000.50 to-day!", "Don't pay 1,000.50 to - day !"),
         ("l’homme n'a qu'une", "l’ homme n'a qu' une"),
         ("我买了3本书。", "我 买 了 3 本 书 。"),
+        ("３０日", "３０ 日"),
         ("मैं नहीं जाऊँगा।", "मैं नहीं जाऊँगा ।"),
         ("ไม่ดี", "ไ ม่ ดี"),
     ],
@@ -159,7 +163,7 @@ def test_numbers_in_digits(digits, values):
 
 @pytest.mark.parametrize("language", NEGATORS)
 def test_each_language_has_patterns_that_compile_and_match_nothing_empty(language):
-    assert not negators((language,)).search(" , . ")
+    assert not negators((language,)).pattern.search(" , . ")
 
 
 _PIECES = [
@@ -184,6 +188,22 @@ def test_any_text_gives_consistent_words(beads):
     links, wording = compare_words(*texts, links, None)
     if wording:
         assert_consistent([text.document for text in texts], links, wording)
+
+
+_WORD = regex.compile(
+    r"\d+(?:[.,'’٫٬]\d+)+|L+(?:['’](?:L{1,2}(?!L)|(?=L)))*|\S\p{M}*".replace(
+        "L", rf"[\w--[_{UNSPACED}]]"
+    ),
+    regex.VERSION1,
+)
+
+
+@settings(max_examples=300, deadline=None, derandomize=True)
+@given(st.lists(st.sampled_from([*_PIECES, *"’\n\ud800", "ab"]), max_size=20).map("".join))
+def test_the_scanner_finds_and_numbers_the_words_of_the_pattern(text):
+    forms, places = numbered_words(text, *word_edges(text))
+    assert [forms[place] for place in places] == _WORD.findall(text)
+    assert len(set(forms)) == len(forms)
 
 
 def test_an_enormous_link_is_followed_past_an_insertion_in_little_memory():

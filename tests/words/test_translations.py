@@ -1,5 +1,6 @@
 """Words across languages, on the real encoders."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,8 @@ import aligner
 from aligner.core.alignment import Link
 from aligner.pipeline.pair import align_around
 from aligner.pipeline.resolve import resolve
+from aligner.pipeline.texts import texts_of
+from aligner.pipeline.words import with_words
 from aligner.scorers.local import LocalScorers
 from aligner.settings.loading import load_settings
 from aligner.tables.kinds import REWRITTEN
@@ -183,6 +186,34 @@ def test_words_follow_an_editors_links_past_blank_cells(linked):
     assert partners_of(aligned, "Hund") == []
     assert partners_of(aligned, "regnet") == ["rains"]
     assert aligned.wording[0].difference[:4].tolist() == [1] * 4
+
+
+@pytest.mark.parametrize(
+    "changed",
+    [
+        [],
+        [("We saw a big house there.", "We never saw a large house there.")],
+        [("Der alte Hund schläft den ganzen Tag.", "The old dog sleeps all day long.")] * 9,
+    ],
+)
+def test_identical_sentences_need_no_tokens(changed):
+    same = ["It was not 30 days to Paris.", "ฉันชอบร้านอาหารนี้"]
+    documents = [from_sentences([*same, *(bead[side] for bead in changed)]) for side in (0, 1)]
+    settings = load_settings({})
+    recipe, texts = resolve(settings.recipe), []
+    for text in texts_of(*documents, recipe, LocalScorers(settings.runtime)):
+        rest = text.encodings.split(len(same))[1]
+        offsets = np.append([0] * len(same), rest.offsets)
+        texts.append(text._replace(encodings=replace(rest, offsets=offsets)))
+    links = [Link((n,), (n,)) for n in range(len(documents[0]))]
+    links, wording, *_ = with_words(*texts, links, recipe)
+    assert_consistent(documents, links, wording)
+    assert [(link.change, kinds(link)) for link in links[:2]] == [(0, set())] * 2
+    assert all(link.change > 0 for link in links[2:])
+    count = np.count_nonzero(wording[0].start < documents[0].sentences[1].end)
+    for words in wording:
+        assert words.partners[:count].tolist() == list(range(count))
+        assert not words.difference[:count].any()
 
 
 def test_a_language_that_the_encoder_lacks_is_measured_only_against_itself(linked):

@@ -115,7 +115,8 @@ def train_probes(samples: Sequence[Sample]) -> Array:
 
 def negation_examples(sample: Sample, probes: Array) -> tuple[Array, Array]:
     """A negation that is rendered freely, or dropped with its clause, counts as not changed."""
-    negations = find_negations(sample.pair, probe(probes, sample.units[MARGIN:-MARGIN])[1])
+    units = sample.units[MARGIN:-MARGIN]
+    negations = find_negations(sample.pair, probe(probes, units, np.ones(len(units)))[1])
     labels = np.maximum.reduceat(sample.labels[negations.words], negations.starts)
     return negation_features(sample.pair, sample.partners, negations), labels == NEGATED
 

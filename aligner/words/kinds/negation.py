@@ -1,11 +1,13 @@
 """Find negations, and those that the other side of their link lacks."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+import regex
 
 from aligner.core.encodings import Array
-from aligner.words.kinds.negators import negators
+from aligner.words.kinds.negators import Negators, lower, negators
 from aligner.words.matching.partners import Partners
 from aligner.words.pair import WordPair
 
@@ -40,22 +42,32 @@ class Negations(NamedTuple):
 
 def find_negations(pair: WordPair, probability: Array) -> Negations:
     plain, possible, affixed = np.zeros((3, len(pair)), bool)
-    for side, cut, languages in zip(pair.sides, pair.cuts, pair.languages, strict=True):
-        if pattern := negators(languages):
-            # The one capital whose small letter is longer would shift all offsets.
-            found = list(pattern.finditer(cut.text.replace("İ", "i").lower()))
-            firsts = cut.end.searchsorted([match.start() for match in found], "right")
-            ends = cut.start.searchsorted([match.end() for match in found])
-            for match, first, end in zip(found, firsts, ends, strict=True):
-                own = slice(side.start + first, side.start + end)
-                possible[own] = True
-                plain[own], affixed[own] = bool(match["plain"]), bool(match["affixed"])
+    for side, own in enumerate(pair.sides):
+        if listed := negators(pair.languages[side]):
+            for span, match in _matches(pair, side, listed):
+                possible[span] = True
+                plain[span], affixed[span] = bool(match["plain"]), bool(match["affixed"])
         else:
-            plain[side], possible[side] = probability[side] > _PLAIN, probability[side] > _POSSIBLE
-    words = np.flatnonzero(plain & pair.matched)
+            plain[own], possible[own] = probability[own] > _PLAIN, probability[own] > _POSSIBLE
+    words = np.flatnonzero(plain & pair.compared)
     clause = np.cumsum(pair.opens | pair.each(lambda form: form in ",;:，；、"))[words]
     opens = (np.diff(words, prepend=-99) > _TOGETHER) | (np.diff(clause, prepend=-1) > 0)
     return Negations(plain, possible, probability, affixed, words, np.flatnonzero(opens))
+
+
+def _matches(
+    pair: WordPair, side: int, listed: Negators
+) -> Iterator[tuple[slice, regex.Match[str]]]:
+    own, cut = pair.sides[side], pair.cuts[side]
+    sought, opening = ~pair.same_reading[pair.link[own]], np.zeros(len(pair.forms), bool)
+    if listed.may_open:
+        forms = pair.forms_of(own.start + np.flatnonzero(sought))
+        opening[forms] = [listed.may_open(pair.forms[form]) for form in forms]
+    starts = cut.start[sought & opening[pair.form[own]]]
+    found = list(listed.matches(lower(cut.text), starts.tolist()))
+    firsts = own.start + cut.end.searchsorted([match.start() for match in found], "right")
+    ends = own.start + cut.start.searchsorted([match.end() for match in found])
+    return zip(map(slice, firsts.tolist(), ends.tolist()), found, strict=True)
 
 
 def changed_in_one_language(

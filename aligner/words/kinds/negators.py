@@ -4,7 +4,10 @@ Those before the bar plainly negate. Those after it may, or may render another l
 they answer one on the other side, but are not missed where they have none.
 """
 
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, lru_cache, partial
+from itertools import chain
+from typing import NamedTuple
 
 import regex
 
@@ -36,8 +39,8 @@ NEGATORS = {
     r"\w+los(e[mnrs]?|igkeit)? wenig(e[mnrs]?)? fehl\w+ mangel\w* miss\w+ selten ausser außer",
     "el": r"δεν? μην? ούτε ποτέ τίποτα κανείς οὐ[κχ]? μὴ μή οὐδ\w+ μηδ\w+ οὔτε μήτε "
     r"| όχι χωρίς καμία κανένα\w* [αἀ]\w{5,}",
-    "en": r"not(?! only| merely) \w+n( ?['’] ?)t cannot never nothing nobody neither nowhere "
-    r"none(?! the less) "
+    "en": r"not(?! only| merely) \w+n['’]t \w+n(?= ?['’] ?t\b) cannot never nothing "
+    r"nobody neither nowhere none(?! the less) "
     r"no(?! ?[,.!;]| doubt| sooner| less| matter) | no not nor nay ne['’]er without hardly "
     r"scarce(ly)? barely seldom rarely only few little less lest unless except "
     r"naught nought non\w* "
@@ -123,23 +126,45 @@ NEGATORS = {
 }
 # A space inside brackets belongs to its pattern.
 _PATTERN = regex.compile(r"(?:[^ ()]|(\((?:[^()]|(?1))*\)))+")
+_CONTEXT = regex.compile(r"\(\?<?[=!](?:[^()]|(\((?:[^()]|(?1))*\)))*\)")
 _OPEN = regex.compile(r"^\\w[+{]|\\w\{\d,\}$")
 # Where words have no edges.
 _RUN_ON = regex.compile(f"[{UNSPACED}]")
 
 
+class Negators(NamedTuple):
+    # Its groups `affixed` and `plain` are set for the plain ones.
+    pattern: regex.Pattern[str]
+    # Whether one may start with this word, by the word alone. None where words have no edges.
+    may_open: Callable[[str], bool] | None
+
+    def matches(self, text: str, starts: Sequence[int]) -> Iterator[regex.Match[str]]:
+        """In lower-case text. Where words have edges, they are sought at these offsets alone."""
+        if not self.may_open:
+            return self.pattern.finditer(text)
+        return filter(None, map(partial(self.pattern.match, text), starts))
+
+
 @cache
-def negators(languages: tuple[str, ...]) -> regex.Pattern[str] | None:
-    """Its groups `affixed` and `plain` are set for the plain ones. None if there is no list."""
+def negators(languages: tuple[str, ...]) -> Negators | None:
+    """None if there is no list."""
     lists = [NEGATORS[language].split(" | ") for language in languages if language in NEGATORS]
     if not lists:
         return None
     plain, possible = ([_split(patterns) for patterns in part] for part in zip(*lists, strict=True))
     # Those that take any letters hold a verb too.
     affixed = [[one for one in part if _OPEN.search(one)] for part in plain]
-    return regex.compile(
-        f"(?P<plain>(?P<affixed>{_either(affixed)})|{_either(plain)})|{_either(possible)}"
-    )
+    pattern = f"(?P<plain>(?P<affixed>{_either(affixed)})|{_either(plain)})|{_either(possible)}"
+    if _RUN_ON.search(pattern):
+        return Negators(regex.compile(pattern), None)
+    alone = regex.compile(_either([[_CONTEXT.sub("", one) for one in chain(*plain, *possible)]]))
+    may_open = lru_cache(maxsize=1 << 15)(lambda word: bool(alone.match(lower(word))))
+    return Negators(regex.compile(pattern), may_open)
+
+
+def lower(text: str) -> str:
+    # The one capital whose small letter is longer would shift all offsets.
+    return text.replace("İ", "i").lower()
 
 
 def _split(patterns: str) -> list[str]:

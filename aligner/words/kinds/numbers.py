@@ -93,10 +93,10 @@ def _values(numbers: Iterable[Number]) -> set[Value]:
 def _numbers(pair: WordPair, side: int) -> Iterator[Number]:
     numerals = numerals_of(pair.languages[side])
     own = np.arange(len(pair))[pair.sides[side]]
-    own = own[pair.matched[own] & ~pair.same_reading[pair.link[own]]]
-    forms = np.flatnonzero(np.bincount(pair.form[own]))
+    own = own[pair.compared[own]]
+    forms = pair.forms_of(own)
     numeric = np.zeros(len(pair.forms), bool)
-    numeric[forms] = [_is_numeral(pair.forms[form], numerals) for form in forms.tolist()]
+    numeric[forms] = [_is_numeral(pair.forms[form], numerals) for form in forms]
     run: list[int] = []
     for word in own[numeric[pair.form[own]]].tolist():
         form = pair.words[word]

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 
 from aligner.text.fold import fold
 
@@ -44,6 +44,7 @@ _RULES |= dict.fromkeys(["nb", "nn", "no"], _RULES["da"])
 _KEEPS_ACCENTS = {"az", "cs", "et", "fi", "hu", "is", "lt", "lv", "pl", "sk", "tr", "vi", "yo"}
 
 
+@lru_cache(maxsize=1 << 15)
 def spelling_key(word: str, language: str | None = None) -> str:
     """Without case, accents and apostrophes, and with the language's variants levelled."""
     key = fold(word).casefold().replace("’", "'")

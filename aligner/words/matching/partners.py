@@ -10,7 +10,7 @@ from rapidfuzz.process import cdist
 from aligner.core.encodings import Array
 from aligner.words.matching import grid
 from aligner.words.matching.vectors import UNIT, WordVectors
-from aligner.words.pair import WordPair
+from aligner.words.pair import WordPair, distinct
 
 # A longer link is taken in pieces, which keeps time and memory linear.
 _MOST_CELLS = 400 * 400
@@ -50,14 +50,14 @@ def find_partners(pair: WordPair, vectors: WordVectors) -> Partners:
         # "die" and "was" are words of two languages by chance.
         keys = np.where(short & pair.lexical, -1, keys)
     notes, nearest = np.zeros((count, 5), np.float32), np.arange(count)
-    found = [np.empty((0, 2), np.int64)]
-    for link, same in enumerate(pair.same_reading.tolist()):
+    sizes = pair.sizes.reshape(-1, 2)
+    copied = pair.same_reading & (sizes[:, 0] == sizes[:, 1])
+    ours, theirs = (pair.words_in(np.outer(copied, side).ravel()) for side in np.eye(2, dtype=bool))
+    nearest[ours], nearest[theirs] = theirs, ours
+    notes[copied[pair.link]] = 1, 0.3, 1, 0.3, 0
+    found = [np.stack([ours, theirs], axis=1)]
+    for link in np.flatnonzero(sizes.all(axis=1) & ~copied).tolist():
         ours, theirs = pair.words_of(2 * link), pair.words_of(2 * link + 1)
-        if same and len(ours) == len(theirs):
-            nearest[ours], nearest[theirs] = theirs, ours
-            notes[ours] = notes[theirs] = 1, 0.3, 1, 0.3, 0
-            found.append(np.stack([ours, theirs], axis=1))
-            continue
         for rows, columns in _pieces(ours, theirs, units, keys):
             similar = cosines(units, rows, columns)
             if pair.one_language:
@@ -71,8 +71,8 @@ def find_partners(pair: WordPair, vectors: WordVectors) -> Partners:
             size += grid.read_rows(similar, grids, columns, rows, *rest, out[size:])
             found.append(out[:size].copy())
     first, second = np.concatenate(found).T
-    codes = np.sort(np.concatenate([first * count + second, second * count + first]))
-    words, others = np.divmod(codes[np.diff(codes, prepend=-1) > 0], count)
+    codes = distinct(np.concatenate([first * count + second, second * count + first]))
+    words, others = np.divmod(codes, count)
     weights = pair.weights * pair.matched
     usual = (weights @ notes[:, grid.BEST] + _USUAL * _PRIOR_LETTERS) / (
         weights.sum() + _PRIOR_LETTERS

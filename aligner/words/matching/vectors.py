@@ -11,7 +11,7 @@ from aligner.words.pair import WordPair
 # The length of a vector in int8. No component of one comes near a third of that.
 UNIT = 384
 # A short text's mean vector is its content, not its language, so little of it is taken away.
-_CENTRING_TOKENS = 100
+_CENTRING_TOKENS, _ENOUGH_TOKENS = 100, 20_000
 
 
 class WordVectors(NamedTuple):
@@ -26,17 +26,22 @@ class WordVectors(NamedTuple):
 
 
 def word_vectors(pair: WordPair) -> WordVectors:
-    """A word that the encoder cannot read has zeros."""
+    """A word that the encoder did not read has zeros, and so has one that is not compared."""
     encodings = [text.encodings for text in pair.texts if text.encodings is not None]
     width = encodings[0].vectors.shape[1] if encodings else 0
     units, columns = np.zeros((len(pair), width), np.int8), np.zeros((4, len(pair)), np.float32)
+    # Across languages, an unmatched word may have a counterpart in another link.
+    wanted = pair.compared if pair.one_language else pair.compared | ~pair.matched
     for side, cut, encoded in zip(pair.sides, pair.cuts, encodings, strict=False):
         raw, ids = np.ascontiguousarray(encoded.vectors), encoded.tokens[:, 0].copy()
         ids[ids == pair.unknown] = -1
-        mean = raw.sum(axis=0, dtype=np.int32) / np.float32(len(raw) + _CENTRING_TOKENS)
-        order = np.argsort(pair.type[side], kind="stable")
+        sample = raw[:: len(raw) // _ENOUGH_TOKENS + 1]
+        mean = sample.sum(axis=0, dtype=np.int32) / np.float32(len(sample) + _CENTRING_TOKENS)
+        order = np.flatnonzero(wanted[side])
+        # Sorting values is many times quicker than sorting by keys.
+        order = np.sort(pair.type[side][order] << 32 | order) & 0xFFFFFFFF
         edges = np.flatnonzero(np.diff(pair.type[side][order], prepend=-1, append=-1))
-        found = np.zeros((len(order), 4), np.float32)
+        found = np.zeros((len(cut.start), 4), np.float32)
         scratch = np.empty((2, width), np.float32)
         spans = np.stack([cut.first_token, cut.end_token], axis=1)
         _pool(raw, ids, mean.astype(np.float32), spans, order, edges, units[side], found, scratch)
