@@ -3,6 +3,7 @@
 import random
 import tracemalloc
 
+import numpy as np
 import pytest
 import regex
 from hypothesis import given, settings
@@ -12,9 +13,11 @@ from aligner.core.alignment import Link
 from aligner.text.scripts import UNSPACED
 from aligner.words.compare import compare_words
 from aligner.words.cutting import cut_words
+from aligner.words.kinds.negation import find_negations
 from aligner.words.kinds.negators import NEGATORS, negators
 from aligner.words.kinds.numerals import composed, digit_readings, numerals_of
 from aligner.words.kinds.orthography import spelling_key
+from aligner.words.pair import WordPair
 from aligner.words.scanning import numbered_words, word_edges
 from tests.words.helpers import assert_consistent, by_letters, kinds, text_of, word_links
 
@@ -116,6 +119,18 @@ def test_kinds(old, new, expected):
     (link,), _ = by_letters([old], [new], "en")
     assert kinds(link) == expected
     assert (link.change == 0) == (old.replace("ſ", "s").split() == new.split())
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "count"),
+    [
+        ("fr", "Il n'est pas là, il n' a rien et il n’ entend point.", 3),
+        ("en", "I don't go, she can 't and he won ' t.", 3),
+    ],
+)
+def test_negations_are_counted(language, text, count):
+    pair = WordPair([text_of([side], language) for side in (text, "1")], [Link((0,), (0,))])
+    assert find_negations(pair, np.zeros(len(pair))).counts(pair)[0] == count
 
 
 def test_two_languages_are_not_judged_by_their_letters():

@@ -158,7 +158,8 @@ def negators(languages: tuple[str, ...]) -> Negators | None:
     if _RUN_ON.search(pattern):
         return Negators(regex.compile(pattern), None)
     alone = regex.compile(_either([[_CONTEXT.sub("", one) for one in chain(*plain, *possible)]]))
-    may_open = lru_cache(maxsize=1 << 15)(lambda word: bool(alone.match(lower(word))))
+    # A tokeniser may have parted a clitic from its apostrophe, as in "n' est".
+    may_open = lru_cache(maxsize=1 << 15)(lambda word: bool(alone.match(f"{lower(word)}'")))
     return Negators(regex.compile(pattern), may_open)
 
 
