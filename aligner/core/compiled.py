@@ -1,50 +1,52 @@
 """Compile a loop over arrays on first use, and keep the machine code for later starts."""
 
-import hashlib
-import logging
-import sys
 from collections.abc import Callable
-from functools import cache
+from functools import cached_property, update_wrapper
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
-from numba import njit
-from numba.core import caching, config
-
-from aligner.core.installation import derived_folder
-
-log = logging.getLogger(__name__)
+from aligner.core.installation import kernel_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def compiled(function: Function) -> Function:
-    # numba has the locator as a global setting only, and the user's program may use numba too.
-    usual, config.CACHE_LOCATOR_CLASSES = config.CACHE_LOCATOR_CLASSES, f"{__name__}.ByContent"  # type: ignore[attr-defined]
-    try:
-        return njit(function, cache=True, nogil=True, fastmath=True, error_model="numpy")
-    finally:
-        config.CACHE_LOCATOR_CLASSES = usual  # type: ignore[attr-defined]
+def kernel(function: Function) -> Function:
+    """Plain loops, which fill the arrays that they are given and return only numbers.
 
-
-class ByContent(caching.InTreeCacheLocator):
-    """Finds machine code by the content of a kernel's whole folder, not by its path.
-
-    A Ray job runs from a new copy of the package each time. And numba alone would not notice a
-    change in a function that a kernel calls in another file.
+    Without arrays of its own to keep count of, it compiles and runs faster than with `compiled`.
     """
-
-    def __init__(self, function: Callable[..., Any], file: str) -> None:
-        super().__init__(function, file)
-        self._cache_path = _cache_folder(Path(file).parent)
+    return cast(Function, _Kernel(function, allocates=False))
 
 
-@cache
-def _cache_folder(sources: Path) -> str:
-    content = b"".join(
-        path.read_bytes() for path in [Path(__file__), *sorted(sources.glob("*.py"))]
-    )
-    folder = derived_folder("aligner-kernels", hashlib.sha256(content).hexdigest()[:16])
-    if not folder.exists() and sys.stderr.isatty():
-        log.warning("Compiling for this processor, once.")
-    return str(folder)
+def compiled(function: Function) -> Function:
+    """May make and return arrays. Each NumPy function in it takes tenths of a second to compile."""
+    return cast(Function, _Kernel(function, allocates=True))
+
+
+class _Kernel:
+    """Imports numba only when it is called, which many a command never does."""
+
+    def __init__(self, function: Callable[..., Any], allocates: bool) -> None:
+        update_wrapper(self, function)
+        # Now, while the files still hold the code that was imported.
+        kernel_folder(Path(function.__code__.co_filename).parent)
+        self._definition = function, allocates
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self._for_python(*arguments)
+
+    @cached_property
+    def _for_python(self) -> Any:
+        from aligner.core.compiler import for_python
+
+        return for_python(*self._definition)
+
+    @cached_property
+    def _for_kernels(self) -> Any:
+        from aligner.core.compiler import for_kernels
+
+        return for_kernels(*self._definition)
+
+    @property
+    def _numba_type_(self) -> Any:
+        return self._for_kernels._numba_type_
