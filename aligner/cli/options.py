@@ -18,15 +18,13 @@ from aligner.tables.kinds import KINDS
 _PREFIX = "setting:"
 _METAVARS = {"cache": "DIR", "weights": "FILE", "llm_base_url": "URL"}
 
-EVERYDAY, REPEATED_RUNS, _LLM = (
-    "Everyday options",
-    "Repeated runs",
-    "Advanced: an LLM as the scorer",
-)
+_EVERYDAY = "Everyday options"
+REPEATED_RUNS = "Repeated runs"
+_LLM = "Advanced: an LLM as the scorer"
 _EVERYDAY_SETTINGS = ("pairing", "base", "reuse", "split")
 # In the order of the help. A section says what a change makes stale, a group what a user looks for.
 _GROUPS: dict[str, tuple[type[Section], ...]] = {
-    EVERYDAY: (),
+    _EVERYDAY: (),
     "Reading the texts": (sections.Reading, sections.Pairing, sections.Discovery),
     "Hardware and cache": (sections.Runtime, sections.Workers),
     REPEATED_RUNS: (sections.Retention,),
@@ -41,6 +39,8 @@ def introduce(parser: argparse.ArgumentParser, usage: str, *examples: str) -> No
     """Start the help with a short usage and examples, in place of a screen of flags."""
     parser.usage = f"%(prog)s {usage} [options]"
     parser.formatter_class = argparse.RawDescriptionHelpFormatter
+    # argparse has no public way to its first two groups, which take what is added to the parser.
+    parser._positionals.title, parser._optionals.title = "Arguments", _EVERYDAY
     lines = [textwrap.fill(parser.description or "", 78), "", "Examples:"]
     parser.description = "\n".join(lines + [f"  %(prog)s {example}" for example in examples])
 
@@ -52,9 +52,8 @@ def add_settings(
     only: Collection[str] | None = None,
 ) -> dict[str, argparse._ArgumentGroup]:
     """Add the flags of the recipe, the runtime and `extra`, and return the groups by title."""
-    parser._positionals.title, parser._optionals.title = "Arguments", EVERYDAY
     groups = {
-        title: parser._optionals if title == EVERYDAY else parser.add_argument_group(title)
+        title: parser._optionals if title == _EVERYDAY else parser.add_argument_group(title)
         for title in _GROUPS
     }
     offered = {
@@ -63,22 +62,20 @@ def add_settings(
         for field in fields_of(section)
         if field.name not in without and (only is None or field.name in only)
     }
-    for name in dict.fromkeys([*_EVERYDAY_SETTINGS, *offered]):
-        if name in offered:
-            section, field = offered[name]
-            _add(
-                groups[_group_of(name, section)], name, help=_help(field), **_form(field.type, name)
-            )
+    first = [name for name in _EVERYDAY_SETTINGS if name in offered]
+    for name in dict.fromkeys([*first, *offered]):
+        section, field = offered[name]
+        _add(groups[_group_of(name, section)], name, help=_help(field), **_form(field.type, name))
     presets = "fast gives up a little accuracy for speed; paper is the paper's window method"
     _add(
-        groups[EVERYDAY],
+        groups[_EVERYDAY],
         "preset",
         choices=list(PRESETS),
-        # A preset chooses the model's depth and the decoder, so it is idle where those are not set.
+        # A preset chooses the model's depth and the decoder, so other commands do not show it.
         help=presets if "layers" in offered else argparse.SUPPRESS,
     )
     _add(
-        groups[EVERYDAY],
+        groups[_EVERYDAY],
         "config",
         metavar="FILE.toml",
         help="a file of settings, named as these flags; a flag overrides the file",
@@ -88,7 +85,7 @@ def add_settings(
 
 def _group_of(name: str, section: type[Section]) -> str:
     if name in _EVERYDAY_SETTINGS:
-        return EVERYDAY
+        return _EVERYDAY
     if name.startswith("llm_"):
         return _LLM
     return next(title for title, members in _GROUPS.items() if section in members)

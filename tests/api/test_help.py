@@ -2,9 +2,11 @@
 
 import re
 import shlex
+from pkgutil import iter_modules
 
 import pytest
 
+from aligner.cli import commands
 from aligner.cli.main import build_parser
 
 
@@ -45,10 +47,7 @@ def test_the_everyday_options_come_first_and_the_advanced_last(help_of, command,
     assert groups["Advanced: an LLM as the scorer"] == llm
 
 
-@pytest.mark.parametrize(
-    "command",
-    ["align", "compare", "export", "find", "fit", "nightly", "review", "run", "sentences"],
-)
+@pytest.mark.parametrize("command", [found.name for found in iter_modules(commands.__path__)])
 def test_the_examples_are_valid_calls(help_of, command):
     examples = re.findall(rf"^  aligner ({command} .*)", help_of(command), re.MULTILINE)
     assert examples

@@ -1,10 +1,13 @@
-"""Show a run's statistics, its scores where there is gold, and what has changed."""
+"""Sum up a run: which pairs need a look, what has changed, and how it scores against gold."""
 
 import argparse
 import json
 
+from aligner.cli.options import introduce
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    introduce(parser, "DIR", "aligned")
     parser.add_argument("results", metavar="DIR", help="the --out of `aligner run`")
     parser.add_argument("--json", action="store_true", help="print every figure of every pair")
 

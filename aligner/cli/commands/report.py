@@ -1,10 +1,13 @@
-"""Write a run's synopsis as HTML pages, to read, publish and correct links in."""
+"""Write web pages that show a run's versions side by side, to read, correct and publish."""
 
 import argparse
 import sys
 
+from aligner.cli.options import introduce
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    introduce(parser, "DIR --to FOLDER", "aligned --to synopsis")
     parser.add_argument("results", metavar="DIR", help="the --out of `aligner run`")
     parser.add_argument("--to", required=True, metavar="FOLDER", help="where the pages go")
 
