@@ -58,10 +58,6 @@ def epub_date(package: "Element") -> str | None:
     return min(filter(None, (first_date([tag.text]) for tag in own)), default=None)
 
 
-def docx_date(properties: "Element") -> str | None:
-    return first_date(tag.text for tag in properties.iter("{*}created"))
-
-
 def front_matter_date(front_matter: str) -> str | None:
     return first_date(_FRONT_MATTER.findall(front_matter))
 

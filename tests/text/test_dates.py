@@ -50,8 +50,8 @@ def docx(properties):
         ("a.epub", epub("<date>2004-01-02</date><date>1958</date>"), "1958"),
         ("a.epub", epub('<date event="modification">2004</date>'), None),
         ("a.epub", epub("<identifier>www.gutenberg.org/1</identifier><date>1998</date>"), None),
-        ("a.docx", docx("<core><created>2019-05-06T07:08:00Z</created></core>"), "2019-05-06"),
-        ("a.docx", docx("<core><created>20"), None),
+        # That is the day of its transcription, or of its template.
+        ("a.docx", docx("<core><created>2019-05-06T07:08:00Z</created></core>"), None),
         ("a.html", '<meta name="DC.date" content="1963-02"><p>It rains.</p>', "1963-02"),
         ("a.md", "---\ntitle: In 1900\ndate: 1943-01-31\n---\nIt rains.", "1943-01-31"),
         ("a.md", "date: 1943\n\nIt rains.", None),

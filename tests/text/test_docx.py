@@ -1,6 +1,6 @@
 import pytest
 
-from tests.text.helpers import archive, headings, read, word
+from tests.text.helpers import archive, by_text, headings, read, word
 
 
 def run(text, properties=""):
@@ -105,3 +105,75 @@ def test_embedded_files():
     document = read(archive({f"word/{name}": data for name, data in files.items()}), "a.docx")
     assert document.texts == ["Eins.", "Zwei."]
     assert "c.rtf that was not read" in document.warnings[0]
+
+
+def level(number, style, label, more=""):
+    settings = f'<w:start w:val="1"/><w:numFmt w:val="{style}"/><w:lvlText w:val="{label}"/>'
+    return f'<w:lvl w:ilvl="{number}">{settings}{more}</w:lvl>'
+
+
+def numbered(text, style="Normal", key=None, depth=0):
+    own = f'<w:numPr><w:ilvl w:val="{depth}"/><w:numId w:val="{key}"/></w:numPr>'
+    properties = f'<w:pStyle w:val="{style}"/>{"" if key is None else own}'
+    return f"<w:p><w:pPr>{properties}</w:pPr>{run(text)}</w:p>"
+
+
+NUMBERED_STYLES = """
+<w:style w:styleId="Heading1"><w:name w:val="heading 1"/>
+  <w:pPr><w:numPr><w:numId w:val="1"/></w:numPr></w:pPr></w:style>
+<w:style w:styleId="Heading2"><w:name w:val="heading 2"/><w:basedOn w:val="Heading1"/>
+  <w:pPr><w:numPr><w:ilvl w:val="1"/></w:numPr></w:pPr></w:style>"""
+NUMBERING = f"""
+<w:abstractNum w:abstractNumId="7"><w:styleLink w:val="Outline"/>
+  {level(0, "upperRoman", "Chapter %1")}{level(1, "decimal", "%1.%2", "<w:isLgl/>")}</w:abstractNum>
+<w:abstractNum w:abstractNumId="8"><w:numStyleLink w:val="Outline"/></w:abstractNum>
+<w:abstractNum w:abstractNumId="9">{level(0, "bullet", "•")}</w:abstractNum>
+<w:num w:numId="1"><w:abstractNumId w:val="8"/></w:num>
+<w:num w:numId="2"><w:abstractNumId w:val="7"/>
+  <w:lvlOverride w:ilvl="0"><w:startOverride w:val="9"/></w:lvlOverride></w:num>
+<w:num w:numId="3"><w:abstractNumId w:val="9"/></w:num>"""
+
+
+def test_headings_have_the_numbers_that_word_prints():
+    body = [
+        *(numbered("Preface", "Heading1", key=0), numbered("So.")),
+        *(numbered("Flood", "Heading1"), numbered("Rain", "Heading2")),
+        *(numbered("A clause.", key=1, depth=1), numbered("Snow", "Heading2"), numbered("Go.")),
+        *(numbered("", "Heading1"), numbered("Here."), numbered("Mud", "Heading2")),
+        *(numbered("Ebb", "Heading1", key=2), numbered("Sand", "Heading1", key=2)),
+        numbered("Index", "Heading1", key=3),
+    ]
+    document = read(word("".join(body), styles=NUMBERED_STYLES, numbering=NUMBERING), "a.docx")
+    assert headings(document) == [
+        *["Preface", "Chapter I Flood", "1.1 Rain", "1.3 Snow", "Chapter II", "2.1 Mud"],
+        *["Chapter IX Ebb", "Chapter X Sand", "Index"],
+    ]
+    assert by_text(document, "ref")["Here."] == "II ¶ 1"
+
+
+def test_smartart_and_the_titles_of_a_chart_follow_their_paragraph():
+    words = "<p><r><t>{}</t></r></p>".format
+    drawings = '<relIds r:dm="art" r:lo="layout"/><chart r:id="graph"/>'
+    links = '<Relationship Id="art" Target="data.xml"/><Relationship Id="graph" Target="c.xml"/>'
+    files = {
+        "document.xml": f'<d xmlns:r="urn:r"><p><r><t>See.</t>{drawings}</r></p>{words("So.")}</d>',
+        "_rels/document.xml.rels": f"<r>{links}</r>",
+        "data.xml": f"<m><pt><t>{words('Rain')}</t></pt><pt><t>{words('Flood')}</t></pt></m>",
+        "c.xml": f"<c><title><tx><rich>{words('Levels')}</rich></tx></title><v>3.5</v></c>",
+    }
+    document = read(archive({f"word/{name}": data for name, data in files.items()}), "a.docx")
+    assert document.texts == ["See.", "Rain", "Flood", "Levels", "So."]
+
+
+@pytest.mark.parametrize(("pages", "numbers"), [(2, ["1", "2", "1"]), (5, [None] * 3)])
+def test_notes_are_counted_anew_on_each_page_if_the_pages_are_known(pages, numbers):
+    call = '<r><t>So.</t><footnoteReference id="{}"/></r>'.format
+    body = f"<p>{call(1)}{call(2)}</p><p><r><lastRenderedPageBreak/></r>{call(3)}</p>"
+    notes = "".join(f'<footnote id="{n}"><p><r><t>Note.</t></r></p></footnote>' for n in (1, 2, 3))
+    files = {
+        "word/document.xml": f"<document><body>{body}</body></document>",
+        "word/footnotes.xml": f"<footnotes>{notes}</footnotes>",
+        "word/settings.xml": '<s><footnotePr><numRestart val="eachPage"/></footnotePr></s>',
+        "docProps/app.xml": f"<Properties><Pages>{pages}</Pages></Properties>",
+    }
+    assert [note.note_number for note in read(archive(files), "a.docx").sentences[-3:]] == numbers

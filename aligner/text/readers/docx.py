@@ -5,16 +5,17 @@ from collections.abc import Callable
 from email import message_from_bytes, policy
 from itertools import groupby
 
-from aligner.core.errors import InputError
+from lxml import etree
+
 from aligner.core.files import decode_text
 from aligner.settings.sections import Reading
 from aligner.text.blocks import FORCED_BREAK, LINE_BREAK, Block, Call, Content, Note
-from aligner.text.dates import docx_date
 from aligner.text.flow import Flow
-from aligner.text.markup import Element, children, descendants, local_name, parse_xml
+from aligner.text.markup import Element, children, descendants, local_name
 from aligner.text.readers.archives import Archive, linked, opened
 from aligner.text.readers.plain import read_running
-from aligner.text.readers.word_numbers import note_numbers, page_starts
+from aligner.text.readers.word_numbers import has_own_mark, note_numbers, page_starts
+from aligner.text.readers.word_outline import ListNumbers
 from aligner.text.readers.word_styles import (
     Properties,
     Styles,
@@ -23,6 +24,7 @@ from aligner.text.readers.word_styles import (
     heading_level,
     is_on,
     is_stressed,
+    own_properties,
     role_of,
     style_name,
 )
@@ -59,15 +61,7 @@ def read_docx(data: bytes, name: str, reading: Reading, *, embedded: bool = Fals
     with opened(data, name, "a Word document") as archive:
         main = _related(archive, "").get("officeDocument", "word/document.xml")
         walk = _Walk(archive, main, reading, embedded=embedded)
-        return Content(walk.read(), None, tuple(archive.warnings), _date(archive))
-
-
-def _date(archive: Archive) -> str | None:
-    """Damaged properties are no reason to refuse the text."""
-    try:
-        return docx_date(parse_xml(archive.read("docProps/core.xml"), archive.name))
-    except (KeyError, InputError):
-        return None
+        return Content(walk.read(), None, tuple(archive.warnings))
 
 
 def _related(archive: Archive, part: str) -> dict[str, str]:
@@ -87,9 +81,10 @@ class _Walk:
         self._styles = Styles(self._part("styles"))
         self._flow = Flow(reading)
         self._flows = [self._flow]
-        self._note_numbers = note_numbers(self._root, self._part("settings"))
+        self._list_numbers = ListNumbers(self._part("numbering"))
         summary = archive.xml("docProps/app.xml") if "docProps/app.xml" in archive else None
         self._pages = page_starts(self._root, summary)
+        self._note_numbers = note_numbers(self._root, self._part("settings"), self._pages)
         self._unread_notes = {
             (kind, attribute(note, "id")): note
             for kind in ("footnote", "endnote")
@@ -114,6 +109,7 @@ class _Walk:
             "AlternateContent": self._alternatives,
             "txbxContent": lambda box: self._boxes.append(box),
             "docPr": self._picture,
+            "relIds chart": self._drawing,
             "textpath": lambda art: self._write(f" {art.get('string', '')} "),
             "altChunk": self._chunk,
             "oMathPara": self._displayed,
@@ -157,6 +153,7 @@ class _Walk:
             self._flow.part(seam)
             self._flow.level = heading_level(own)
             self._flow.heading = self._flow.level is not None
+            self._number(own)
             self._inside(element)
             self._flow.end_block(seam)
             self._flow.heading, self._flow.level = False, None
@@ -167,6 +164,14 @@ class _Walk:
         for box in boxes:
             with self._flow.block():
                 self._inside(box)
+
+    def _number(self, paragraph: Properties) -> None:
+        """A heading's is part of it. That of a list's item is left out, as it is in HTML."""
+        number = self._list_numbers.count(paragraph)
+        if number and self._flow.heading and not is_on(paragraph.get("vanish")):
+            looks = paragraph | own_properties(paragraph.get("rPr"))
+            self._flow.mark("emphasis", is_stressed(looks) or None)
+            self._write(f"{number} ")
 
     def _run(self, element: Element) -> None:
         own = self._styles.properties(element)
@@ -229,7 +234,7 @@ class _Walk:
             self._flow, self._fields, self._boxes = flow, [], []
             self._inside(note)
             self._flow, self._fields, self._boxes = outer
-        self._mark_follows = attribute(reference, "customMarkFollows") in ("1", "true", "on")
+        self._mark_follows = has_own_mark(reference)
 
     def _alternatives(self, element: Element) -> None:
         """Each says the same, for another version of Word."""
@@ -246,6 +251,14 @@ class _Walk:
         )
         if stands_for_text(description, in_line=in_line):
             self._write(description)
+
+    def _drawing(self, element: Element) -> None:
+        """The words of SmartArt and the titles in a chart, which lie in parts of their own."""
+        names = {etree.QName(key).localname: value for key, value in element.attrib.items()}
+        path = self._parts.get(names.get("dm") or names.get("id", ""), "")
+        if path in self._archive and not self._flow.note:
+            holders = descendants(self._archive.xml(path), "t", "rich")
+            self._boxes += [holder for holder in holders if child(holder, "p") is not None]
 
     def _displayed(self, element: Element) -> None:
         for equation in element:

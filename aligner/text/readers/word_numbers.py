@@ -1,21 +1,27 @@
 """The numbers that Word prints for notes and pages, which its files do not spell out."""
 
+from collections.abc import Mapping
+from itertools import pairwise
+
 from aligner.text.markup import Element, descendants, lies_in, local_name, text_of
 from aligner.text.readers.word_styles import attribute, child
 from aligner.text.structure.labels import roman_numeral
 from aligner.text.visibility import note_number
 
 
-def note_numbers(root: Element, settings: Element | None) -> dict[Element, str | None]:
-    """For each reference to a note."""
+def note_numbers(
+    root: Element, settings: Element | None, pages: Mapping[Element, str]
+) -> dict[Element, str | None]:
+    """For each reference to a note. `pages` are those of `page_starts`."""
     numbers: dict[Element, str | None] = {}
+    first_on_page = _first_on_each_page(root, pages)
     for kind, usual in (("footnote", "decimal"), ("endnote", "lowerRoman")):
         references: list[Element] = []
         count = 0
         # A section's properties stand at its end.
         for element in (*descendants(root, f"{kind}Reference", "sectPr"), None):
             if element is not None and local_name(element) != "sectPr":
-                if attribute(element, "customMarkFollows") in ("1", "true", "on"):
+                if has_own_mark(element):
                     numbers[element] = _custom_mark(element)
                 elif not lies_in(element, "del", "moveFrom"):
                     references.append(element)
@@ -28,12 +34,22 @@ def note_numbers(root: Element, settings: Element | None) -> dict[Element, str |
             if restart == "eachSect" or not count:
                 count = int(start) - 1 if start.isdecimal() else 0
             for reference in references:
-                count += 1
-                numbers[reference] = (
-                    None if restart == "eachPage" else _spell(count, style or usual)
-                )
+                count = 1 if restart == "eachPage" and reference in first_on_page else count + 1
+                is_known = restart != "eachPage" or bool(pages)
+                numbers[reference] = spell(count, style or usual) if is_known else None
             references = []
     return numbers
+
+
+def has_own_mark(reference: Element) -> bool:
+    return attribute(reference, "customMarkFollows") in ("1", "true", "on")
+
+
+def _first_on_each_page(root: Element, pages: Mapping[Element, str]) -> set[Element]:
+    """Of the footnotes that Word counts."""
+    places = descendants(root, "body", "lastRenderedPageBreak", "footnoteReference")
+    counted = (one for one in places if not (has_own_mark(one) or lies_in(one, "del", "moveFrom")))
+    return {reference for before, reference in pairwise(counted) if before in pages}
 
 
 def _custom_mark(reference: Element) -> str | None:
@@ -42,7 +58,7 @@ def _custom_mark(reference: Element) -> str | None:
     return note_number(next(filter(None, runs), ""))
 
 
-def _spell(number: int, style: str) -> str:
+def spell(number: int, style: str) -> str:
     if style.endswith("Roman") and number < 4_000:
         spelt = roman_numeral(number)
     elif style.endswith("Letter") and 0 < number < 200:
@@ -50,7 +66,7 @@ def _spell(number: int, style: str) -> str:
     elif style == "chicago" and 0 < number < 40:
         spelt = "*†‡§"[(number - 1) % 4] * ((number + 3) // 4)
     else:
-        spelt = str(number)
+        spelt = str(number).zfill(2 if style == "decimalZero" else 1)
     return spelt.upper() if style.startswith("upper") else spelt
 
 

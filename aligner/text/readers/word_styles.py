@@ -34,7 +34,9 @@ def is_on(switch: Element | None) -> bool:
 
 
 def own_properties(holder: Element | None) -> Properties:
-    return {} if holder is None else {local_name(entry): entry for entry in holder}
+    """With `numId` and `ilvl` apart, since a style may give one and inherit the other."""
+    own = {} if holder is None else {local_name(entry): entry for entry in holder}
+    return own | own_properties(own["numPr"]) if "numPr" in own else own
 
 
 def style_name(own: Properties) -> str:
