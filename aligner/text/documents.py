@@ -91,7 +91,8 @@ def _assemble(
         block = paragraph.block
         for passage, offset in zip(block.passages, paragraph.starts, strict=True):
             whole = passage.given or block.heading or reading.split == "lines"
-            spans = [(0, len(passage.text))] if whole else splitter.split(passage.text)
+            speaker = paragraph.speaker_length if offset == paragraph.start else 0
+            spans = [(0, len(passage.text))] if whole else _split(passage.text, speaker, splitter)
             _check_lengths(passage.text, spans, name)
             if reading.unit == "clause" and not block.heading:
                 spans = [clause for span in spans for clause in split_clauses(passage.text, *span)]
@@ -101,6 +102,14 @@ def _assemble(
                 sentences.append(sentence)
                 turns += places.turns(paragraph, passage, sentence)
     return Document(name, text, tuple(sentences), language, turns=tuple(turns))
+
+
+def _split(text: str, speaker_length: int, splitter: Splitter) -> list[Span]:
+    """A speaker's name is a sentence, as it is in an edition that sets it above the speech."""
+    if not 0 < speaker_length < len(text):
+        return splitter.split(text)
+    speech = splitter.split(text[speaker_length:])
+    return [(0, speaker_length), *((a + speaker_length, b + speaker_length) for a, b in speech)]
 
 
 def _check_lengths(text: str, spans: Iterable[Span], name: str) -> None:

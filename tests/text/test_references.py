@@ -174,6 +174,36 @@ def test_a_speaker_in_plain_text_is_not_a_chapter():
     assert {text for text in roles if roles[text] == "stage"} == {"Enter the Widow.", "[_Exeunt._]"}
 
 
+@pytest.mark.parametrize(
+    ("names", "title"),
+    [
+        (["WIDOW.", "FIRST MAN."], ""),
+        (["MRS. GREY:", "FERRYMAN (rowing):"], ""),
+        (["_Wid._", "Ferryman:"], "ACT I\n\n"),
+    ],
+)
+def test_a_speaker_on_the_line_of_the_speech(names, title):
+    speeches = "{} Is this the boat? It leaks.\n\n{} It was, till noon.\n\n".format(*names)
+    play = read(f"{title}{speeches * 3}JUDGE: Stop there.\n\n[Exeunt.]")
+    assert list(zip(play.texts, (s.role for s in play.sentences), strict=True))[-8:] == [
+        *[(names[0], "speaker"), ("Is this the boat?", "body"), ("It leaks.", "body")],
+        *[(names[1], "speaker"), ("It was, till noon.", "body")],
+        *[("JUDGE:", "speaker"), ("Stop there.", "body"), ("[Exeunt.]", "stage")],
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "NOTE: It leaks.\n\nRow on.\n\nTIP: Bail it.\n\nRow on.\n\n" * 4,
+        "Yes. It leaks.\n\nNo. It floats.\n\n" * 4,
+        "ADLER. A bird.\n\nBIBER. A rodent.\n\nDACHS. A digger.\n\nELCH. A deer.\n\n",
+    ],
+)
+def test_labels_and_short_answers_are_no_speakers(text):
+    assert {sentence.role for sentence in read(text).sentences} == {"body"}
+
+
 def test_a_speaker_that_is_marked_as_a_heading_is_no_section():
     turns = "### Widow\n\nIs this the boat?\n\n### Ferryman\n\nIt was.\n\n" * 3
     assert sections(read(f"# Act 1\n\n{turns}", "t.md")) == [("Act 1",)]

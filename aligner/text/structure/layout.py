@@ -21,6 +21,8 @@ class Paragraph:
     text: str
     # As its markup or its shape shows it.
     role: Role = "body"
+    # Of the speaker's name with which it opens, if it is a speech that has one.
+    speaker_length: int = 0
 
     @property
     def start(self) -> int:

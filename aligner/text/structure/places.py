@@ -9,10 +9,11 @@ from aligner.core.document import PARATEXT, Role, Sentence
 from aligner.text.blocks import BLANK, Note, Passage
 from aligner.text.structure.boilerplate import find_boilerplate
 from aligner.text.structure.citations import Citations, Place, of_note
-from aligner.text.structure.headings import find_numbered_headings, find_speakers
+from aligner.text.structure.headings import find_numbered_headings
 from aligner.text.structure.layout import Layout, Paragraph
 from aligner.text.structure.listings import find_contents, find_indexes
 from aligner.text.structure.outline import outline
+from aligner.text.structure.speakers import find_speakers
 
 
 class Places:
@@ -85,6 +86,8 @@ class Places:
 
     def _role(self, paragraph: Paragraph, start: int, end: int) -> Role:
         """A direction within a speech is a sentence's role only if it is all of the sentence."""
+        if start < end <= paragraph.start + paragraph.speaker_length and paragraph.role == "body":
+            return "speaker"
         roles = self._timelines["role"]
         if paragraph.role in PARATEXT or not (role := roles.at((start + end) // 2)):
             return paragraph.role
