@@ -249,3 +249,15 @@ def test_a_file_that_includes_itself(tmp_path):
     write(tmp_path, {"a.xml": tei('<p>a</p><xi:include href="a.xml"/>')})
     with pytest.raises(InputError, match="includes itself"):
         read_path(tmp_path / "a.xml")
+
+
+def test_a_reading_goes_to_the_line_of_its_own_poem_or_is_reported():
+    entry = '<listApp><app loc="1"><lem>moon</lem><rdg wit="#B">sun</rdg></app></listApp>'
+    lines = ["The moon rose.", *["It was dark."] * 10, "The moon set."]
+    poems = "</div><div>".join(f'<l n="1">{line}</l>' for line in lines)
+    assert read_tei(f"<div>{poems}{entry}</div>", witness="B").texts == [
+        *lines[:-1],
+        "The sun set.",
+    ]
+    unplaced = read_tei(f"<div>{poems}</div>{entry}", witness="B")
+    assert unplaced.texts == lines and "point at no words" in unplaced.warnings[0]

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from functools import cached_property
+from typing import Any
 
 from lxml import etree
 
@@ -15,7 +16,8 @@ from aligner.text.tei.origins import lend_place, move_text
 from aligner.text.tei.spans import UNREAD, Point, Span, erase, id_of, pointed_at, pointers, whole
 
 _READINGS = ("lem", "rdg", "rdgGrp")
-_LONGEST_PLACE = 5_000
+# A lemma is looked for in at most so many lines or paragraphs, of at most so many characters.
+_MOST_PLACES, _LONGEST_PLACE = 9, 5_000
 _BREAKS_OFF, _RESUMES = ("witEnd", "lacunaStart"), ("witStart", "lacunaEnd")
 
 
@@ -59,11 +61,11 @@ class Apparatus:
                     reading.tag = UNREAD
         self._replace(replacements)
         erase(self._root, list(self._lacunae()) if self._witness else [])
-        warning = (
+        return [
             f"has readings of {self._witness} that point at no words of the text, first in line "
-            f"{unplaced[:1] and unplaced[0]}. The base text was read there. Give them from and to."
-        )
-        return [warning] if unplaced else []
+            f"{line}. The base text was read there. Give them from and to."
+            for line in unplaced[:1]
+        ]
 
     def _choose(self, entry: Element) -> Element | None:
         readings = list(_readings(entry, []))
@@ -109,15 +111,18 @@ class Apparatus:
     def _find_lemma(self, entry: Element, place: Element | None = None) -> Span | None:
         """Its words, if they stand just once in the line or paragraph that the entry names."""
         lemma = "".join(lem.text or "" for lem in children(entry, "lem")).split()
-        named = self._numbered.get(entry.get("loc", "").lstrip("#"), [entry.getparent()])
         pattern = re.compile(r"(?<!\w)" + r"\s+".join(map(re.escape, lemma)) + r"(?!\w)")
-        found = [
-            (text, match)
-            for element in (named[:9] if place is None else [place])
-            if lemma and self._is_short(element)
-            for text in element.xpath(".//text()[not(ancestor::*[local-name() = 'app'])]")
-            for match in pattern.finditer(text)
-        ]
+
+        def matches(elements: list[Element]) -> list[tuple[Any, re.Match[str]]]:
+            return [
+                (text, match)
+                for element in filter(self._is_short, elements if lemma else ())
+                for text in element.xpath(".//text()[not(ancestor::*[local-name() = 'app'])]")
+                for match in pattern.finditer(text)
+            ]
+
+        choices = self._places_named(entry) if place is None else [[place]]
+        found = next(filter(None, map(matches, choices)), [])
         if len(found) != 1:
             return None
         (text, match), words = found[0], etree.Element("seg")
@@ -131,6 +136,15 @@ class Apparatus:
         move_text(words, "text", words, "tail", len(match[0]))
         return whole(words)
 
+    def _places_named(self, entry: Element) -> Iterator[list[Element]]:
+        """Those in the entry's own division first, since each poem may have a line 5."""
+        key = entry.get("loc", "").lstrip("#")
+        if (self._root, key) not in self._numbered:
+            yield [entry.getparent()]
+        for holder in entry.iterancestors():
+            if len(named := self._numbered.get((holder, key), [])) <= _MOST_PLACES:
+                yield named
+
     def _is_short(self, element: Element) -> bool:
         """Searching a whole chapter for each of its entries would take quadratic time."""
         if element not in self._sizes:
@@ -143,14 +157,15 @@ class Apparatus:
         return {element: number for number, element in enumerate(self._root.iter())}
 
     @cached_property
-    def _numbered(self) -> dict[str, list[Element]]:
+    def _numbered(self) -> dict[tuple[Element, str], list[Element]]:
+        """The lines and paragraphs, by each element around them and each name that they have."""
         found = defaultdict(list)
         for element in descendants(self._root, "l", "p", "ab", "s", "seg"):
             numbers = [e.get("n") for e in (element, *element.iterancestors()) if e.get("n")]
             paths = [".".join(numbers[:size][::-1]) for size in range(1, len(numbers) + 1)]
-            for key in [id_of(element), *(paths if element.get("n") else ())]:
-                if key:
-                    found[key].append(element)
+            for key in filter(None, [id_of(element), *(paths if element.get("n") else ())]):
+                for holder in element.iterancestors():
+                    found[holder, key].append(element)
         return found
 
     def _replace(self, replacements: list[tuple[Span, Element]]) -> None:
