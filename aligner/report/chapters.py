@@ -32,7 +32,7 @@ def chapter_rows(alignment: Alignment, source: Column, target: Column) -> list[C
     titles = title_of(source.document), title_of(target.document)
 
     def heading(chapter: Chapter, column: Column, title: tuple[str, ...]) -> Heading:
-        start = next((n for n in chapter.sentences if n not in column.calls), chapter.sentences[0])
+        start = chapter.opening
         name = " › ".join(below(title, chapter.section)) or f"[{column.references[start]}]"
         return Heading(name, column.addresses[start], start)
 

@@ -27,6 +27,8 @@ class Chapter(NamedTuple):
     section: tuple[str, ...]
     # In order, its notes included. Contents, indexes and boilerplate are in no chapter.
     sentences: tuple[int, ...]
+    # The sentence by which it is cited: its first, but for a half title or a part's heading.
+    opening: int
 
     @property
     def heading(self) -> str:
@@ -159,12 +161,14 @@ def _with_lone_headings_joined(sections: list[_Section], document: Document) -> 
     waiting: list[int] = []
     for section, following in zip(sections, [*sections[1:], None], strict=True):
         waiting += section.sentences
-        chapter = Chapter(section.path, tuple(sorted(waiting)))
+        if not waiting:
+            continue
+        chapter = Chapter(section.path, tuple(sorted(waiting)), min(section.sentences or waiting))
         leads_in = following is not None and (
             following.path[:-1][: len(section.path)] == section.path or not chapter.numbered
         )
         lone = all(document.sentences[index].role == "heading" for index in section.sentences)
-        if waiting and not (leads_in and lone):
+        if not (leads_in and lone):
             chapters.append(chapter)
             waiting = []
     return sorted(chapters, key=lambda chapter: chapter.sentences[0])

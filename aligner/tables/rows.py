@@ -120,11 +120,11 @@ def section_rows(pair: str, alignment: Alignment) -> Iterator[Row]:
         row: Row = dict(link._asdict(), pair=pair, link=number, kind=link.kind, fate=link.fate)
         for side in SIDES:
             chapters = getattr(link, side)
-            sentences = [index for chapter in chapters for index in chapter.sentences]
+            openings = [chapter.opening for chapter in chapters]
             row[side] = [section_name(chapter.section) for chapter in chapters]
-            row[f"{side}_sentences"] = len(sentences)
-            row[f"{side}_first"] = sentences[0] if sentences else None
-            row[f"{side}_ref"] = first_sentence(getattr(alignment, side), sentences).ref
+            row[f"{side}_sentences"] = sum(len(chapter.sentences) for chapter in chapters)
+            row[f"{side}_first"] = openings[0] if openings else None
+            row[f"{side}_ref"] = first_sentence(getattr(alignment, side), openings).ref
             row[f"{side}_sections"] = [chapter.section for chapter in chapters]
         yield row
 

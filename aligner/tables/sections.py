@@ -152,7 +152,7 @@ def _divided_like(
         current = known.get(index, current)
         pieces[current].append(index)
     ranks = {number: (rank,) for rank, number in enumerate(pieces)}
-    divided = [Chapter(whole.section, tuple(indices)) for indices in pieces.values()]
+    divided = [Chapter(whole.section, tuple(own), own[0]) for own in pieces.values()]
     return divided, [ranks.get(number, ()) for number in range(len(chapters))]
 
 
@@ -161,13 +161,7 @@ def _measured(
 ) -> Iterator[SectionLink]:
     rows = [([source[n] for n in link.source], [target[n] for n in link.target]) for link in links]
     homes = [
-        {
-            index: n
-            for n, row in enumerate(rows)
-            for chapter in row[side]
-            for index in chapter.sentences
-        }
-        for side in (0, 1)
+        {index: n for n, row in enumerate(rows) for index in _numbers(row[side])} for side in (0, 1)
     ]
     counts: list[Counter[str]] = [Counter() for _ in rows]
     for link in alignment.links:

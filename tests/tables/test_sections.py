@@ -5,8 +5,10 @@ import pytest
 
 from aligner.core.alignment import Link
 from aligner.core.document import PARATEXT
+from aligner.tables.rows import section_rows
 from aligner.tables.sections import section_links
 from tests.tables.helpers import align, edition, numbered, random_links, runs
+from tests.text.helpers import read
 
 
 def summary(source, target, *stretches):
@@ -152,3 +154,12 @@ def test_every_sentence_but_paratext_is_in_one_row(seed):
         assert sorted(found) == counted
     for link in links:
         assert all(0 <= share <= 1 for share in link[3:])
+
+
+def test_a_chapter_is_cited_by_its_own_heading_and_not_by_the_title_above_it():
+    text = read("# Rivers\n\n# Introduction\n\nIt rained.\n\n# Floods\n\nIt rose.", "t.md")
+    rows = section_rows("p", align(text, text, *runs((0, 0, len(text)))))
+    assert [(row["source_first"], row["source_ref"], row["source_sentences"]) for row in rows] == [
+        (1, "Introduction", 3),
+        (3, "Floods", 2),
+    ]
