@@ -14,6 +14,7 @@ from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 from rapidfuzz.distance.Indel import normalized_similarity as similarity
+from rapidfuzz.fuzz import partial_ratio
 
 from aligner.core.alignment import Span
 from aligner.core.correction import Quote
@@ -28,6 +29,7 @@ _DISTINCTIVE = 20
 _SEED, _MOST_SEEDS, _COMMON = 10, 12, 20
 # The characters that may have been put between a passage's contexts.
 _MOST_INSERTED = 5000
+_AMBIGUOUS = "can no longer be told from its repetitions"
 
 _Place = tuple[Span, ...]
 _Found = TypeVar("_Found")
@@ -60,6 +62,17 @@ def _only(places: Sequence[_Found]) -> _Found:
     if len(places) != 1:
         raise LostQuoteError("stands in several places" if places else "is gone")
     return places[0]
+
+
+def _survives(context: str, passage: str, following: str) -> bool:
+    """Whether what followed a passage still does, though it may be edited or stand further on."""
+    if context in following:
+        return True
+    # Where the context holds a copy of the passage, the rest of it outlasts the loss of either.
+    if (copy := context.rfind(passage[:_SEED])) >= 0:
+        return following.startswith(context[: copy + len(passage)])
+    is_edited = partial_ratio(context, following.ljust(len(context))) >= 100 * _ALIKE
+    return is_edited or following.startswith(context[:_DISTINCTIVE])
 
 
 def finder_of(document: Document) -> "Finder":
@@ -140,10 +153,25 @@ class Finder:
         if quote.occurrence:
             which, total = quote.occurrence
             if not which <= total == len(intact):
-                raise LostQuoteError("can no longer be told from its repetitions")
+                raise LostQuoteError(_AMBIGUOUS)
             return [intact[which - 1]]
-        matches = () if intact else (self._match(quote, span) for span in self._exact(quote))
-        return intact or [match.span for match in matches if 1 in (match.before, match.after)]
+        if intact:
+            return intact
+        matches = (self._match(quote, span) for span in self._exact(quote))
+        spans = [match.span for match in matches if 1 in (match.before, match.after)]
+        if quote.repeated and len(spans) == 1 and self._may_be_another_copy(quote, spans[0]):
+            raise LostQuoteError(_AMBIGUOUS)
+        return spans
+
+    def _may_be_another_copy(self, quote: Quote, span: Span) -> bool:
+        """In "A Yes C", cut down from "A Yes B Yes C", each "Yes" has kept one context."""
+        start, end = span
+        above = self.text[max(start - _MOST_INSERTED, 0) : start]
+        below = self.text[end : end + _MOST_INSERTED]
+        return not (
+            _survives((quote.before or "")[::-1], quote.text[::-1], above[::-1])
+            and _survives(quote.after or "", quote.text, below)
+        )
 
     def _exact(self, quote: Quote) -> list[Span]:
         return [(at, at + len(quote.text)) for at in self._occurrences(quote.text)]

@@ -103,10 +103,19 @@ def test_is_in_its_place_or_reported_after_any_changes(quote, seed):
     origins, texts = zip(*new, strict=True)
     for index, made in enumerate(quote(old, *([n] for n in range(len(old))))):
         if place := found(made, texts):
-            [origin] = [origins[n] for n in place]
-            # "A Yes B Yes C" cut down to "A Yes C" does not say which one is left.
-            between = set(range(min(origin, index), max(origin, index) + 1))
-            assert old[origin] == old[index] and between & set(origins) == {origin}
+            assert [origins[n] for n in place] == [index]
+
+
+@pytest.mark.parametrize("repeated", ["Yes.", "The river runs down to the sea, " * 3 + "she sang."])
+@pytest.mark.parametrize("between", [[], ["BEN."], ["And will the captain come to the harbour?"]])
+def test_does_not_pass_to_the_copy_that_is_left(quote, repeated, between):
+    rng = random.Random(0)
+    above, below = ([sentence(rng) for _ in range(4)] for _ in range(2))
+    old = [*above, repeated, *between, repeated, *below, repeated, sentence(rng)]
+    copies = [4, 5 + len(between)]
+    for index, made in zip(copies, quote(old, *([n] for n in copies)), strict=True):
+        assert found(made, old[:4] + old[copies[1] :]) is None
+        assert found(made, [*old[:index], sentence(rng), *old[index:]]) == (index + 1,)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

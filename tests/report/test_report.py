@@ -10,8 +10,18 @@ from playwright.sync_api import expect
 import aligner
 from aligner.cli.main import main
 from aligner.core.alignment import Link
+from aligner.corrections.file import parse_lines
 from aligner.tables.rows import Outcome
-from tests.report.helpers import LINKS, current_text, pick_sentence, publish, save, walk
+from tests.report.helpers import (
+    LINKS,
+    current_text,
+    decide,
+    pick_sentence,
+    publish,
+    save,
+    saved,
+    walk,
+)
 from tests.tables.helpers import align, document, pair
 
 
@@ -129,4 +139,13 @@ def test_a_correction_made_in_the_browser_outlives_an_insertion(tmp_path, page):
     assert page.locator(".draft").count() == 0
     page.click("#edit")
     expect(page.locator("#status")).to_contain_text("1 correction.")
+    [first] = parse_lines(data, name)
+    assert parse_lines(page.evaluate("asText(wholeLog())").encode(), name) == [first]
+    # A second save holds only what is new, and names the line that it replaces.
+    decide(page, "Der Ofen", "u")
+    second = [(own.replaces, [quote.text for quote in own.quotes]) for own in saved(page)]
+    assert second == [
+        ((first.id,), ["Der Ofen ist kalt."]),
+        ((first.id,), ["Tariffs rose in May."]),
+    ]
     assert aligner.evaluate(out).confirmed.pooled["strict_recall"] == 0
