@@ -3,6 +3,8 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from contextlib import suppress
+from math import log
+from statistics import pvariance
 
 from aligner.core.alignment import Link
 from aligner.core.document import Document
@@ -14,17 +16,25 @@ _Sides = tuple[Document, Document]
 
 
 def read_mended_gold(data: bytes, name: str, read: _Sides, mended: _Sides) -> list[Link]:
-    """Gold counts the sentences as they were read, unless it fits only the mended ones."""
+    """Gold counts the sentences as they were read, unless it was exported from the mended ones."""
     if read == mended:
         return read_gold(data, name, *read)
+    exported = _whole(data, name, mended)
     try:
         gold = read_gold(data, name, *read)
     except InputError:
-        if exported := _whole(data, name, mended):
+        if exported:
             return exported
         raise
-    exported = None if _covers(gold, read) else _whole(data, name, mended)
-    return exported or _carried(gold, read, mended)
+    # As many cuts as joins leave the number of sentences as it was.
+    if exported and (not _covers(gold, read) or _misfit(exported, mended) < _misfit(gold, read)):
+        return exported
+    if _lacks_only_joins(gold, read, mended):
+        raise InputError(
+            f"{name} seems to count the sentences as they were before the latest cuts or joins. "
+            "Export it again, and repeat your changes to it."
+        )
+    return _carried(gold, read, mended)
 
 
 def _whole(data: bytes, name: str, documents: _Sides) -> list[Link] | None:
@@ -34,9 +44,32 @@ def _whole(data: bytes, name: str, documents: _Sides) -> list[Link] | None:
     return None
 
 
+def _named(gold: Sequence[Link]) -> list[set[int]]:
+    return [{i for link in gold for i in link.source}, {j for link in gold for j in link.target}]
+
+
 def _covers(gold: Sequence[Link], documents: _Sides) -> bool:
-    named = [{i for link in gold for i in link.source}, {j for link in gold for j in link.target}]
-    return list(map(len, named)) == list(map(len, documents))
+    return list(map(len, _named(gold))) == list(map(len, documents))
+
+
+def _misfit(gold: Sequence[Link], documents: _Sides) -> float:
+    """How much the ratio of the sides' lengths varies. Shifted numbers make it vary more."""
+    source, target = documents
+    ratios = [
+        log((1 + len(source.passage(link.source))) / (1 + len(target.passage(link.target))))
+        for link in gold
+        if link.matched
+    ]
+    return pvariance(ratios) if ratios else 0
+
+
+def _lacks_only_joins(gold: Sequence[Link], read: _Sides, mended: _Sides) -> bool:
+    """Whether it names every sentence but the last few, which some of the joins would explain."""
+    for named, before, after in zip(_named(gold), read, mended, strict=True):
+        joins = {one.start for one in before.sentences} - {one.start for one in after.sentences}
+        if named != set(range(len(named))) or len(before) - len(named) > len(joins):
+            return False
+    return not _covers(gold, read)
 
 
 def _carried(gold: Sequence[Link], read: _Sides, mended: _Sides) -> list[Link]:

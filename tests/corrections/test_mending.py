@@ -7,6 +7,7 @@ from aligner.api.align import align
 from aligner.api.export import write_export
 from aligner.api.results import read_results
 from aligner.api.run import run
+from aligner.core.errors import InputError
 from aligner.corrections.file import append
 from aligner.corrections.mending import mend_document
 from aligner.corrections.placement import anchor, place
@@ -83,6 +84,9 @@ def test_blank_cells_keep_their_numbers_and_join_no_link():
         # As exported from a run that had the mend.
         ([CUT], "[0]:[0] [1]:[1] [2,3]:[2] [4]:[3]", "[0]:[0] [1]:[1] [2,3]:[2] [4]:[3]"),
         ([JOIN], "[0]:[0,1] [1]:[2] [2]:[3]", "[0]:[0,1] [1]:[2] [2]:[3]"),
+        # Either way there are four sentences.
+        ([CUT, JOIN], "[0]:[0] [1]:[1] [2]:[2] [3]:[3]", "[0]:[0] [1]:[1] [2]:[2] [3]:[3]"),
+        ([CUT, JOIN], "[0]:[0,1] [1,2]:[2] [3]:[3]", "[0,1]:[0,1] [2]:[2] [3]:[3]"),
     ],
 )
 def test_gold_keeps_its_text(mends, gold, expected):
@@ -90,6 +94,13 @@ def test_gold_keeps_its_text(mends, gold, expected):
     links = read_mended_gold(data, "p.gold", (read, OTHER), (mend_document(read, mends), OTHER))
     beads = [f"{list(link.source)}:{list(link.target)}".replace(" ", "") for link in links]
     assert " ".join(beads) == expected
+
+
+def test_gold_that_was_exported_between_two_mends_is_refused():
+    read, after_the_join = document(TEXTS), b"[0]:[0,1]\n[1]:[2]\n[2]:[3]"
+    mended = mend_document(read, [JOIN, CUT])
+    with pytest.raises(InputError, match=r"p\.gold .* before the latest cuts or joins"):
+        read_mended_gold(after_the_join, "p.gold", (read, OTHER), (mended, OTHER))
 
 
 @pytest.fixture
