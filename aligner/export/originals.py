@@ -8,13 +8,15 @@ from typing import NamedTuple
 
 from aligner.core.document import Document, Pair, Version
 from aligner.core.errors import InputError, UsageError
+from aligner.core.files import read_bytes
 from aligner.core.groups import Groups
 from aligner.core.locations import bare, below, folder_of, inside, join, real
 from aligner.corrections.mending import mend_document
 from aligner.settings.sections import Reading
-from aligner.text.bundle import Bundle, gather, gather_file
+from aligner.text.bundle import Bundle, File, gather, gather_file
 from aligner.text.documents import read_document
 from aligner.text.tei.anchors import Range, add_anchors, is_tei
+from aligner.text.tei.includes import gather_includes
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +32,8 @@ class Original(NamedTuple):
     # The anchors around each sentence. They name their files by location.
     ranges: Sequence[Range]
     document: Document
-    # By location, with the anchors of every version that stands in them.
+    # By location, with the anchors of every version that stands in them. What only their headers
+    # include is among them, or the copies would lack it.
     files: Mapping[str, bytes]
 
 
@@ -47,6 +50,8 @@ class Originals:
         # What is in neither of these is no TEI.
         self._locations: dict[_Text, list[str]] = {}
         self._faults: dict[_Text, InputError] = {}
+        # The files that it includes and that hold none of its text.
+        self._unread: dict[_Text, set[str]] = {}
         for text in self._uses:
             self._survey(text)
         if not self._locations and not self._faults:
@@ -58,7 +63,9 @@ class Originals:
         first: dict[str, _Text] = {}
         for text, locations in self._locations.items():
             self._sharing.join([text, *(first.setdefault(one, text) for one in locations)])
-        self.names = _names(first, root)
+        # A file that some version reads is written once, with that version's anchors.
+        self._unread = {text: own - first.keys() for text, own in self._unread.items()}
+        self.names = _names([*first, *set().union(*self._unread.values())], root)
         self._anchored: dict[_Text, Original] = {}
 
     def check_spared(self, folder: str) -> None:
@@ -100,6 +107,7 @@ class Originals:
             return
         if tei and all(tei):
             self._locations[text] = list(_locations(bundle, self._root))
+            self._unread[text] = {one for f in bundle.files for one in _included(f, self._root)}
         elif any(tei):
             log.warning("Not all files of %s are TEI, so none of them gets anchors.", version.name)
 
@@ -127,6 +135,7 @@ class Originals:
             return
         for text, ranges, document in zip(texts, anchored.ranges, anchored.documents, strict=True):
             files = {location: anchored.files[location] for location in self._locations[text]}
+            files |= {location: read_bytes(location) for location in sorted(self._unread[text])}
             self._anchored[text] = Original(ranges, document, files)
 
     def _is_readable(self, text: _Text) -> bool:
@@ -143,6 +152,17 @@ def _locations(bundle: Bundle, root: str | None) -> Iterator[str]:
         whole = gather_file(file.location, root) if "member" in file.selection else file
         yield file.location
         yield from (below(folder_of(file.location), path) for path in whole.includes)
+
+
+def _included(file: File, root: str | None) -> list[str]:
+    """Also by its header, whose includes no reader follows."""
+    data = read_bytes(file.location) if "member" in file.selection else file.data
+    try:
+        paths = gather_includes(file.location, data, root, skipped=frozenset())
+    except InputError as error:
+        log.warning("%s Until then, the files that its header includes are not copied.", error)
+        return []
+    return [below(folder_of(file.location), path) for path in paths]
 
 
 def _names(locations: Collection[str], root: str | None) -> dict[str, str]:

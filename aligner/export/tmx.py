@@ -6,6 +6,7 @@ from typing import Any
 from lxml import etree
 
 from aligner.core import VERSION
+from aligner.core.locations import without_folders
 from aligner.export.cleaning import UNKNOWN_LANGUAGE, Unit
 from aligner.export.markup import add, serialise
 from aligner.export.selection import Selection
@@ -15,7 +16,7 @@ from aligner.tables.references import references_of
 def write_tmx(selection: Selection) -> dict[str, bytes]:
     source, target = (side.language or UNKNOWN_LANGUAGE for side in selection.documents.values())
     root = _root(source)
-    add(root[0], "prop", selection.alignment.signature, type="x-signature")
+    add(root[0], "prop", without_folders(selection.alignment.signature), type="x-signature")
     body = add(root, "body")
     for number, link in selection.links():
         if link.matched:

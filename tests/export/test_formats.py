@@ -256,6 +256,12 @@ def test_tmx_has_the_required_header_and_tells_two_german_versions_apart(tmp_pat
     assert [tuv.get(f"{XML}lang") for tuv in root.iter("tuv")][:2] == ["de", "de-x-target"]
 
 
+@pytest.mark.parametrize("format", ["tmx", "tei"])
+def test_the_settings_name_no_folder(tmp_path, format):
+    signed = replace(ALIGNMENT, signature="weights:/home/editor/own.npz")
+    assert "weights:own.npz" in write(tmp_path, format, signed).read_text("utf-8")
+
+
 def test_text_too_long_for_excel_is_refused_and_not_cut(tmp_path):
     with pytest.raises(InputError, match="32,767 characters"):
         write(tmp_path, "xlsx", matched_texts(["x" * 40_000]))

@@ -126,6 +126,19 @@ def test_witnesses_includes_and_files_outside_the_corpus(tmp_path):
     assert len(ends) == 10 and {end.removeprefix("a/de.xml#") for end in ends} == set(ids)
 
 
+def test_what_a_header_includes_is_copied_or_named(tmp_path, caplog):
+    def with_header(name):
+        header = f"<teiHeader>{XINCLUDE.replace('both/motto', name)}</teiHeader>"
+        return TEI.format("Eins.").replace("<text>", f"{header}<text>")
+
+    texts = {"w/a.xml": with_header("_parts/people"), "w/b.xml": with_header("_parts/lost")}
+    texts["_parts/people.xml"] = "<listPerson/>"
+    assert not run(write(tmp_path / "corpus", texts), tmp_path / "out").failed
+    assert export(tmp_path / "out", tmp_path / "site") == 0
+    assert without_anchors(tmp_path / "site") == {name: t.encode() for name, t in texts.items()}
+    assert "lost.xml" in caplog.text
+
+
 def test_the_members_of_a_corpus_file_and_what_it_includes(tmp_path):
     included = XINCLUDE.replace("../both/motto", "../_parts/two")
     members = f'<teiCorpus xmlns="http://www.tei-c.org/ns/1.0">{TEI.format("Eins.")}{included}'

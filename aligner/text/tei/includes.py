@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Set
 from urllib.parse import unquote
 
 from aligner.core.errors import InputError
@@ -13,20 +13,25 @@ from aligner.text.markup import XML_ID, Element, check_depth, local_name, parse_
 from aligner.text.tei.origins import move_text
 
 _NAMESPACE = "{http://www.w3.org/2001/XInclude}"
-_UNREAD = {"teiHeader", "facsimile", "standOff"}
+_UNREAD = frozenset({"teiHeader", "facsimile", "standOff"})
 _MAX_NESTING = 20
 _MAX_INCLUDES = 20_000
 
 
-def gather_includes(location: str, data: bytes, root: str | None) -> dict[str, bytes]:
-    """Every file that this one includes, at any depth, by its path from this one's folder."""
+def gather_includes(
+    location: str, data: bytes, root: str | None, skipped: Set[str] = _UNREAD
+) -> dict[str, bytes]:
+    """Every file that this one includes, at any depth, by its path from this one's folder.
+
+    What the `skipped` elements include is left out.
+    """
     root = root or folder_of(location)
     found: dict[str, bytes] = {}
     pending = [(parse_xml(data, location), os.path.basename(bare(location)))]
     room = MAX_FILE_BYTES
     while pending:
         tree, parent = pending.pop()
-        for include, path in _includes(tree, parent):
+        for include, path in _includes(tree, parent, skipped):
             if path in found:
                 continue
             target = _inside(root, location, path)
@@ -55,7 +60,7 @@ def expand_includes(
     room, count = MAX_FILE_BYTES, 0
     while pending:
         subtree, parent, nesting = pending.pop()
-        for include, path in _includes(subtree, parent):
+        for include, path in _includes(subtree, parent, _UNREAD):
             if path not in files:
                 continue
             room, count = room - len(files[path]), count + 1
@@ -76,9 +81,9 @@ def expand_includes(
     return tuple(warnings)
 
 
-def _includes(tree: Element, parent: str) -> Iterator[tuple[Element, str]]:
+def _includes(tree: Element, parent: str, skipped: Set[str]) -> Iterator[tuple[Element, str]]:
     for include in list(tree.iterdescendants(f"{_NAMESPACE}include")):
-        if _UNREAD.isdisjoint(map(local_name, include.iterancestors())):
+        if skipped.isdisjoint(map(local_name, include.iterancestors())):
             href = unquote(include.get("href") or os.path.basename(parent))
             path = os.path.normpath(os.path.join(os.path.dirname(parent), href))
             yield include, href if is_uri(href) else path
