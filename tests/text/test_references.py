@@ -179,6 +179,7 @@ def test_a_speaker_in_plain_text_is_not_a_chapter():
     [
         (["WIDOW.", "FIRST MAN."], ""),
         (["MRS. GREY:", "FERRYMAN (rowing):"], ""),
+        (["LA\u00a0VEUVE\u00a0:", "LE PASSEUR :"], ""),
         (["_Wid._", "Ferryman:"], "ACT I\n\n"),
     ],
 )

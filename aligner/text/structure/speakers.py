@@ -12,8 +12,8 @@ from aligner.text.structure.vocabulary import DRAMA, ENTRANCES
 _BRACKETED = re.compile(r"_?[\[(][^\[\]()]*[\])]?[._]*")
 # "HAMLET. To be", "_Ham._ To be", "MRS. ALVING (rising): Go".
 _OPENING_NAME = re.compile(
-    r"_?((?:(?i:mrs?|ms|dr|st|mme|mlle|sra?|hr|frl?)\. )?[^\W\d_]+(?:[ '’-][^\W\d_]+){0,3})"
-    r"_?(?: _?[(\[][^()\[\]]{1,80}[)\]]_?)?[.:]_?(?= \S)"
+    r"_?((?:(?i:mrs?|ms|dr|st|mme|mlle|sra?|hr|frl?)\.\s)?[^\W\d_]+(?:[\s'’-][^\W\d_]+){0,3})"
+    r"_?(?:\s_?[(\[][^()\[\]]{1,80}[)\]]_?)?\s?[.:]_?(?=\s+\S)"
 )
 _LONGEST_NAME = 30
 _LONGEST_DIRECTION = 300
@@ -60,7 +60,7 @@ def _mark_opening_names(paragraphs: Sequence[Paragraph], in_acts: bool) -> list[
         if 1 < len(found[1]) <= _LONGEST_NAME
         and (found[1].isupper() or (in_acts and found[1].istitle()))
     }
-    names = [(place, found[1]) for place, found in openings.items()]
+    names = [(place, " ".join(found[1].split())) for place, found in openings.items()]
     turns = _dialogue(names, range(1, _LONGEST_USUAL_SPEECH + 1 if in_acts else 2))
     for place in _with_minor_parts(turns, names):
         paragraphs[place].speaker_length = openings[place].end()
