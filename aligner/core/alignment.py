@@ -99,6 +99,8 @@ class Alignment:
     related: float | None = None
     # The source's words and the target's; None where words were not compared.
     wording: "tuple[Words, Words] | None" = None
+    # Whether both texts are in one language, as the comparison of their words found; or None.
+    one_language: bool | None = None
 
     def texts(self, link: Link) -> tuple[str, str]:
         return self.source.passage(link.source), self.target.passage(link.target)

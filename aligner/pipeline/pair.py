@@ -63,7 +63,7 @@ def align_around(
 
     numbers = [{index: number for number, index in enumerate(kept)} for kept in filled]
     links, related = links_around([link.renumbered(*numbers) for link in pinned])
-    links, wording = with_words(*texts, links, recipe)
+    links, wording, one_language = with_words(*texts, links, recipe)
     return Alignment(
         source,
         target,
@@ -73,4 +73,5 @@ def align_around(
         unaided=finished(links_around([])[0]) if unaided else (),
         related=related,
         wording=wording,
+        one_language=one_language,
     )

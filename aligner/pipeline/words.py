@@ -14,8 +14,9 @@ from aligner.words.network import WordModel, shipped_model
 
 def with_words(source: Text, target: Text, links: Sequence[Link], recipe: Recipe) -> Compared:
     if is_turned(source.document, target.document):
-        mirror, wording = with_words(target, source, [link.mirrored() for link in links], recipe)
-        return Compared([link.mirrored() for link in mirror], wording and wording[::-1])
+        turned = with_words(target, source, [link.mirrored() for link in links], recipe)
+        wording = turned.wording and turned.wording[::-1]
+        return turned._replace(links=[link.mirrored() for link in turned.links], wording=wording)
     model = _model_for(recipe)
     if model is None:
         source, target = (text._replace(encodings=None) for text in (source, target))

@@ -30,6 +30,7 @@ class Mark(NamedTuple):
 
 
 def same_language(first: Document, second: Document) -> bool:
+    """A guess, for texts whose words were not compared. Others have `Alignment.one_language`."""
     if first.language and second.language:
         return primary_language(first.language) == primary_language(second.language)
     # Too short to detect, or a language that is not known: do they share their words?

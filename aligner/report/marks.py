@@ -17,7 +17,8 @@ class Marker:
 
     def __init__(self, alignment: Alignment) -> None:
         self.alignment = alignment
-        self.diff = same_language(alignment.source, alignment.target)
+        known = alignment.one_language
+        self.diff = same_language(alignment.source, alignment.target) if known is None else known
         self._graded = [_marked_words(words) for words in alignment.wording or ()]
 
     def marks(self, link: Link) -> tuple[list[Mark], list[Mark]]:

@@ -82,4 +82,4 @@ def _work_page(
     outdated = {pair.id: run["failed"][pair.id] for pair, _ in aligned if pair.id in run["failed"]}
     synopsis, uncollated = follow_passages(aligned, bridges), run["uncollated"].get(work)
     synopsis = in_reading_order(synopsis, [pair for pair, _ in aligned])
-    return work_page(work, synopsis, pair_pages, outdated, root="../", uncollated=uncollated)
+    return work_page(work, synopsis, pair_pages, outdated, "../", uncollated, aligned)

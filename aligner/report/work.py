@@ -1,12 +1,13 @@
 """The page that shows all versions of a work in columns."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 from zlib import crc32
 
+from aligner.core.alignment import Alignment
 from aligner.core.document import PARATEXT, Pair
 from aligner.core.natural import natural
 from aligner.report.arrivals import stops_of
@@ -47,6 +48,7 @@ def work_page(
     outdated: Mapping[str, str],
     root: str,
     uncollated: str | None = None,
+    aligned: Sequence[tuple[Pair, Alignment]] = (),
 ) -> str:
     """`outdated` has the errors of the pairs that show their last good result."""
     columns = [
@@ -54,7 +56,7 @@ def work_page(
         for name, document in synopsis.versions.items()
     ]
     passages = [[passage[column.name] for column in columns] for passage in synopsis.passages]
-    rows = _rows(columns, passages)
+    rows = _rows(columns, passages, _language_test(columns, aligned))
     return render(
         "work.html",
         title=work,
@@ -68,10 +70,26 @@ def work_page(
     )
 
 
-def _rows(columns: Sequence[Column], passages: Sequence[Passage]) -> list[Row]:
+def _language_test(
+    columns: Sequence[Column], aligned: Sequence[tuple[Pair, Alignment]]
+) -> Callable[[int, int], bool]:
+    """Whether two columns are in one language. Where they are a pair, its page says the same."""
+    known = {frozenset((p.source.name, p.target.name)): own.one_language for p, own in aligned}
+
+    @cache
+    def in_one_language(first: int, second: int) -> bool:
+        ours, theirs = columns[first], columns[second]
+        found = known.get(frozenset((ours.name, theirs.name)))
+        return same_language(ours.document, theirs.document) if found is None else found
+
+    return in_one_language
+
+
+def _rows(
+    columns: Sequence[Column], passages: Sequence[Passage], comparable: Callable[[int, int], bool]
+) -> list[Row]:
     """A row a passage, and an arrival where a version that moved the passage has it."""
     documents = [column.document for column in columns]
-    comparable = cache(lambda a, b: same_language(documents[a], documents[b]))
     stops = list(stops_of(columns, passages))
     departures = {stop.passage: stop.own for stop, arrival in stops if not arrival}
     hosts = called_by([stop.own for stop, _ in stops], [column.calls for column in columns])

@@ -77,6 +77,7 @@ def _pair_row(outcome: Outcome) -> Row:
     if alignment:
         row["signature"] = without_folders(alignment.signature)
         row["related"] = alignment.related
+        row["one_language"] = alignment.one_language
         if alignment.corrections:
             row["corrections"] = msgspec.json.encode(alignment.corrections).decode()
     for side in SIDES:

@@ -37,6 +37,7 @@ SCHEMAS = {
         gold_error=_TEXT,
         corrections=_TEXT,
         related=_SCORE,
+        one_language=_FLAG,
         **_both_sides(
             version=_TEXT,
             files=pa.list_(_TEXT),

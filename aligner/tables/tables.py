@@ -140,6 +140,7 @@ class Tables:
                     corrections=_CORRECTIONS.decode(row["corrections"] or "[]"),
                     related=row["related"],
                     wording=words.get(key),
+                    one_language=row["one_language"],
                 )
                 source, target = (_version(row, side) for side in SIDES)
                 yield Pair(key, row["work"], source, target), alignment

@@ -44,6 +44,8 @@ _READABLE = 0.3
 class Compared(NamedTuple):
     links: list[Link]
     wording: tuple[Words, Words] | None
+    # None if no link is matched, since it is judged by the words that links share.
+    one_language: bool | None
 
 
 def compare_words(
@@ -51,13 +53,14 @@ def compare_words(
 ) -> Compared:
     """The texts have encodings if there is a model. Without, only one language can be compared."""
     pair = WordPair((source, target), links, model.unknown if model else -1)
+    one_language = pair.one_language if len(pair) and pair.matched.any() else None
     if not len(pair) or not (model or pair.one_language):
-        return Compared(undescribed_links(pair), None)
+        return Compared(undescribed_links(pair), None, one_language)
     vectors = word_vectors(pair)
     partners = find_partners(pair, vectors)
     same = same_words(pair, partners)
     if model and not pair.one_language and not readable(pair, partners):
-        return Compared(undescribed_links(pair), None)
+        return Compared(undescribed_links(pair), None, one_language)
     name, negative = None, np.zeros(len(pair))
     if model:
         name, negative = probe(model.arrays["probes"], vectors.units, vectors.tokens > 0)
@@ -73,7 +76,7 @@ def compare_words(
     findings = _findings(pair, partners, same, difference, name, negated)
     spans = np.hstack(list(map(spans_in_document, pair.texts, pair.cuts)))
     ours, theirs = (_words(pair, side, spans, partners, findings) for side in (0, 1))
-    return Compared(described_links(pair, findings, spans), (ours, theirs))
+    return Compared(described_links(pair, findings, spans), (ours, theirs), one_language)
 
 
 def readable(pair: WordPair, partners: Partners) -> bool:

@@ -1,6 +1,7 @@
 """The page with all versions of a work."""
 
 import random
+from dataclasses import replace
 
 import pytest
 from lxml import html
@@ -97,3 +98,17 @@ def test_a_move_names_its_version_and_leads_to_its_other_end(tmp_path, page):
     assert current_text(page) == lines[0]
     page.click("text=moved from I.0 in 1")
     expect(page.locator(".row").first).to_contain_class("current")
+
+
+def test_the_run_and_not_the_tags_says_which_versions_are_in_one_language(tmp_path):
+    """Old spelling is easily detected as another language."""
+    old, new = document(["It was darke."], "1", "nl"), document(["It was dark."], "2", "en")
+    mistagged = document(["Es war Nacht."], "3", "en")
+    work = work_of(
+        tmp_path,
+        (pair("a", "1", "2"), replace(in_step(old, new), one_language=True)),
+        (pair("b", "2", "3"), replace(in_step(new, mistagged), one_language=False)),
+    )
+    pages = [work, *(tmp_path / f"site/{key}.html" for key in "ab")]
+    marked = [texts(html.fromstring(page.read_text("utf-8")), "//main//ins") for page in pages]
+    assert marked == [["dark"], ["dark"], []]

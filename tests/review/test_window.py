@@ -115,3 +115,9 @@ def test_blank_cells_near_a_decision_and_in_its_context_stay_unmatched(align):
     new = realigned(old, old.source, old.target, [Link((10,), (9,), corrected=True)], align)
     assert {((10,), (9,)), ((12,), ()), ((25,), ())} <= {link[:2] for link in new.links}
     assert sorted(n for link in new.links for n in link.source) == list(range(30))
+
+
+def test_the_pipeline_says_whether_a_pair_is_in_one_language(whole, align):
+    ours, theirs = versions(0, 30)
+    mistagged = align(document(ours, language="nl"), document(theirs, language="en"), [])
+    assert whole.one_language is mistagged.one_language is True

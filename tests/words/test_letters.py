@@ -62,7 +62,7 @@ def test_cutting(text, words):
     ],
 )
 def test_spelling_alone(language, old, new):
-    (link,), wording = by_letters([old], [new], language)
+    (link,), wording, _ = by_letters([old], [new], language)
     assert kinds(link) == {"spelling_only"}
     assert 0 < link.change <= 0.01
     assert not any(words.difference.any() for words in wording)
@@ -116,7 +116,7 @@ def test_a_habit_of_spelling_is_learnt_from_the_pair():
     ],
 )
 def test_kinds(old, new, expected):
-    (link,), _ = by_letters([old], [new], "en")
+    (link,) = by_letters([old], [new], "en").links
     assert kinds(link) == expected
     assert (link.change == 0) == (old.replace("ſ", "s").split() == new.split())
 
@@ -134,7 +134,7 @@ def test_negations_are_counted(language, text, count):
 
 
 def test_two_languages_are_not_judged_by_their_letters():
-    links, wording = by_letters(
+    links, wording, _ = by_letters(
         ["Es regnet seit Tagen.", "1848"], ["It has rained for days.", "1848"]
     )
     assert wording is None
@@ -200,7 +200,7 @@ _SENTENCES = st.lists(st.sampled_from(_PIECES), max_size=12).map(
 def test_any_text_gives_consistent_words(beads):
     texts = [text_of(side, "en") for side in zip(*beads, strict=True)]
     links = [Link((n,), (n,)) for n in range(len(beads))]
-    links, wording = compare_words(*texts, links, None)
+    links, wording, _ = compare_words(*texts, links, None)
     if wording:
         assert_consistent([text.document for text in texts], links, wording)
 
@@ -233,7 +233,7 @@ def test_an_enormous_link_is_followed_past_an_insertion_in_little_memory():
     link = Link(*(tuple(range(len(text.folded))) for text in texts))
     by_letters(["warm up"], ["warm up now"])
     tracemalloc.start()
-    _, (source, target) = compare_words(*texts, [link], None)
+    source, target = compare_words(*texts, [link], None).wording
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert word_links(source) == {(n, n + 100 * (n >= 1000)) for n in range(6000)}
