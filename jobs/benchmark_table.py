@@ -69,10 +69,13 @@ class Workers:
     def __init__(self, job: Any) -> None:
         self._job, self._recipe_digest = job, job.recipe.digest
 
-    async def prepare(self, texts: Sequence[Any], _: object) -> dict[Any, Any]:
+    async def read(self, texts: Sequence[Any]) -> dict[Any, Any]:
         return {text.version: gather(text.version, self._job.root) for text in texts}
 
-    async def decode(self, pairs: Sequence[Any], prepared: Sequence[dict[Any, Any]]) -> Draft:
+    async def encode(self, new: dict[Any, Any], *_: object) -> dict[Any, Any]:
+        return new
+
+    async def decode(self, pairs: Sequence[Any], prepared: Sequence[Any], _: object) -> Draft:
         bundles = {version: bundle for one in prepared for version, bundle in one.items()}
         outcomes, made = [], {}
         for pair in pairs:
@@ -89,19 +92,20 @@ class Workers:
         return draft_pairs(outcomes, made)
 
 
-def align_without_workers(job: Any, store: Callable[[Draft], None], _: object) -> dict[str, int]:
+def align_without_workers(
+    crew: Any, pairs: Sequence[Any], _: object, sizes: Any, store: Callable[[Draft], None]
+) -> None:
     from aligner.cluster.batches import cut_batches
     from aligner.cluster.scheduler import Scheduler
     from aligner.cluster.waiting import run_loop
 
-    stages: Any = Workers(job)
-    scheduler = Scheduler(stages, job.recipe.reading, job.sizes, store, lambda size: None)
-    run_loop(scheduler.run(cut_batches(job.pairs, job.sizes, BATCH_BYTES), BYTES_IN_FLIGHT))
-    return {}
+    stages: Any = Workers(crew._job)
+    scheduler = Scheduler(stages, crew._job.recipe.reading, sizes, store, lambda size: None)
+    run_loop(scheduler.run(cut_batches(pairs, sizes, BATCH_BYTES), BYTES_IN_FLIGHT))
 
 
 def night(table: Path) -> str:
-    with patch("aligner.cluster.driver.align_on_ray", align_without_workers):
+    with patch("aligner.cluster.driver.Crew.align", align_without_workers):
         run = aligner.run(table, table.with_name("out"), cache=str(table.with_name("cache")))
     return f"{len(run.added) + len(run.changed):,} of {run.pairs:,} pairs redone"
 

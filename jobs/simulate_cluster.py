@@ -17,10 +17,8 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-import ray
-
 from aligner.api.run import run
-from aligner.cluster import driver, tasks
+from aligner.cluster import on_ray, stages, tasks
 from aligner.cluster.actor import Usage
 from aligner.store.parts import Draft
 from aligner.store.record import Part
@@ -40,8 +38,7 @@ class WaitingActor:
     def ready(self) -> None:
         """As the real one."""
 
-    @ray.method(num_returns=2)
-    def encode(self, size: int) -> tuple[Usage, int]:
+    def encode(self, _: Any, size: int) -> tuple[Usage, int]:
         started = time.time()
         time.sleep(size / ENCODING)
         with open(f"{os.environ['SIMULATION']}/{os.getpid()}.times", "a") as file:
@@ -49,13 +46,20 @@ class WaitingActor:
         return Usage(), size
 
 
-def waiting_read(bundles: Mapping[Any, Any], windows: int) -> tuple[Any, ...]:
+def waiting_read(bundles: Mapping[Any, Any]) -> tuple[int, int]:
     size = sum(bundle.size for bundle in bundles.values())
     time.sleep(size / READING)
-    return [True] * windows, 0, *[size // windows] * windows
+    return size, size
 
 
-def waiting_decode(_: Any, orders: Sequence[tasks.Order], __: Any, *sizes: int) -> Any:
+def waiting_cut(_: Any, __: Any, ___: int, windows: int, size: int) -> tuple[int, ...]:
+    return windows, *[size // windows] * windows
+
+
+def waiting_decode(
+    _: Any, orders: Sequence[tasks.Order], __: Any, encoders: Any, *inputs: int
+) -> Any:
+    sizes = [size for model, size in zip(encoders, inputs, strict=True) if model]
     time.sleep(sum(sizes) / DECODING)
     part = Part(fingerprints={order.pair.id: order.fingerprint for order in orders})
     # Real tables are about as large as their text.
@@ -81,7 +85,9 @@ def main() -> None:
     with (
         tempfile.TemporaryDirectory() as scratch,
         patch.dict(os.environ, SIMULATION=scratch, RAY_OVERRIDE_RESOURCES=json.dumps(declared)),
-        patch.object(driver, "ModelActor", WaitingActor),
+        patch.object(on_ray, "RayModelActor", WaitingActor),
+        patch.object(stages, "cut_windows", waiting_cut),
+        patch.dict(os.environ, RAY_ADDRESS="local"),
         patch.multiple(tasks, read=waiting_read, decode=waiting_decode),
     ):
         corpus = write_corpus(Path(scratch), arguments.megabytes * 10**6 // (2 * FILE_BYTES))

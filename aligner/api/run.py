@@ -3,12 +3,13 @@
 import logging
 import os
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Unpack
 
 from msgspec.structs import replace
 
+from aligner.cluster.job import Job
 from aligner.core.errors import UsageError
 from aligner.core.files import map_at
 from aligner.core.locations import Location, absolute, is_absolute
@@ -21,7 +22,7 @@ from aligner.settings.keywords import CorpusKeywords
 from aligner.settings.loading import load_settings
 from aligner.settings.sections import Discovery, Pairing, Retention, Workers
 from aligner.store.origin import origin_of
-from aligner.store.output import Store
+from aligner.store.output import HAZARD_MARK, Store
 from aligner.store.pruning import prune_runs
 from aligner.store.publishing import check_writable
 from aligner.store.record import Run
@@ -29,7 +30,7 @@ from aligner.store.staleness import survey
 from aligner.store.update import Update
 
 if TYPE_CHECKING:
-    from aligner.cluster.driver import Crew, Job
+    from aligner.cluster.driver import Crew
 
 log = logging.getLogger(__name__)
 
@@ -70,17 +71,15 @@ def run(
     update = Update(store, listing.pairs, recipe, retention)
     crew: Crew | None = None
 
-    def job() -> "Job":
-        """Ray is imported, and started, only when there is work."""
-        from aligner.cluster.driver import Job
-
-        return Job([], [], {}, root, recipe, runtime, given.section(Workers), given.encoder, crew)
-
     def workers() -> "Crew":
+        """The decoder is imported only when there is work."""
         from aligner.cluster.driver import Crew
 
         nonlocal crew
-        crew = crew or stack.enter_context(Crew(job(), progress))
+        if crew is None:
+            chosen, hazard = given.section(Workers), store.path(HAZARD_MARK)
+            job = Job(root, recipe, runtime, chosen, given.encoder, hazard, update.aligned_before)
+            crew = stack.enter_context(Crew(job, progress))
         return crew
 
     with ExitStack() as stack:
@@ -94,7 +93,8 @@ def run(
         else:
             update.check(listing)
             check_writable(store)
-        usage = _align(update, listing, job, progress) or (crew.usage if crew else {})
+        _align(update, listing, workers)
+    usage = crew.usage if crew else {}
     result = update.publish(usage, origin_of(listing.location, pairing, store.location))
 
     cutoff = time.time() - retention.keep_days * 86400
@@ -111,32 +111,28 @@ def run(
     return result
 
 
-def _align(
-    update: Update, listing: Listing, job: Callable[[], "Job"], progress: Callable[[int, int], None]
-) -> Mapping[str, float]:
-    """The pairs and collations that are stale. Returns what the models were asked."""
+def _align(update: Update, listing: Listing, workers: Callable[[], "Crew"]) -> None:
+    """The pairs and collations that are stale."""
     root, reading = listing.root, update.recipe.reading
     with update.timing("survey"):
         found = survey(update.pairs, root, update.recipe.digest)
         stale, collations = update.find_stale(found), update.find_stale_collations(found)
     if not stale and not collations:
-        return {}
+        return
     versions = [side for pair in stale for side in (pair.source, pair.target)]
     for one in collations:
         versions += one.versions
         versions += (v for p in one.readers if p.gold for v in (p.source, p.target))
     with update.timing("align"), listing.fetched(versions):
-        from aligner.cluster.driver import align_on_ray
-
         pairs = dict.fromkeys([*stale, *(pair for one in collations for pair in one.readers)])
         units = map_at(root, lambda pair: with_gold_unit(pair, reading, root), pairs)
         read = dict(zip(pairs, units, strict=True))
-        work = job()._replace(
-            pairs=[read[pair] for pair in stale],
-            collations=[one.read_as(read) for one in collations],
-            sizes=found.sizes,
+        workers().align(
+            [read[pair] for pair in stale],
+            [one.read_as(read) for one in collations],
+            found.sizes,
+            update.add,
         )
-        return align_on_ray(work, update.add, progress)
 
 
 def refuse_relative(*locations: Location | None) -> None:

@@ -1,1 +1,1 @@
-"""Align many pairs on Ray. No other part imports it."""
+"""Align many pairs, in this process or on Ray. No other part imports Ray."""

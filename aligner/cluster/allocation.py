@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from aligner.cluster.nodes import Nodes
 from aligner.core.errors import UsageError
 from aligner.settings.sections import Workers
 
@@ -14,9 +14,19 @@ _CPU_WINDOW, _GPU_WINDOW = 16 << 10, 256 << 10
 _WINDOWS_A_BATCH = 8
 _TASKS_AN_ACTOR = 16
 _MEMORY_AN_ACTOR = 2 << 30
-_MOST_THREADS = 8
+# More cores than this do little for one process that runs a model.
+MOST_THREADS = 8
 # Without GPUs, reading and decoding share the actors' cores, so these leave a little of each.
 _ACTOR_SHARE, _TASK_SHARE = 0.99, 0.001
+
+
+class Nodes(NamedTuple):
+    """Machines of one kind."""
+
+    number: int
+    cpus: float
+    gpus: float
+    memory: float
 
 
 @dataclass(frozen=True)
@@ -57,7 +67,7 @@ def allocate(
         )
         actors = workers.workers or max(1, min(int(fitting), windows))
         smallest = int(min(kind.cpus for kind in nodes if kind.cpus))
-        threads = max(1, min(cores // actors, smallest, _MOST_THREADS))
+        threads = max(1, min(cores // actors, smallest, MOST_THREADS))
         window, gpus = _CPU_WINDOW, 0.0
         cpus = _rounded_down(min(threads, cores / actors) * _ACTOR_SHARE / max(1, models))
     # A small corpus is cut finer, so that every actor and every task gets some of it.
@@ -74,6 +84,12 @@ def allocate(
         window_bytes=window,
         batch_bytes=batch // cost,
     )
+
+
+def allocate_here(cost: int) -> Allocation:
+    """In this process nothing is reserved. A second task waits while the first runs."""
+    batch = _WINDOWS_A_BATCH * _CPU_WINDOW
+    return Allocation(1, 0, 0, 0, 2, 0, window_bytes=2 * batch, batch_bytes=batch // cost)
 
 
 def _gpu_actors(

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from aligner.core.document import Pair, Version
+from aligner.core.document import Document, Pair, Version
+from aligner.core.errors import InputError
 from aligner.core.groups import Groups
 from aligner.corpus.collations import Collation
 from aligner.corpus.gold_units import reading_for
@@ -20,6 +21,9 @@ class ReadVersion(NamedTuple):
     version: Version
     reading: Reading
 
+
+# A text that cannot be read has the reason in its place.
+Documents = dict[ReadVersion, Document | InputError]
 
 Item = Pair | Collation | Entry | Comparison
 

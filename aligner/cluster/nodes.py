@@ -2,11 +2,11 @@
 
 import logging
 import math
-from typing import NamedTuple
 
 import ray
 from ray.autoscaler.v2.utils import is_autoscaler_v2
 
+from aligner.cluster.allocation import Nodes
 from aligner.core.errors import UsageError
 from aligner.settings.sections import Workers
 
@@ -16,15 +16,6 @@ log = logging.getLogger(__name__)
 _WORK_A_GPU, _WORK_A_CORE = 32 << 20, 2 << 20
 _MOST_NODES = 64
 _SECONDS_FOR_LATECOMERS = 20
-
-
-class Nodes(NamedTuple):
-    """Machines of one kind."""
-
-    number: int
-    cpus: float
-    gpus: float
-    memory: float
 
 
 def possible_nodes(workers: Workers, wants_gpu: bool, work: int, private: bool) -> list[Nodes]:

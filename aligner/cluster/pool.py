@@ -2,19 +2,35 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from ray import ObjectRef
 from ray.core.generated.gcs_pb2 import ActorTableData  # type: ignore[attr-defined]
-from ray.exceptions import RayActorError
+from ray.exceptions import RayActorError, RayError, RayTaskError
 
 from aligner.cluster.actor import Usage
-from aligner.cluster.waiting import fetch
+from aligner.cluster.executor import Method, Result
+from aligner.cluster.failures import as_failure
 from aligner.core.errors import FatalScorerError
+from aligner.settings.sections import Model
 
 # One call runs and one waits at the actor, which therefore never waits for the driver.
 _CALLS_AN_ACTOR = 2
+
+
+async def fetch(reference: Awaitable[Result]) -> Result:
+    with _own_errors():
+        return await reference
+
+
+@contextmanager
+def _own_errors() -> Iterator[None]:
+    try:
+        yield
+    except RayError as error:
+        raise as_failure(error.cause if isinstance(error, RayTaskError) else error) from None
 
 
 class Pool:
@@ -27,12 +43,15 @@ class Pool:
         for actor in [*actors] * _CALLS_AN_ACTOR:
             self._admit(actor)
 
-    async def call(self, method: str, window: Any) -> "tuple[Usage, ObjectRef[Any]]":
+    async def call(
+        self, method: Method, model: Model, window: Any
+    ) -> "tuple[Usage, ObjectRef[Any]]":
         """Tried twice: the first death of an actor need not be this window's doing."""
-        try:
-            return await self._call(method, window)
-        except RayActorError:
-            return await self._call(method, window)
+        with _own_errors():
+            try:
+                return await self._call(method, model, window)
+            except RayActorError:
+                return await self._call(method, model, window)
 
     async def watch(self, name: str, minutes: float) -> None:
         """Raise when no actor has been alive for that long, or none can come back."""
@@ -52,12 +71,14 @@ class Pool:
                 )
             await asyncio.sleep(0.5)
 
-    async def _call(self, method: str, window: Any) -> "tuple[Usage, ObjectRef[Any]]":
+    async def _call(
+        self, method: Method, model: Model, window: Any
+    ) -> "tuple[Usage, ObjectRef[Any]]":
         actor = await self._free.get()
         release: Callable[[Any], None] = self._free.put_nowait
         try:
-            usage, answers = getattr(actor, method).remote(window)
-            return await fetch(usage), answers
+            usage, answers = getattr(actor, method).options(num_returns=2).remote(model, window)
+            return await usage, answers
         except RayActorError:
             release = self._admit
             raise

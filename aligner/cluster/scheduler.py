@@ -1,13 +1,12 @@
 """Keep a bounded amount of text in flight, and narrow a crash down to the pair that causes it."""
 
 import asyncio
-from collections.abc import Callable, Mapping, Sequence
-
-from ray.exceptions import RayError
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from aligner.cluster.batches import Batch, Item, ReadVersion, batch_of, texts_of
-from aligner.cluster.stages import EncodedTexts, Stages
-from aligner.cluster.tasks import describe
+from aligner.cluster.failures import WorkerError
+from aligner.cluster.stages import Advance, EncodedTexts, ReadTexts, Stages
 from aligner.cluster.waiting import together
 from aligner.core.document import Version
 from aligner.core.errors import FatalScorerError, InputError, ScorerError
@@ -22,7 +21,13 @@ from aligner.tables.rows import Outcome
 _LEAST_IN_FLIGHT = 3
 # So many failures without a success between them are not the pairs' doing.
 _MOST_FAILURES_IN_A_ROW = 20
-_ENCODING_SHARE = 0.85
+
+
+class _Prepared(NamedTuple):
+    """The texts that a batch was the first to need."""
+
+    read: asyncio.Future[ReadTexts]
+    encoded: asyncio.Future[EncodedTexts]
 
 
 class Scheduler:
@@ -64,7 +69,7 @@ class Scheduler:
     ) -> list[tuple[Batch, str]]:
         """Returns the batches that failed, with the reason."""
         last_use = {text: batch for batch in batches for text in self._texts(batch)}
-        prepared: dict[ReadVersion, asyncio.Future[EncodedTexts]] = {}
+        prepared: dict[ReadVersion, _Prepared] = {}
         running: dict[asyncio.Task[str | None], Batch] = {}
         troubled = []
 
@@ -90,7 +95,7 @@ class Scheduler:
         return troubled
 
     def _start(
-        self, batch: Batch, prepared: dict[ReadVersion, asyncio.Future[EncodedTexts]]
+        self, batch: Batch, prepared: dict[ReadVersion, _Prepared]
     ) -> asyncio.Task[str | None]:
         """Prepare the texts that no earlier batch has prepared, then decode and store."""
         done = 0.0
@@ -102,25 +107,33 @@ class Scheduler:
 
         texts = self._texts(batch)
         if new := [text for text in texts if text not in prepared]:
-            preparing = self._stages.prepare(new, lambda share: advance(share * _ENCODING_SHARE))
-            prepared.update(dict.fromkeys(new, asyncio.ensure_future(preparing)))
-        needed = dict.fromkeys(prepared[text] for text in texts)
+            partners = dict.fromkeys(prepared[text].read for text in texts if text in prepared)
+            read = asyncio.ensure_future(self._stages.read(new))
+            encoded = asyncio.ensure_future(self._encode(batch, [read, *partners], advance))
+            prepared.update(dict.fromkeys(new, _Prepared(read, encoded)))
+        needed = dict.fromkeys(prepared[text].encoded for text in texts)
 
         async def finish() -> str | None:
             try:
                 # Shielded, since other batches may wait for the same texts.
                 inputs = await together(map(asyncio.shield, needed))
-                draft = await self._stages.decode(batch.items, inputs)
+                draft = await self._stages.decode(batch.items, inputs, advance)
             except FatalScorerError:
                 raise
-            except (RayError, InputError, ScorerError) as error:
+            except (WorkerError, InputError, ScorerError) as error:
                 advance(-done)
-                return describe(error)
+                return str(error)
             await asyncio.to_thread(self._store, draft)
             advance(1 - done)
             return None
 
         return asyncio.create_task(finish())
+
+    async def _encode(
+        self, batch: Batch, reads: Iterable[asyncio.Future[ReadTexts]], advance: Advance
+    ) -> EncodedTexts:
+        new, *partners = await together(map(asyncio.shield, reads))
+        return await self._stages.encode(new, batch.items, partners, advance)
 
     def _texts(self, batch: Batch) -> dict[ReadVersion, None]:
         return dict.fromkeys(text for item in batch.items for text in texts_of(item, self._reading))

@@ -3,22 +3,22 @@
 Both get their input by value, since a worker need not see the driver's disk.
 """
 
-import asyncio
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from typing import Any, NamedTuple
 
-import numpy as np
-import ray
-from ray.exceptions import RayError, RayTaskError
-
 from aligner.cluster.actor import Usage
-from aligner.cluster.batches import Item, ReadVersion, texts_of
-from aligner.cluster.remote_scorers import Postponed, RemoteScorers
+from aligner.cluster.allocation import Allocation
+from aligner.cluster.batches import Documents, Item, ReadVersion, texts_of
+from aligner.cluster.executor import Gauge, Line
+from aligner.cluster.failures import NOT_ITS_OWN, as_failure
+from aligner.cluster.job import pair_raters
+from aligner.cluster.task_scorers import TaskScorers
+from aligner.cluster.turns import in_turns
 from aligner.core.document import Document, Pair
-from aligner.core.errors import AlignerError, FatalScorerError, InputError, UsageError
+from aligner.core.errors import InputError
 from aligner.corpus.collations import Collation
 from aligner.corrections.mending import mend_document
 from aligner.discovery.comparing import compare
@@ -42,12 +42,6 @@ from aligner.tables.collation import collate
 from aligner.tables.rows import Outcome
 from aligner.text.bundle import Bundle
 from aligner.text.documents import read_document
-from aligner.text.fold import fold
-
-# A text that cannot be read has the reason in its place.
-Documents = dict[ReadVersion, Document | InputError]
-
-_FATAL = (FatalScorerError, UsageError, RayError)
 
 
 class Order(NamedTuple):
@@ -89,23 +83,15 @@ def order_for(item: Item, recipe: Recipe, digests: Sequence[str]) -> AnyOrder:
 
 class Setup(NamedTuple):
     recipe: Recipe
-    actors: Mapping[Model, Sequence[Any]]
-    window_bytes: int
+    allocation: Allocation
+    line: Line
 
 
-def read(bundles: Mapping[ReadVersion, Bundle], windows: int) -> tuple[Any, ...]:
-    """Which windows hold anything; the documents; then each window of distinct sentences."""
-    _stay_alive()
+def read(bundles: Mapping[ReadVersion, Bundle]) -> tuple[int, Documents]:
+    """With the bytes of text that the documents hold."""
     documents = read_all(bundles)
     readable = (one for one in documents.values() if isinstance(one, Document))
-    folded = dict.fromkeys(fold(text) for document in readable for text in document.texts)
-    # Sentences of like length need the least padding.
-    sentences = sorted(folded, key=len, reverse=True)
-    filled = np.cumsum([0, *map(len, sentences)])
-    edges = np.searchsorted(filled, np.linspace(0, filled[-1], windows + 1))
-    edges[-1] = len(sentences)
-    cut = [sentences[edges[number] : edges[number + 1]] for number in range(windows)]
-    return [bool(window) for window in cut], documents, *cut
+    return sum(len(one.text.encode()) for one in readable), documents
 
 
 def read_all(bundles: Mapping[ReadVersion, Bundle]) -> Documents:
@@ -119,18 +105,27 @@ def read_all(bundles: Mapping[ReadVersion, Bundle]) -> Documents:
 
 
 def decode(
-    setup: Setup, orders: Sequence[Any], encoders: Sequence[Model | None], *inputs: Any
+    setup: Setup,
+    orders: Sequence[Any],
+    gauge: Gauge | None,
+    encoders: Sequence[Model | None],
+    *inputs: Any,
 ) -> tuple[Draft, Usage]:
     """Each input is a window encoded by the model in the same place, or else some documents."""
-    _stay_alive()
+    recipe, allocation, line = setup
     documents: Documents = {}
     encoded: defaultdict[Model, dict[str, bytes]] = defaultdict(dict)
     for model, entries in zip(encoders, inputs, strict=True):
         (encoded[model] if model else documents).update(entries)
-    with asyncio.Runner() as runner:
-        several = len(orders) > 1 and isinstance(orders[0], Order)
-        scorers = RemoteScorers(encoded, setup.actors, setup.window_bytes, runner, several)
-        return carry_out(orders, documents, setup.recipe, scorers), scorers.usage
+
+    def scored(characters: float) -> None:
+        if gauge:
+            gauge.share = min(1, gauge.share + characters / to_score)
+
+    to_score = _characters_to_score(orders, documents, recipe) if gauge else 1
+    with line() as ask:
+        scorers = TaskScorers(encoded, ask, allocation, scored)
+        return carry_out(orders, documents, recipe, scorers), scorers.usage
 
 
 def carry_out(
@@ -150,23 +145,19 @@ def carry_out(
 def align_orders(
     orders: Sequence[Order], documents: Documents, recipe: Recipe, scorers: Scorers
 ) -> Draft:
-    outcomes, fingerprints, waiting = [], {}, deque(orders)
-    while waiting:
-        order = waiting.popleft()
+    def align(order: Order, scorers: Scorers) -> tuple[Outcome, str]:
         try:
-            outcomes.append(_align(order, documents, recipe, scorers))
-        except Postponed:
-            waiting.append(order)
-            continue
-        except _FATAL:
+            return _align(order, documents, recipe, scorers), order.fingerprint
+        except NOT_ITS_OWN:
             raise
         except Exception as error:
-            outcomes.append(Outcome(order.pair, error=describe(error)))
             # The same files would fail in the same way; anything else may pass another time.
-            if not isinstance(error, InputError):
-                continue
-        fingerprints[order.pair.id] = order.fingerprint
-    return draft_pairs(outcomes, fingerprints)
+            made = order.fingerprint if isinstance(error, InputError) else ""
+            return Outcome(order.pair, error=str(as_failure(error))), made
+
+    done = in_turns([partial(align, order) for order in orders], scorers)
+    fingerprints = {outcome.pair.id: made for outcome, made in done}
+    return draft_pairs([outcome for outcome, _ in done], fingerprints)
 
 
 def collate_orders(
@@ -184,10 +175,10 @@ def collate_orders(
         try:
             align = partial(align_documents, recipe=recipe, scorers=scorers)
             bridges[collation.work] = collate(versions, align)
-        except _FATAL:
+        except NOT_ITS_OWN:
             raise
         except Exception as error:
-            errors[collation.work] = describe(error)
+            errors[collation.work] = str(as_failure(error))
     return draft_collations(
         bridges, {one.collation.work: one.fingerprint for one in orders}, errors
     )
@@ -202,10 +193,10 @@ def _index_orders(
         try:
             document = _found(documents[texts_of(entry, recipe.reading)[0]])
             indexed[entry.name] = document, index_rows(entry.name, document, recipe.model, scorers)
-        except _FATAL:
+        except NOT_ITS_OWN:
             raise
         except Exception as error:
-            errors[entry.name] = describe(error)
+            errors[entry.name] = str(as_failure(error))
             if not isinstance(error, InputError):
                 del fingerprints[entry.name]
     return draft_index(indexed, fingerprints, errors)
@@ -218,31 +209,16 @@ def _comparison_orders(
     for order in orders:
         try:
             compared.append((order, compare(order.source, order.target, recipe, scorers)))
-        except _FATAL:
+        except NOT_ITS_OWN:
             raise
         except Exception as error:
-            errors[order.name] = describe(error)
+            errors[order.name] = str(as_failure(error))
     return draft_matches(compared, errors)
-
-
-@cache
-def _stay_alive() -> object:
-    """Where actors hold the cores, Ray ends a worker after an idle second, and the next task pays
-    seconds for its imports. A worker that owns an object is spared until the job ends."""
-    return ray.put(None)
-
-
-def describe(error: BaseException) -> str:
-    cause = error.cause if isinstance(error, RayTaskError) else error
-    if isinstance(cause, AlignerError):
-        return str(cause)
-    first_line = str(cause).strip().partition("\n")[0]
-    return f"Its worker failed ({type(cause).__name__}: {first_line}). The next run tries again."
 
 
 def _align(order: Order, documents: Documents, recipe: Recipe, scorers: Scorers) -> Outcome:
     pair, _, annotations = order
-    source, target = (_found(documents[text]) for text in texts_of(pair, recipe.reading))
+    source, target = map(_found, _sides(pair, documents, recipe))
     corrections, warnings = annotations.corrections
     alignment = align_documents(source, target, recipe, scorers, corrections)
     alignment = replace(alignment, warnings=(*alignment.warnings, *warnings))
@@ -256,6 +232,16 @@ def _align(order: Order, documents: Documents, recipe: Recipe, scorers: Scorers)
         except InputError as error:
             gold_error = str(error)
     return Outcome(pair, alignment, gold, gold_error=gold_error)
+
+
+def _sides(pair: Pair, documents: Documents, recipe: Recipe) -> list[Document | InputError]:
+    return [documents[text] for text in texts_of(pair, recipe.reading)]
+
+
+def _characters_to_score(orders: Sequence[Any], documents: Documents, recipe: Recipe) -> int:
+    sources = (_sides(one.pair, documents, recipe)[0] for one in orders if isinstance(one, Order))
+    lengths = (len(source.text) for source in sources if isinstance(source, Document))
+    return max(1, sum(lengths) * len(pair_raters(recipe)))
 
 
 def _found(document: Document | InputError) -> Document:

@@ -1,29 +1,15 @@
-"""Wait for Ray's results with asyncio."""
+"""Wait for tasks and actors with asyncio."""
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Coroutine, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, TypeVar
-
-from ray.exceptions import RayTaskError
-
-from aligner.core.errors import AlignerError
 
 log = logging.getLogger(__name__)
 
 Result = TypeVar("Result")
-
-
-async def fetch(reference: Awaitable[Result]) -> Result:
-    """The value, with the product's own errors as they were raised."""
-    try:
-        return await reference
-    except RayTaskError as error:
-        if isinstance(error.cause, AlignerError):
-            raise error.cause from None
-        raise
 
 
 async def together(calls: Iterable[Awaitable[Result]]) -> list[Result]:
@@ -36,8 +22,14 @@ async def together(calls: Iterable[Awaitable[Result]]) -> list[Result]:
             task.cancel()
 
 
-def run_loop(main: Coroutine[Any, Any, Result]) -> Result:
-    """`asyncio.run` on another thread, because a notebook's own thread has a loop already."""
+def run_loop(
+    main: Coroutine[Any, Any, Result],
+    meanwhile: Callable[[Future[Result]], None] = lambda ended: None,
+) -> Result:
+    """`asyncio.run` on another thread, because a notebook's own thread has a loop already.
+
+    This thread calls `meanwhile` with the result to come.
+    """
     loop = asyncio.new_event_loop()
     # The error that ends a run is raised; other batches that met it need not repeat it.
     loop.set_exception_handler(lambda _, context: log.debug("%s", context))
@@ -52,7 +44,8 @@ def run_loop(main: Coroutine[Any, Any, Result]) -> Result:
 
     with ThreadPoolExecutor(1) as thread:
         try:
-            return thread.submit(serve).result()
+            meanwhile(ended := thread.submit(serve))
+            return ended.result()
         finally:
             # On Ctrl-C. The loop then lets the files that it is writing finish.
             with suppress(RuntimeError):

@@ -78,6 +78,13 @@ def read_file(location: str) -> bytes:
         return bytes(file.read())
 
 
+def exists(location: str) -> bool:
+    """Whether there is a file that can be read."""
+    with suppress(OSError), open_file(location):
+        return True
+    return False
+
+
 def read_pieces(location: str) -> Iterator[bytes]:
     with open_file(location) as file:
         while piece := file.read(_PIECE_BYTES):

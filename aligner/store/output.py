@@ -4,6 +4,7 @@
     parts/NAME.json              their receipt
     runs/ID/run.json             the record, written last; beside it, links to the run's parts
     current                      shows the run with the highest id
+    .use-ray                     some pair may kill the process that aligns it
 
 Nothing is changed in place and nothing is locked, so runs may overlap or die at any point.
 """
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 
 # Runs and parts alike. Pruning touches no other name.
 NAME_PATTERN = r"\d{8}T\d{6}\.\d{6}-[0-9a-f]{8}"
+HAZARD_MARK = ".use-ray"
 _STAMP = "%Y%m%dT%H%M%S.%f"
 
 

@@ -60,6 +60,12 @@ class Update:
         self._folders: list[str] = []
         self._inputs: list[str] = []
 
+    @property
+    def aligned_before(self) -> Collection[str]:
+        """The ids of the pairs that the last run had, if it had this recipe."""
+        run = self.previous.run
+        return self.previous.fingerprints if run and run.signature == self.recipe.signature else ()
+
     @contextmanager
     def timing(self, stage: str) -> Iterator[None]:
         started = time.monotonic()

@@ -64,7 +64,7 @@ def test_a_run_needs_a_revision_and_follows_it(tmp_path):
     arguments, settings = (tmp_path, tmp_path / "out"), {"scorer": word_counter(), "split": "lines"}
     with pytest.raises(aligner.UsageError, match="revision"):
         aligner.run(*arguments, **settings)
-    assert aligner.run(*arguments, revision="1", **settings).added == ["p"]
+    assert aligner.run(*arguments, revision="1", workers=1, **settings).added == ["p"]
     links = aligner.read_results(tmp_path / "out").alignment("p").links
     assert [link[:2] for link in links] == BEADS
     assert aligner.run(*arguments, revision="1", **settings).changed == []

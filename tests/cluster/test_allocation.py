@@ -11,9 +11,8 @@ from ray.autoscaler._private.util import prepare_config, validate_config
 
 from aligner.cli.main import build_parser
 from aligner.cli.progress import progress_display
-from aligner.cluster.allocation import allocate
+from aligner.cluster.allocation import Nodes, allocate
 from aligner.cluster.batches import cut_batches
-from aligner.cluster.nodes import Nodes
 from aligner.core.document import Pair, Version
 from aligner.core.errors import UsageError
 from aligner.settings.sections import Workers

@@ -31,6 +31,12 @@ from tests.text.test_table import write_table
 pytestmark = pytest.mark.ray
 
 
+@pytest.fixture(autouse=True)
+def private_ray(monkeypatch):
+    """However little there is to do."""
+    monkeypatch.setenv("RAY_ADDRESS", "local")
+
+
 def command(corpus, out, *options):
     return BIN / "aligner", "run", corpus, "--out", out, *options
 

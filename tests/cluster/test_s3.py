@@ -20,11 +20,14 @@ def test_three_nights(s3_endpoint, tmp_path, monkeypatch):
         for path in tmp_path.iterdir():
             files.write_file(f"s3://edition/texts/{path.name}", path.read_bytes())
 
+    monkeypatch.setenv("RAY_ADDRESS", "local")
     write_corpus(tmp_path, 4)
     upload()
     corpus, out, cache = (f"s3://edition/{name}" for name in ("texts/corpus.csv", "out", "cache"))
     assert aligner.run(corpus, out, cache=cache).usage["encoded"] == 40
 
+    # The second night is done in this process.
+    monkeypatch.delenv("RAY_ADDRESS")
     write_corpus(tmp_path, 3)
     edit(tmp_path / "1.de.txt", "Markt", "Platz")
     upload()

@@ -5,11 +5,11 @@ import random
 import weakref
 
 import pytest
-from ray.exceptions import WorkerCrashedError
 
 from aligner.cluster.batches import cut_batches
+from aligner.cluster.failures import WorkerError
 from aligner.cluster.scheduler import Scheduler
-from aligner.cluster.stages import EncodedTexts
+from aligner.cluster.stages import EncodedTexts, ReadTexts
 from aligner.core.document import Pair, Version
 from aligner.core.errors import FatalScorerError
 from aligner.settings.sections import Reading
@@ -19,21 +19,26 @@ from aligner.store.record import Part
 
 class Stages:
     def __init__(self, crashing):
-        self.crashing, self.read, self.held, self.most_held = crashing, [], [], 0
+        self.crashing, self.texts, self.held, self.most_held = crashing, [], [], 0
 
-    async def prepare(self, texts, advance):
-        self.read += texts
-        prepared = EncodedTexts(dict.fromkeys(texts, ""), [])
+    async def read(self, texts):
+        self.texts += texts
+        return ReadTexts(dict.fromkeys(texts, ""), 0, None)
+
+    async def encode(self, new, pairs, partners, advance):
+        versions = {text.version for one in (new, *partners) for text in one.digests}
+        assert all({pair.source, pair.target} <= versions for pair in pairs)
+        prepared = EncodedTexts(new)
         self.held = [weakref.ref(prepared), *(one for one in self.held if one())]
         self.most_held = max(self.most_held, len(self.held))
         advance(1)
         return prepared
 
-    async def decode(self, pairs, prepared):
-        versions = {text.version for one in prepared for text in one.digests}
+    async def decode(self, pairs, prepared, advance):
+        versions = {text.version for one in prepared for text in one.read.digests}
         assert all({pair.source, pair.target} <= versions for pair in pairs)
         if self.crashing & {pair.id for pair in pairs}:
-            raise WorkerCrashedError
+            raise WorkerError("It died.")
         return Draft(Part(fingerprints={pair.id: "made" for pair in pairs}), {})
 
 
@@ -52,7 +57,7 @@ def schedule(crashing=frozenset()):
 
 def test_texts_are_read_once_and_few_are_held():
     stages, failed = schedule()
-    assert not failed and len(stages.read) == 301 and stages.most_held <= 8
+    assert not failed and len(stages.texts) == 301 and stages.most_held <= 8
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -80,7 +80,8 @@ def test_damaged_evidence_is_made_again_and_old_evidence_is_pruned(crew, heap, t
 
 
 @pytest.mark.ray
-def test_on_ray(heap, tmp_path, capsys):
+def test_on_ray(heap, tmp_path, capsys, monkeypatch):
+    monkeypatch.setenv("RAY_ADDRESS", "local")
     assert main(["run", str(heap), "--out", str(tmp_path), "--pairing=discover", "--reuse"]) == 0
     printed = capsys.readouterr().out
     assert "Works of several versions: 3. Alone: 2." in printed and "passages: 2." in printed

@@ -1,14 +1,13 @@
-"""Real runs without Ray or a model: the tasks' own code, and an encoder that counts words."""
+"""Real runs without a model, but with an encoder that counts words."""
 
 import pytest
 
 from tests.report.conftest import browser, driver, firefox  # noqa: F401
-from tests.review.helpers import Edition, align_here
+from tests.review.helpers import Edition
 
 
 @pytest.fixture
-def edition(tmp_path, monkeypatch):
-    monkeypatch.setattr("aligner.cluster.driver.align_on_ray", align_here)
+def edition(tmp_path):
     return Edition(tmp_path)
 
 

@@ -10,14 +10,8 @@ import numpy as np
 from lxml import html
 
 import aligner
-from aligner.cluster import tasks
-from aligner.cluster.batches import texts_of
 from aligner.core.correction import Correction, Quote
 from aligner.corrections.file import format_lines, read_log
-from aligner.scorers.local import LocalScorers
-from aligner.store.staleness import read_annotations, survey
-from aligner.text.bundle import gather
-from aligner.text.documents import read_document
 
 
 class WordCounter:
@@ -26,15 +20,6 @@ class WordCounter:
         for row, sentence in zip(counts, sentences, strict=True):
             row[[zlib.crc32(word.encode()) % 2048 for word in re.findall(r"\w+", sentence)]] = 1
         return counts
-
-
-def align_here(job, store, progress):
-    made = survey(job.pairs, job.root, job.recipe.digest).fingerprints
-    orders = [tasks.Order(pair, made[pair.id], read_annotations(pair)) for pair in job.pairs]
-    texts = (text for pair in job.pairs for text in texts_of(pair, job.recipe.reading))
-    documents = {t: read_document(gather(t.version, job.root), t.reading) for t in texts}
-    store(tasks.align_orders(orders, documents, job.recipe, LocalScorers(job.runtime, job.encoder)))
-    return {}
 
 
 def versions(seed, size):

@@ -21,7 +21,7 @@ from aligner.corrections.file import append, format_lines
 from aligner.settings import recipe
 from tests.conftest import ROOT
 from tests.report.drivers import eventually
-from tests.review.helpers import ONE, TWO, WordCounter, align_here, links_at, request, send, serve
+from tests.review.helpers import ONE, TWO, WordCounter, links_at, request, send, serve
 
 pytestmark = pytest.mark.network
 
@@ -227,8 +227,7 @@ def test_a_wrong_call_names_its_remedy(edition, review, monkeypatch, capsys):
 
 
 @pytest.mark.model
-def test_the_command_re_aligns_with_the_default_model_and_ends_on_a_signal(tmp_path, monkeypatch):
-    monkeypatch.setattr("aligner.cluster.driver.align_on_ray", align_here)
+def test_the_command_re_aligns_with_the_default_model_and_ends_on_a_signal(tmp_path):
     corpus, out = tmp_path / "corpus.csv", tmp_path / "out"
     corpus.write_text(f"id,source,target\n{ONE},de.txt,en.txt\n")
     for language in ("de", "en"):

@@ -255,7 +255,8 @@ def test_on_ray(server, tmp_path):
     (tmp_path / "b.txt").write_text("One.\nTwo.\n")
     (tmp_path / "corpus.csv").write_text("id,source,target\np,a.txt,b.txt\n")
     settings = {"scorer": "llm", "llm_base_url": server.url, "llm_mode": "free", "split": "lines"}
-    run = aligner.run(tmp_path / "corpus.csv", tmp_path / "out", preset="paper", **settings)
+    settings |= {"preset": "paper", "workers": 1}
+    run = aligner.run(tmp_path / "corpus.csv", tmp_path / "out", **settings)
     assert run.usage["llm_calls"] == len(server.requests) == 2
     links = aligner.read_results(tmp_path / "out").alignment("p").links
     assert [link[:2] for link in links] == [((0,), (0, 1)), ((1,), ())]

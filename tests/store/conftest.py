@@ -40,24 +40,24 @@ def redone(monkeypatch):
     """The ids of the pairs that each run has aligned, then the works that it has collated."""
     runs = []
 
-    def align_here(job, store, progress):
-        runs.append([pair.id for pair in job.pairs])
-        made = survey(job.pairs, job.root, job.recipe.digest).fingerprints
-        for start in range(0, len(job.pairs), 3):
-            batch = job.pairs[start : start + 3]
+    def align_here(crew, pairs, collations, sizes, store):
+        job = crew._job
+        runs.append([pair.id for pair in pairs])
+        made = survey(pairs, job.root, job.recipe.digest).fingerprints
+        for start in range(0, len(pairs), 3):
+            batch = pairs[start : start + 3]
             orders = [tasks.Order(pair, made[pair.id], read_annotations(pair)) for pair in batch]
             texts = (text for pair in batch for text in texts_of(pair, job.recipe.reading))
             documents = {text: read(text, job.root) for text in texts}
             store(tasks.align_orders(orders, documents, job.recipe, None))
-        for collation in job.collations:
+        for collation in collations:
             runs[-1].append(collation.work)
             digests = [gather(version, job.root).digest for version in collation.versions]
             order = tasks.order_collation(collation, job.recipe, digests)
             texts = texts_of(collation, job.recipe.reading)
             store(tasks.collate_orders([order], {t: read(t, job.root) for t in texts}, None))
-        return {}
 
-    monkeypatch.setattr(driver, "align_on_ray", align_here)
+    monkeypatch.setattr(driver.Crew, "align", align_here)
     monkeypatch.setattr(tasks, "align_documents", in_order)
     monkeypatch.setattr(importlib.import_module("aligner.api.run"), "resolve", lambda given: given)
     return runs

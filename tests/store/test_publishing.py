@@ -27,13 +27,13 @@ def test_an_open_reader_keeps_its_run(corpus, out, allow_loss=True):
 
 
 def test_a_slow_run_does_not_replace_a_later_one(tmp_path, corpus, out, monkeypatch):
-    later, align_in_order = write_corpus(tmp_path / "later", 2), driver.align_on_ray
+    later, align_in_order = write_corpus(tmp_path / "later", 2), driver.Crew.align
 
     def overtaken(*arguments):
         run(later, out, allow_loss=True)
         return align_in_order(*arguments)
 
-    monkeypatch.setattr(driver, "align_on_ray", overtaken)
+    monkeypatch.setattr(driver.Crew, "align", overtaken)
     edit(corpus.parent / "0.de.txt", "Markt", "Platz")
     assert run(corpus, out).pairs == 7 and read_run(out).pairs == 2
 
