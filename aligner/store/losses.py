@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from aligner.core.document import Pair
 from aligner.core.errors import AlignerError
-from aligner.core.locations import folder_of, inside
+from aligner.core.locations import folder_of, inside, is_uri, join
 from aligner.corpus.listing import Listing
 from aligner.corpus.tree import Entry
 from aligner.corpus.versions import files_below
@@ -37,11 +37,17 @@ def check_losses(previous: Previous, listing: Listing, folders: Collection[str])
         # Rows may move to other shards and folders.
         return
     had = previous.run.folders
+    # An object store has no empty folders, so one that was emptied looks deleted. Only a manifest
+    # shows that its pairs were meant to go.
+    unlisted = is_uri(listing.root) and listing.location == listing.root
+    unsure = unlisted and had and removed and _lost(previous, removed, listing.pairs)
     for path in sorted(set(_named_folders(previous, removed) if had is None else had) - {*folders}):
-        if (folder := _find(listing, path)) and not files_below(folder, listing.tree):
+        folder = _find(listing, path)
+        emptied = folder and not files_below(folder, listing.tree)
+        if emptied or (unsure and not folder):
             raise AlignerError(
-                f"{folder.location} held texts at the last run, and now has none. Is a share not "
-                f"mounted? {_REMEDY}"
+                f"{join(listing.root, path)} held texts at the last run, and now has none. Is a "
+                f"share not mounted, or an upload unfinished? {_REMEDY}"
             )
     total = len(previous.fingerprints)
     if 2 * len(removed) > total and 2 * _lost(previous, removed, listing.pairs) > total:

@@ -6,6 +6,7 @@ import pytest
 
 from aligner.api.run import run
 from aligner.cli.main import main
+from aligner.core import files
 from aligner.core.errors import AlignerError
 from aligner.store.output import read_run
 from tests.cluster.helpers import write_corpus
@@ -43,6 +44,18 @@ def test_a_deleted_work_or_a_new_empty_folder_stops_nothing(edition, tmp_path):
     shutil.rmtree(edition / "poem")
     (edition / "planned").mkdir()
     assert run(edition, tmp_path / "out").removed == [POEM]
+
+
+def test_on_s3_a_prefix_that_is_gone_stops_the_run(edition, s3_endpoint, tmp_path):
+    corpus, out = "s3://edition/texts", tmp_path / "out"
+    for name in files.list_files(str(edition)):
+        files.write_file(f"{corpus}/{name}", (edition / name).read_bytes())
+    before = run(corpus, out)
+    files.delete_folder(f"{corpus}/poem", lambda name: True)
+    with pytest.raises(AlignerError, match="texts/poem held texts"):
+        run(corpus, out)
+    assert read_run(out) == before and run(corpus, out, allow_loss=True).removed == [POEM]
+    assert run(corpus, out).removed == []
 
 
 def test_the_wrong_corpus_stops_the_run(edition, corpus, out, redone):
