@@ -234,7 +234,8 @@ class Workers(Section, frozen=True):
     workers: Annotated[
         Positive | None,
         doc(
-            "how many copies of the model to run (default: one for each GPU, or else for each core)"
+            "run this many copies of the model, on Ray (default: one for each GPU, or else for "
+            "each core; little work is done without Ray)"
         ),
     ] = None
     gpus_per_worker: Annotated[
