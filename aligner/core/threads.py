@@ -12,18 +12,23 @@ from threadpoolctl import ThreadpoolController
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# With more, they would mostly wait for the interpreter.
+# With more, short kernels would mostly wait for the interpreter.
 _MOST_THREADS = 8
 # Held while the threads are at work, so that nested and simultaneous calls do not add more.
 _busy = threading.Lock()
 
 
 def in_threads(
-    function: Callable[[Item], Result], items: Iterable[Item], *, worthwhile: bool = True
+    function: Callable[[Item], Result],
+    items: Iterable[Item],
+    *,
+    worthwhile: bool = True,
+    most: int | None = _MOST_THREADS,
 ) -> list[Result]:
     """`map`, for work in kernels and NumPy. It is worthwhile from a millisecond an item."""
     items = list(items)
-    threads = min(_allowance(), len(items)) if worthwhile and len(items) > 1 else 1
+    wanted = min(len(items), most or len(items)) if worthwhile else 1
+    threads = min(wanted, _allowance()) if wanted > 1 else 1
     if threads == 1 or not _busy.acquire(blocking=False):
         return list(map(function, items))
     try:
@@ -43,9 +48,7 @@ def _allowance() -> int:
     """Ray sets OMP_NUM_THREADS to the CPUs that a task holds."""
     asked = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return max(
-        min(int(asked) if asked.isdecimal() else _MOST_THREADS, cores or 1, _MOST_THREADS), 1
-    )
+    return min(int(asked) or 1, cores or 1) if asked.isdecimal() else cores or 1
 
 
 _libraries = cache(ThreadpoolController)

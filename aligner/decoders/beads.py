@@ -1,8 +1,24 @@
 """Beads as rows of an array: the start and end of the source span, then those of the target."""
 
+from collections.abc import Callable
+from functools import cache
+from typing import TypeVar
+
 import numpy as np
 
 from aligner.core.encodings import Array
+from aligner.core.threads import in_threads
+
+Result = TypeVar("Result")
+
+# Work on fewer is done before a thread has started.
+_MANY_BEADS = 2000
+
+
+def for_both_sides(work: Callable[[int], Result], beads: Array) -> tuple[Result, Result]:
+    """From the source's view, side 0, and from the target's."""
+    source, target = in_threads(work, (0, 1), worthwhile=len(beads) > _MANY_BEADS)
+    return source, target
 
 
 def mirrored(beads: Array) -> Array:
@@ -19,8 +35,15 @@ def per_sentence(beads: Array, values: Array, count: int) -> Array:
 
 def per_bead(beads: Array, values: Array) -> Array:
     """For each bead, the sum over its sentences."""
-    running = np.concatenate([[0], np.cumsum(values)])
+    running = running_sum(values)
     return running[beads[:, 1]] - running[beads[:, 0]]
+
+
+def running_sum(values: Array) -> Array:
+    """From 0 to the sum of all."""
+    running = np.zeros(len(values) + 1)
+    running[1:] = values
+    return np.add.accumulate(running, out=running)
 
 
 def cells_of(beads: Array, width: int) -> Array:
@@ -36,8 +59,14 @@ def cells_of(beads: Array, width: int) -> Array:
 
 def widen(points: Array, radius: int, count: int, width: int) -> Array:
     """The cells within `radius` steps of these, each as `row * width + column`."""
-    down, across = np.mgrid[-radius : radius + 1, -radius : radius + 1]
-    within = abs(down) + abs(across) <= radius
-    rows, columns = points[:, :1] + down[within], points[:, 1:] + across[within]
+    down, across = _steps_within(radius)
+    rows, columns = points[:, :1] + down, points[:, 1:] + across
     inside = (rows >= 0) & (rows < count) & (columns >= 0) & (columns < width)
     return (rows * width + columns)[inside]
+
+
+@cache
+def _steps_within(radius: int) -> tuple[Array, Array]:
+    down, across = np.mgrid[-radius : radius + 1, -radius : radius + 1]
+    within = abs(down) + abs(across) <= radius
+    return down[within], across[within]

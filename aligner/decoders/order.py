@@ -1,8 +1,12 @@
-"""Which links keep their order, which moved, and the order in which all are read."""
+"""Which links fit together, which keep their order, and the order in which all are read."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, TypeVar
 
 from aligner.core.alignment import Link
+
+# A link, or any tuple that begins with the source's sentences and the target's.
+Sides = TypeVar("Sides", bound=tuple[Any, ...])
 
 
 def heaviest_chain(places: Sequence[int], weights: Sequence[float]) -> list[int]:
@@ -29,6 +33,18 @@ def heaviest_chain(places: Sequence[int], weights: Sequence[float]) -> list[int]
         chain.append(index)
         index = previous[index]
     return chain[::-1]
+
+
+def disjoint(best_first: Iterable[Sides]) -> Iterator[Sides]:
+    """Those that share no sentence with one that was taken before."""
+    sources: set[int] = set()
+    targets: set[int] = set()
+    for link in best_first:
+        source, target = link[:2]
+        if sources.isdisjoint(source) and targets.isdisjoint(target):
+            sources.update(source)
+            targets.update(target)
+            yield link
 
 
 def arrange(links: Iterable[Link]) -> tuple[Link, ...]:

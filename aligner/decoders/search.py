@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aligner.core.compiled import compiled
+from aligner.core.compiled import kernel
 from aligner.core.encodings import Array
+from aligner.core.threads import blocks
 
 KEPT = 4
 # Past this many sentences a side, each is compared with about this many, so time stays linear.
@@ -27,15 +28,20 @@ class Nearest(NamedTuple):
 def nearest(
     source: Array, target: Array, place_penalty: float = PLACE_PENALTY
 ) -> tuple[Nearest, Nearest]:
+    penalty = np.float32(place_penalty)
     forward, backward = (
         Nearest(np.full((len(side), KEPT), -2, np.float32), np.full((len(side), KEPT), -1))
         for side in (source, target)
     )
     for all_rows, all_columns in _groups(source, target):
-        for rows in np.split(all_rows, range(_BLOCK, len(all_rows), _BLOCK)):
-            for columns in np.split(all_columns, range(_BLOCK, len(all_columns), _BLOCK)):
-                block = source[rows] @ target[columns].T
-                _keep_best(block, rows, columns, forward, backward, place_penalty)
+        for some_columns in blocks(len(all_columns), _BLOCK):
+            columns = all_columns[some_columns]
+            theirs, places = target[columns].T, ((columns + 0.5) / len(target)).astype(np.float32)
+            floors = backward.cosines[columns, KEPT - 1]
+            for some_rows in blocks(len(all_rows), _BLOCK):
+                rows = all_rows[some_rows]
+                block = source[rows] @ theirs
+                _keep_best(block, rows, columns, places, floors, forward, backward, penalty)
     for found in (forward, backward):
         found.cosines[found.indices < 0] = 0
     return forward, backward
@@ -54,29 +60,35 @@ def _groups(source: Array, target: Array) -> Iterator[tuple[Array, Array]]:
         yield np.nonzero(probed == landmark)[0], np.flatnonzero(homes == landmark)
 
 
-@compiled
+@kernel
 def _keep_best(
-    block: Array, rows: Array, columns: Array, forward: Nearest, backward: Nearest, penalty: float
+    block: Array,
+    rows: Array,
+    columns: Array,
+    places: Array,
+    floors: Array,
+    forward: Nearest,
+    backward: Nearest,
+    penalty: np.float32,
 ) -> None:
-    places = ((columns + 0.5) / len(backward.cosines)).astype(np.float32)
-    floors = backward.cosines[columns, KEPT - 1]
-    for r, row in enumerate(rows):
+    """`floors` are the cosines that the columns' candidates must beat."""
+    for r in range(len(rows)):
+        row = rows[r]
         place = np.float32((row + 0.5) / len(forward.cosines))
         floor = forward.cosines[row, KEPT - 1]
         for c in range(len(columns)):
-            cosine = block[r, c] - np.float32(penalty) * abs(place - places[c])
+            cosine = block[r, c] - penalty * abs(place - places[c])
             if cosine > floor:
-                floor = _insert(forward.cosines[row], forward.indices[row], cosine, columns[c])
+                floor = _insert(forward, row, cosine, columns[c])
             if cosine > floors[c]:
-                column = columns[c]
-                floors[c] = _insert(backward.cosines[column], backward.indices[column], cosine, row)
+                floors[c] = _insert(backward, columns[c], cosine, row)
 
 
-@compiled
-def _insert(cosines: Array, indices: Array, cosine: float, index: int) -> float:
-    rank = KEPT - 1
-    while rank and cosines[rank - 1] < cosine:
-        cosines[rank], indices[rank] = cosines[rank - 1], indices[rank - 1]
+@kernel
+def _insert(found: Nearest, row: int, cosine: float, index: int) -> float:
+    (cosines, indices), rank = found, KEPT - 1
+    while rank and cosines[row, rank - 1] < cosine:
+        cosines[row, rank], indices[row, rank] = cosines[row, rank - 1], indices[row, rank - 1]
         rank -= 1
-    cosines[rank], indices[rank] = cosine, index
-    return cosines[KEPT - 1]
+    cosines[row, rank], indices[row, rank] = cosine, index
+    return cosines[row, KEPT - 1]

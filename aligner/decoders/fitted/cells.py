@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aligner.core.compiled import compiled
+from aligner.core.compiled import kernel
 from aligner.core.encodings import Array
 from aligner.decoders.beads import widen
 from aligner.decoders.fitted.side import dot
@@ -64,37 +64,44 @@ def choose_cells(
     return keys, Anchors(rows, columns, trusted)
 
 
-@compiled
 def _trace(source: Array, target: Array, stretches: Array) -> Array:
     """For each stretch, the path from corner to corner through the most similar cells."""
-    path = np.empty((int((stretches[:, 2:] - stretches[:, :2] + 1).sum()) + 1, 2), np.int64)
+    sizes = stretches[:, 2:] - stretches[:, :2] + 1
+    traced = sizes.min(axis=1) <= _TRACED_UP_TO
+    sizes, long, steps = sizes[traced], stretches[~traced, None], np.arange(_PASSAGE_REACH)[:, None]
+    path = np.empty((sizes.sum(), 2), np.int64)
+    gains = np.empty((2, len(target) + 1), np.float32)
+    moves = np.empty(sizes.prod(axis=1).max(initial=0), np.int8)
+    length = _best_paths(source, target, stretches[traced], gains, moves, path)
+    ends = np.concatenate([long[..., :2] + steps, long[..., 2:] - steps]).reshape(-1, 2)
+    return np.concatenate([path[:length], ends])
+
+
+@kernel
+def _best_paths(
+    source: Array, target: Array, stretches: Array, gains: Array, moves: Array, path: Array
+) -> int:
     length = 0
-    for top, left, bottom, right in stretches:
+    for stretch in range(len(stretches)):
+        top, left, bottom, right = stretches[stretch]
         height, width = bottom - top + 1, right - left + 1
-        if min(height, width) > _TRACED_UP_TO:
-            for step in range(_PASSAGE_REACH):
-                path[length] = top + step, left + step
-                path[length + 1] = bottom - step, right - step
-                length += 2
-            continue
-        # A diagonal step counts its cell twice, so that every path has the same weight in all.
-        gains = np.full((height + 1, width + 1), -1e9, np.float32)
-        gains[0, 0] = 0
-        moves = np.empty((height, width), np.int8)
+        above, row = gains[0], gains[1]
+        for j in range(width + 1):
+            above[j] = -1e9 if j else 0
         for i in range(height):
+            row[0] = -1e9
             for j in range(width):
-                cosine = np.maximum(dot(source[top + i], target[left + j]), np.float32(0)) ** 2
-                options = (
-                    gains[i, j] + 2 * cosine,
-                    gains[i, j + 1] + cosine,
-                    gains[i + 1, j] + cosine,
-                )
-                best = max(options)
-                gains[i + 1, j + 1] = best
-                moves[i, j] = 0 if best == options[0] else 1 if best == options[1] else 2
+                cosine = max(dot(source[top + i], target[left + j]), np.float32(0))
+                cosine *= cosine
+                # A diagonal step counts its cell twice, so that every path has the same weight.
+                both, down, across = above[j] + 2 * cosine, above[j + 1] + cosine, row[j] + cosine
+                row[j + 1] = best = max(both, down, across)
+                moves[i * width + j] = 0 if best == both else 1 if best == down else 2
+            above, row = row, above
         i, j = height - 1, width - 1
         while i >= 0 and j >= 0:
-            path[length] = top + i, left + j
+            path[length, 0], path[length, 1] = top + i, left + j
             length += 1
-            i, j = i - (moves[i, j] != 2), j - (moves[i, j] != 1)
-    return path[:length]
+            move = moves[i * width + j]
+            i, j = i - (move != 2), j - (move != 1)
+    return length

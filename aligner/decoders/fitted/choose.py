@@ -29,14 +29,25 @@ def choose(beads: Array, probabilities: Array, count: int, width: int) -> list[L
     # F1 would gain from some links whose sentences all probably have no counterpart. Users do not.
     worthy = np.flatnonzero(wanted & (gains > 0) & (probabilities > _LEAST_PROBABILITY))
     worthy = worthy[np.argsort(beads[worthy, 0], kind="stable")]
-    rows, scores = beads[worthy].tolist(), probabilities[worthy].clip(0, 1).tolist()
-    links = []
-    for bead in _best_disjoint(rows, gains[worthy].tolist()):
-        first, end, left, right = rows[bead]
-        links.append(Link(tuple(range(first, end)), tuple(range(left, right)), scores[bead]))
+    contested = _contested(beads[worthy], count, width)
+    rivals = worthy[contested]
+    best = rivals[list(_best_disjoint(beads[rivals].tolist(), gains[rivals].tolist()))]
+    chosen = np.concatenate([worthy[~contested], best])
+    links, scores = [], probabilities[chosen].clip(0, 1).tolist()
+    for (first, end, left, right), score in zip(beads[chosen].tolist(), scores, strict=True):
+        links.append(Link(tuple(range(first, end)), tuple(range(left, right)), score))
         cut[first:end] = added[left:right] = -1
     links += [Link((i,), (), score) for i, score in enumerate(cut.tolist()) if score >= 0]
     return links + [Link((), (j,), score) for j, score in enumerate(added.tolist()) if score >= 0]
+
+
+def _contested(beads: Array, *sizes: int) -> Array:
+    """Whether each shares a sentence with another."""
+    ours, theirs = (
+        per_bead(spans, per_sentence(spans, np.ones(len(beads)), size) > 1)
+        for spans, size in zip((beads, beads[:, 2:]), sizes, strict=True)
+    )
+    return ours + theirs > 0
 
 
 def _best_disjoint(beads: list[list[int]], gains: list[float]) -> Iterator[int]:

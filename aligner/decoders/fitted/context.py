@@ -3,7 +3,7 @@
 import numpy as np
 
 from aligner.core.encodings import Array
-from aligner.decoders.beads import per_bead, per_sentence
+from aligner.decoders.beads import per_bead, per_sentence, running_sum
 from aligner.decoders.fitted.feature_table import CONTEXT, column, stack
 
 # The habits of a pair are taken from this many sentences to each side: near by, and at large.
@@ -26,11 +26,17 @@ def context(
     ratio = np.log((length + 1) / (their_length + 1))
     matched = per_sentence(beads, agreed, count).clip(0, 1)
 
-    def around(values: Array, reach: int) -> Array:
-        window = np.clip(beads[:, :2] + np.array([-reach, reach]), 0, count)
-        return per_bead(window, values) - per_bead(beads, values)
+    first, end = np.ascontiguousarray(beads[:, :2].T)
+    windows = {
+        reach: (np.maximum(first - reach, 0), np.minimum(end + reach, count))
+        for reach in (_NEIGHBOURHOOD, _REGION)
+    }
 
-    support = {reach: around(matched, reach) for reach in (_NEIGHBOURHOOD, _REGION)}
+    def around(values: Array, reach: int) -> Array:
+        running, (start, stop) = running_sum(values), windows[reach]
+        return (running[stop] - running[start]) - (running[end] - running[first])
+
+    support = {reach: around(matched, reach) for reach in windows}
 
     def habit(values: Array, prior: float, reach: int = _REGION) -> Array:
         total = around(per_sentence(beads, agreed * values, count), reach)

@@ -6,7 +6,7 @@ no counterpart, or words that a sentence outside the bead would match better.
 
 import numpy as np
 
-from aligner.core.compiled import compiled
+from aligner.core.compiled import kernel
 from aligner.core.encodings import Array
 from aligner.decoders.fitted import surface
 from aligner.decoders.fitted.candidates import sums
@@ -17,10 +17,10 @@ from aligner.decoders.fitted.feature_table import (
     WORD_LINKS,
     as_matrix,
 )
-from aligner.decoders.fitted.matches import find_cell
+from aligner.decoders.fitted.matches import Matches, bead_at, find_cell
 from aligner.decoders.fitted.pair_features import lexicon_features, pair_features, path_features
-from aligner.decoders.fitted.side import dot, join
-from aligner.decoders.fitted.view import PairView, View
+from aligner.decoders.fitted.side import Side, dot, join
+from aligner.decoders.fitted.view import PairView
 
 
 def screen_features(pair: PairView, side: int, beads: Array) -> Array:
@@ -31,10 +31,22 @@ def screen_features(pair: PairView, side: int, beads: Array) -> Array:
 def bead_features(pair: PairView, side: int, beads: Array) -> Array:
     """A row a bead. The network reads this beside the same from the other side."""
     view, other = pair.views[side], pair.views[1 - side]
-    groups = (_coverage, _word_links, _sentences, _surface)
+    ours, theirs, matches = view.side, other.side, view.matches
+    groups = [np.zeros(len(beads), group) for group in (COVERAGE, WORD_LINKS, SENTENCES, SURFACE)]
+    coverage, word_links, sentences, marks = groups
+    height, width = (beads[:, 1::2] - beads[:, ::2]).max(axis=0, initial=0)
+    scratch = np.empty((max(height, 1), width), np.float32)
+    _coverage(ours, matches, theirs.masses, beads, scratch[0], coverage)
+    _word_links(ours, matches, theirs.offsets, theirs.ids, beads, scratch, word_links)
+    joined = np.empty((2, ours.vectors.shape[1]), np.float32)
+    _cosines(ours.vectors, ours.sizes, theirs.vectors, theirs.sizes, beads, joined, sentences)
+    _sentences(view.rivals, view.lengths, other.lengths, beads, sentences)
+    sentences["anchored"] = view.anchors[beads[:, 0]] == beads[:, 2]
+    sentences["repeated"] = ours.repeated[beads[:, 0]]
+    _surface(ours.surface, theirs.surface, beads, marks)
     return np.hstack(
         [
-            *(as_matrix(group(view, other, beads)) for group in groups),
+            *map(as_matrix, groups),
             lexicon_features(pair, side, beads),
             pair_features(pair, side, len(beads)),
             screen_features(pair, side, beads),
@@ -42,20 +54,22 @@ def bead_features(pair: PairView, side: int, beads: Array) -> Array:
     )
 
 
-@compiled
-def _coverage(view: View, other: View, beads: Array) -> Array:
-    side, matches = view.side, view.matches
+@kernel
+def _coverage(
+    side: Side, matches: Matches, their_masses: Array, beads: Array, needed: Array, out: Array
+) -> None:
     similarities, slots = matches.similarities, matches.slots
-    out = np.zeros(len(beads), COVERAGE)
     zero = np.float32(0)
-    for b, (first, end, left, right) in enumerate(beads):
+    for b in range(len(beads)):
+        first, end, left, right = bead_at(beads, b)
         opening, closing = side.offsets[first], side.offsets[end]
         mass = covered = sure = poor = lost = lead = before = after = zero
         excess = top = second_top = third_top = rare = rare_mass = zero
         run_before = run_after = clause_before = clause_after = zero
         head = head_mass = tail = tail_mass = hole = worst_hole = zero
         weakest, weakest_lead, weakest_mass = np.float32(1), np.float32(1), zero
-        needed = np.zeros(right - left, np.float32)
+        for k in range(right - left):
+            needed[k] = 0
         row = out[b]
         for i in range(first, end):
             start = find_cell(matches.starts, matches.others, i, left)
@@ -134,24 +148,31 @@ def _coverage(view: View, other: View, beads: Array) -> Array:
         row.excess, row.strongest = excess / mass, top + second_top + third_top
         row.rare_coverage = rare / (rare_mass + 1e-3)
         row.clause_before, row.clause_after = np.sqrt(clause_before), np.sqrt(clause_after)
-        row.least_needed = np.sqrt(needed.min())
-        row.least_needed_share = (needed / other.side.masses[left:right]).min() ** 0.5
-    return out
+        least = least_share = np.float32(1e9)
+        for k in range(right - left):
+            least = min(least, needed[k])
+            least_share = min(least_share, needed[k] / their_masses[left + k])
+        row.least_needed, row.least_needed_share = np.sqrt(least), np.sqrt(least_share)
 
 
-@compiled
-def _word_links(view: View, other: View, beads: Array) -> Array:
+@kernel
+def _word_links(
+    side: Side,
+    matches: Matches,
+    their_offsets: Array,
+    their_ids: Array,
+    beads: Array,
+    cells: Array,
+    out: Array,
+) -> None:
     """Where the bead's word links lie, and how much is linked to the sentences next to it."""
-    side, matches = view.side, view.matches
-    out = np.zeros(len(beads), WORD_LINKS)
-    for b, (first, end, left, right) in enumerate(beads):
+    for b in range(len(beads)):
+        first, end, left, right = bead_at(beads, b)
         opening, size = side.offsets[first], max(side.offsets[end] - side.offsets[first], 1)
-        their_opening = other.side.offsets[left]
-        their_size = max(other.side.offsets[right] - their_opening, 1)
+        their_opening = their_offsets[left]
+        their_size = max(their_offsets[right] - their_opening, 1)
         total = skew = spread = centre = same = before = after = phrase = verbatim = 0.0
         earliest, latest = size, 0
-        # For each way to cut the bead in two, the weight of the links that the cut would sever.
-        cells = np.zeros((end - first, right - left), np.float32)
         for i in range(first, end):
             start = find_cell(matches.starts, matches.others, i, left)
             previous, following = (
@@ -162,17 +183,22 @@ def _word_links(view: View, other: View, beads: Array) -> Array:
             after += matches.linked[following] if following >= 0 else 0
             for cell in range(start, start + right - left):
                 cells[i - first, cell - start] = matches.linked[cell]
-                run, same_run = _runs(view, other, i, cell)
-                phrase, verbatim = max(phrase, run), max(verbatim, same_run)
+                # Runs of tokens whose partners follow each other; and of the very same tokens.
+                run, same_run, last = 0.0, 0.0, -2
                 for token in range(side.offsets[i], side.offsets[i + 1]):
                     slot = matches.slots[cell] + token - side.offsets[i]
                     link, partner = matches.links[slot], matches.partners[slot]
+                    weight, follows = side.weights[token] + 0.3, 0 < partner - last <= 2
+                    is_same = partner >= 0 and side.ids[token] == their_ids[partner]
+                    run = run * follows + weight * max(matches.similarities[slot] - 0.3, 0)
+                    same_run = (same_run * follows + weight) * is_same
+                    phrase, verbatim, last = max(phrase, run), max(verbatim, same_run), partner
                     if link > 0:
                         place = (token - opening + 0.5) / size
                         shift = place - (partner - their_opening + 0.5) / their_size
                         total, centre = total + link, centre + link * (place - 0.5)
                         skew, spread = skew + link * shift, spread + link * abs(shift)
-                        same += link * (side.ids[token] == other.side.ids[partner])
+                        same += link * is_same
                         if link > 0.15:
                             earliest = min(earliest, token - opening)
                             latest = max(latest, token - opening + 1)
@@ -190,34 +216,14 @@ def _word_links(view: View, other: View, beads: Array) -> Array:
         row.unlinked_head, row.unlinked_tail = np.log1p(earliest), np.log1p(size - latest)
         row.unlinked_head_share, row.last_link_place = earliest / size, latest / size
         row.phrase, row.verbatim = np.log1p(phrase), np.log1p(verbatim)
-        if min(cells.shape) > 1:
-            severed = _cheapest_cut(cells)
+        if min(end - first, right - left) > 1:
+            severed = _cheapest_cut(cells, end - first, right - left)
             row.severed, row.severed_share = np.sqrt(severed), severed * scale
-    return out
 
 
-@compiled
-def _runs(view: View, other: View, sentence: int, cell: int) -> tuple[float, float]:
-    """The heaviest run of tokens whose partners follow each other; and of the very same tokens."""
-    side, matches = view.side, view.matches
-    first, last = side.offsets[sentence], -2
-    run = same_run = phrase = verbatim = 0.0
-    for token in range(first, side.offsets[sentence + 1]):
-        slot = matches.slots[cell] + token - first
-        partner, weight = matches.partners[slot], side.weights[token] + 0.3
-        follows = 0 < partner - last <= 2
-        run = run * follows + weight * max(matches.similarities[slot] - 0.3, 0)
-        same_run = (same_run * follows + weight) * (
-            partner >= 0 and side.ids[token] == other.side.ids[partner]
-        )
-        phrase, verbatim, last = max(phrase, run), max(verbatim, same_run), partner
-    return phrase, verbatim
-
-
-@compiled
-def _cheapest_cut(cells: Array) -> float:
+@kernel
+def _cheapest_cut(cells: Array, height: int, width: int) -> float:
     """The least weight of word links that is severed when the bead is cut in two."""
-    height, width = cells.shape
     cheapest = 1e3
     for top in range(1, height):
         for left in range(1, width):
@@ -229,53 +235,75 @@ def _cheapest_cut(cells: Array) -> float:
     return cheapest
 
 
-@compiled
-def _sentences(view: View, other: View, beads: Array) -> Array:
-    out = np.zeros(len(beads), SENTENCES)
-    ours, theirs = np.empty((2, view.side.vectors.shape[1]), np.float32)
-    for b, (first, end, left, right) in enumerate(beads):
-        join(view.side.vectors[first:end], view.side.sizes[first:end], ours)
-        join(other.side.vectors[left:right], other.side.sizes[left:right], theirs)
-        cosine = dot(ours, theirs)
-        length, their_length = view.lengths[first:end].sum(), other.lengths[left:right].sum()
+@kernel
+def _cosines(
+    vectors: Array,
+    sizes: Array,
+    their_vectors: Array,
+    their_sizes: Array,
+    beads: Array,
+    joined: Array,
+    out: Array,
+) -> None:
+    ours, theirs = joined[0], joined[1]
+    for b in range(len(beads)):
+        first, end, left, right = bead_at(beads, b)
+        join(vectors, sizes, first, end, ours)
+        join(their_vectors, their_sizes, left, right, theirs)
+        out[b].cosine = dot(ours, theirs)
+
+
+@kernel
+def _sentences(
+    rivals: Array, lengths: Array, their_lengths: Array, beads: Array, out: Array
+) -> None:
+    for b in range(len(beads)):
+        first, end, left, right = bead_at(beads, b)
+        length = their_length = background = 0.0
+        best, second, shortest = -2.0, -2.0, 1e9
+        for i in range(first, end):
+            length, shortest = length + lengths[i], min(shortest, lengths[i])
+            best, background = max(best, rivals[i, 0]), background + rivals[i, -1] / (end - first)
+            for rank in range(1, rivals.shape[1]):
+                second = max(second, rivals[i, rank])
+        for j in range(left, right):
+            their_length += their_lengths[j]
         row = out[b]
-        row.cosine, row.cosine_over_best = cosine, cosine - view.rivals[first:end, 0].max()
-        row.cosine_over_second = cosine - view.rivals[first:end, 1:].max()
-        row.cosine_over_background = cosine - view.rivals[first:end, -1].mean()
+        row.cosine_over_best, row.cosine_over_second = row.cosine - best, row.cosine - second
+        row.cosine_over_background = row.cosine - background
         row.longer_by_ratio = max(np.log((length + 1) / (their_length + 1)), 0)
         excess = max(length - their_length, 0)
         row.longer_by_deviations = np.log1p(excess / np.sqrt(length + their_length))
-        row.anchored, row.repeated = view.anchors[first] == left, view.side.repeated[first]
-        row.shortest_length = np.log1p(view.lengths[first:end].min())
-    return out
+        row.shortest_length = np.log1p(shortest)
 
 
-@compiled
-def _surface(view: View, other: View, beads: Array) -> Array:
-    marks = view.side.surface
-    out = np.zeros(len(beads), SURFACE)
-    for b, (first, end, _, right) in enumerate(beads):
-        row, own, closing = out[b], marks[first:end], marks[end - 1]
-        row.letters, row.capitals = own[:, surface.LETTERS].min(), own[:, surface.CAPITALS].max()
-        row.digits = own[:, surface.DIGITS].max()
-        row.commas = np.log1p(own[:, surface.COMMAS].sum())
-        row.inner_stops = np.log1p(own[:, surface.STOPS].sum())
-        row.stops = np.log1p(own[:, surface.STOPS].sum() + end - first)
-        row.lower_start, row.quote_start = own[0, surface.LOWER_START], own[0, surface.QUOTE_START]
-        row.quote_end, row.ends_pause = closing[surface.QUOTE_END], closing[surface.PAUSE]
-        row.ends_full_stop, row.ends_question = (
-            closing[surface.FULL_STOP],
-            closing[surface.QUESTION],
-        )
+@kernel
+def _surface(marks: Array, their_marks: Array, beads: Array, out: Array) -> None:
+    for b in range(len(beads)):
+        first, end, _, right = bead_at(beads, b)
+        row, opening, closing = out[b], marks[first], marks[end - 1]
+        row.letters, commas, stops = 1, 0.0, 0.0
+        for i in range(first, end):
+            own = marks[i]
+            row.letters = min(row.letters, own[surface.LETTERS])
+            row.capitals = max(row.capitals, own[surface.CAPITALS])
+            row.digits = max(row.digits, own[surface.DIGITS])
+            commas, stops = commas + own[surface.COMMAS], stops + own[surface.STOPS]
+        row.commas, row.inner_stops = np.log1p(commas), np.log1p(stops)
+        row.stops = np.log1p(stops + end - first)
+        row.lower_start = opening[surface.LOWER_START]
+        row.quote_start, row.quote_end = opening[surface.QUOTE_START], closing[surface.QUOTE_END]
+        row.ends_full_stop, row.ends_pause = closing[surface.FULL_STOP], closing[surface.PAUSE]
+        row.ends_question = closing[surface.QUESTION]
         row.ends_exclamation = closing[surface.EXCLAMATION]
         row.runs_on_before = surface.runs_on(marks, first - 1) if first else 0
         row.runs_on_after = surface.runs_on(marks, end - 1) if end < len(marks) else 0
         for i in range(first, end - 1):
             row.runs_on_inside += surface.runs_on(marks, i) / (end - first - 1)
             quoted = max(marks[i, surface.QUOTE_END], marks[i + 1, surface.QUOTE_START])
-            row.quote_inside = max(row.quote_inside, quoted)
-            bare = 1 - marks[i, surface.FULL_STOP :].sum()
+            row.quote_inside, bare = max(row.quote_inside, quoted), 1.0
+            for ending in range(surface.FULL_STOP, surface.COLUMNS):
+                bare -= marks[i, ending]
             row.unpunctuated_inside = max(row.unpunctuated_inside, bare)
-        their_ending = other.side.surface[right - 1, surface.FULL_STOP :]
-        row.endings_differ = np.abs(closing[surface.FULL_STOP :] - their_ending).sum()
-    return out
+        for ending in range(surface.FULL_STOP, surface.COLUMNS):
+            row.endings_differ += abs(closing[ending] - their_marks[right - 1, ending])

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from aligner.core.alignment import Link
-from aligner.core.compiled import compiled
+from aligner.core.compiled import kernel
 from aligner.core.encodings import Array
 from aligner.decoders.fitted.feature_table import GAP, as_matrix
-from aligner.decoders.fitted.matches import find_cell
+from aligner.decoders.fitted.matches import Matches, find_cell
 from aligner.decoders.fitted.network import Network
+from aligner.decoders.fitted.side import Side
 from aligner.decoders.fitted.surface import LETTERS, runs_on
 from aligner.decoders.fitted.view import View
 
@@ -82,7 +83,7 @@ def distant_sentences(links: Sequence[Link], views: Sequence[View]) -> tuple[lis
     """Each unmatched sentence with the link that has most of its words, unless it adjoins it."""
     questions, unmatched = [], {}
     for side, (view, other) in enumerate((views, views[::-1])):
-        sides = [(link if side == 0 else link.mirrored())[:2] for link in links]
+        sides = [_sides(link, side) for link in links]
         owners = np.full(len(other.lengths), -1)
         for place, (ours, theirs) in enumerate(sides):
             for j in theirs if ours else ():
@@ -103,66 +104,103 @@ def distant_sentences(links: Sequence[Link], views: Sequence[View]) -> tuple[lis
     return questions, as_matrix(features)
 
 
-def _features(
-    questions: Sequence[Question],
-    links: Sequence[Link],
-    views: Sequence[View],
-) -> Array:
+def _sides(link: Link, side: int) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    return (link.target, link.source) if side else (link.source, link.target)
+
+
+def _features(questions: Sequence[Question], links: Sequence[Link], views: Sequence[View]) -> Array:
     out, cut = np.zeros(len(questions), GAP), np.zeros(2)
+    if not questions:
+        return out
     for link in links:
         if not link.matched and link.score > _SURELY_CUT:
             side = int(not link.source)
             cut[side] += views[side].lengths[link[:2][side][0]]
     shares = np.log((cut + 10) / [view.lengths.sum() + 300 for view in views])
     out["cut_share"] = shares[[side for _, side, _ in questions]]
+    out["pair_level"] = views[0].level
     for row, (place, side, i) in enumerate(questions):
-        link = links[place].mirrored() if side else links[place]
-        rest = np.array([index for index in link.source if index != i])
-        _describe(views[side], views[1 - side], i, rest, np.array(link.target), out[row : row + 1])
+        view, other, (ours, theirs) = views[side], views[1 - side], _sides(links[place], side)
+        spans, record = (
+            (np.array([k for k in ours if k != i]), np.array(theirs)),
+            out[row : row + 1],
+        )
+        mass = view.side.masses[i]
+        _gains(other.side.offsets, other.side.weights, other.matches, i, mass, *spans, record)
+        lengths = view.lengths, other.lengths
+        _describe(view.side, view.matches, view.rivals, *lengths, i, *spans, record)
     return out
 
 
-@compiled
-def _describe(view: View, other: View, i: int, rest: Array, theirs: Array, out: Array) -> None:
-    """What sentence `i` adds to the link of `rest` and `theirs`."""
-    row, mass, matches, alone = out[0], view.side.masses[i], view.matches, np.array([i])
-    weight = covered = gain = twice = linked = 0.0
+@kernel
+def _gains(
+    offsets: Array,
+    weights: Array,
+    matches: Matches,
+    i: int,
+    mass: float,
+    rest: Array,
+    theirs: Array,
+    out: Array,
+) -> None:
+    """What sentence `i` adds to the link of `rest` and `theirs`, as their tokens see it."""
+    starts, others, slots = matches.starts, matches.others, matches.slots
+    total = covered = gain = twice = 0.0
     for j in theirs:
-        weights, before, own = _weights(other, j), _best(other, j, rest), _best(other, j, alone)
-        for k in range(len(weights)):
-            weight, covered = weight + weights[k], covered + weights[k] * before[k]
-            gain += weights[k] * max(own[k] - max(before[k], 0.3), 0)
-            twice += weights[k] * max(min(own[k], before[k]) - 0.3, 0)
+        cell = find_cell(starts, others, j, i)
+        for place in range(offsets[j + 1] - offsets[j]):
+            weight, before = weights[offsets[j] + place], _best(matches, j, place, rest)
+            own = matches.similarities[slots[cell] + place] if cell >= 0 else 0.0
+            total, covered = total + weight, covered + weight * before
+            gain += weight * max(own - max(before, 0.3), 0)
+            twice += weight * max(min(own, before) - 0.3, 0)
+    row = out[0]
+    row.coverage_before, row.said_twice = covered / (total + 1e-3), twice / mass
+    row.gain, row.gain_share, row.gain_density = np.sqrt(gain), gain / (total + 1e-3), gain / mass
+
+
+@kernel
+def _describe(
+    side: Side,
+    matches: Matches,
+    rivals: Array,
+    lengths: Array,
+    their_lengths: Array,
+    i: int,
+    rest: Array,
+    theirs: Array,
+    out: Array,
+) -> None:
+    """How sentence `i` suits the link of `rest` and `theirs`."""
+    row, mass, marks = out[0], side.masses[i], side.surface
+    linked = length = their_length = 0.0
+    for j in theirs:
         cell = find_cell(matches.starts, matches.others, i, j)
+        their_length += their_lengths[j]
         if cell >= 0:
             linked += matches.linked[cell]
             row.cosine = max(row.cosine, matches.cosines[cell])
-    row.behind_rival, row.pair_level = view.rivals[i, 0] - row.cosine, view.level
-    row.coverage = (_weights(view, i) * _best(view, i, theirs)).sum() / mass
-    row.coverage_before, row.said_twice = covered / (weight + 1e-3), twice / mass
-    row.gain, row.gain_share, row.gain_density = np.sqrt(gain), gain / (weight + 1e-3), gain / mass
+    for sentence in rest:
+        length += lengths[sentence]
+        row.nearness = max(row.nearness, 1 / np.sqrt(abs(sentence - i)))
+    for place in range(side.offsets[i + 1] - side.offsets[i]):
+        weight = side.weights[side.offsets[i] + place]
+        row.coverage += weight * _best(matches, i, place, theirs) / mass
     row.linked_density, row.linked_share = linked / mass, linked / matches.totals[i]
-    length, their_length = view.lengths[rest].sum(), other.lengths[theirs].sum()
     row.ratio_before = np.log((length + 1) / (their_length + 1))
-    row.ratio_after = abs(np.log((length + view.lengths[i] + 1) / (their_length + 1)))
-    row.length, row.nearness = np.log1p(view.lengths[i]), 1 / np.sqrt(np.abs(rest - i).min())
-    row.sentences, marks = len(rest) + len(theirs), view.side.surface
-    row.letters = marks[i, LETTERS]
+    row.ratio_after = abs(np.log((length + lengths[i] + 1) / (their_length + 1)))
+    row.length, row.sentences = np.log1p(lengths[i]), len(rest) + len(theirs)
+    row.behind_rival, row.letters = rivals[i, 0] - row.cosine, marks[i, LETTERS]
     for sentence in range(max(i - 1, 0), min(i + 1, len(marks) - 1)):
         row.runs_on += runs_on(marks, sentence)
 
 
-@compiled
-def _weights(view: View, i: int) -> Array:
-    return view.side.weights[view.side.offsets[i] : view.side.offsets[i + 1]]
-
-
-@compiled
-def _best(view: View, i: int, theirs: Array) -> Array:
-    """The similarity of each of the sentence's tokens to its best match in those of theirs."""
-    matches, best = view.matches, np.zeros(len(_weights(view, i)), np.float32)
+@kernel
+def _best(matches: Matches, i: int, place: int, theirs: Array) -> float:
+    """The similarity of one token of sentence `i` to its best match in those of theirs."""
+    best = 0.0
     for j in theirs:
         cell = find_cell(matches.starts, matches.others, i, j)
-        for place in range(len(best) if cell >= 0 else 0):
-            best[place] = max(best[place], matches.similarities[matches.slots[cell] + place])
+        if cell >= 0:
+            best = max(best, matches.similarities[matches.slots[cell] + place])
     return best

@@ -5,7 +5,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from aligner.core.encodings import Array
-from aligner.decoders.beads import mirrored, per_bead
+from aligner.core.threads import blocks, in_threads
+from aligner.decoders.beads import for_both_sides, mirrored, per_bead
 from aligner.decoders.crf import ADJACENT, JUMP, STEPS, posteriors
 from aligner.decoders.fitted.candidates import list_beads
 from aligner.decoders.fitted.context import context
@@ -24,13 +25,14 @@ _TELLING_TOKENS = 7, 16
 
 
 def screen_beads(pair: PairView, screen: Network) -> Array:
-    source, kept = pair.views[0], []
-    cells = len(source.matches.others)
-    for first in range(0, cells, _CELLS_AT_ONCE):
-        beads = list_beads(source, first, min(first + _CELLS_AT_ONCE, cells))
+    source = pair.views[0]
+
+    def kept(cells: slice) -> Array:
+        beads = list_beads(source, cells.start, cells.stop)
         odds = screen(screen_features(pair, 0, beads), screen_features(pair, 1, mirrored(beads)))
-        kept.append(beads[odds[:, 0] > _HOPELESS])
-    return np.concatenate(kept)
+        return beads[odds[:, 0] > _HOPELESS]
+
+    return np.concatenate(in_threads(kept, blocks(len(source.matches.others), _CELLS_AT_ONCE)))
 
 
 class Lattice(NamedTuple):
@@ -42,9 +44,9 @@ class Lattice(NamedTuple):
 
     @classmethod
     def of(cls, pair: PairView, beads: Array) -> Self:
-        (source, target), mirror = pair.views, mirrored(beads)
-        found = bead_features(pair, 0, beads), bead_features(pair, 1, mirror)
-        return cls((beads, mirror), (source.lengths, target.lengths), found)
+        (source, target), both = pair.views, (beads, mirrored(beads))
+        found = for_both_sides(lambda side: bead_features(pair, side, both[side]), beads)
+        return cls(both, (source.lengths, target.lengths), found)
 
     def sizes(self, side: int) -> tuple[int, int]:
         return len(self.lengths[side]), len(self.lengths[1 - side])
@@ -56,21 +58,23 @@ class Lattice(NamedTuple):
 
         `prior` adds to its log odds. For `unordered` beads, any step is as good as to a neighbour.
         """
-        found = []
-        for side, beads in enumerate(self.beads):
-            scores = network(self.features[side], self.features[1 - side])
+        both_scores = network(*self.features), network(*self.features[::-1])
+
+        def chain(side: int) -> Array:
+            beads, scores = self.beads[side], both_scores[side]
             # In a longer text than any in training, a short sentence has more look-alikes.
             short = np.interp(per_bead(beads, self.lengths[side]), _TELLING_TOKENS, (1, 0))
             look_alikes = np.log(max(self.sizes(side)[1] / _TRAINED_LENGTH, 1)) * short
             scores[:, [JUMP, STEPS + JUMP]] -= look_alikes[:, None] / 2
-            if unordered is not None:
+            if unordered is not None and unordered.any():
                 adjacent = scores[unordered][:, [ADJACENT, STEPS + ADJACENT]]
                 # Three kinds of step can lead to a neighbour, and they add up.
                 scores[unordered] = adjacent.repeat(STEPS, axis=1) - np.log(3) / 2
             if prior is not None:
                 scores += prior[:, None] / 2
-            found.append(posteriors(beads, scores, *self.sizes(side)))
-        return found
+            return posteriors(beads, scores, *self.sizes(side))
+
+        return list(for_both_sides(chain, self.beads[0]))
 
     def in_context(self, read: list[Array], pair: PairView, reread: Reread | None) -> Self:
         looks = second_look(pair, self.beads[0], np.mean(read, axis=0), reread)
@@ -83,4 +87,4 @@ class Lattice(NamedTuple):
             )
             return np.hstack([known, habits, as_matrix(looks[side])])
 
-        return self._replace(features=(extended(0), extended(1)))
+        return self._replace(features=for_both_sides(extended, self.beads[0]))

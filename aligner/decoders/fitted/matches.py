@@ -1,17 +1,22 @@
 """Match tokens within each cell."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from aligner.core.compiled import compiled
+from aligner.core.compiled import kernel
 from aligner.core.encodings import Array
+from aligner.core.threads import blocks, in_threads
 from aligner.decoders.fitted.side import UNIT, Side, dot
 
 # How far below both tokens' best a match may fall before it hardly counts as a word link.
 _LINK_SOFTNESS = 0.06
 # Matches count as word links from the first of these similarities, and fully from the second.
 _LINK_FLOOR, _LINK_FULL = 0.2, 0.6
+_CELLS_AT_ONCE, _SENTENCES_AT_ONCE = 2048, 1024
+# A match is one number: the product above these bits, less the token's place. The best is greatest.
+_PLACE_BITS = 32
 
 
 class Matches(NamedTuple):
@@ -36,8 +41,8 @@ class Matches(NamedTuple):
 
 def link_tokens(source: Side, target: Side, rows: Array, columns: Array) -> tuple[Matches, Matches]:
     forward, backward = match_tokens(source, target, rows, columns)
-    _link(source, forward, backward.best)
-    _link(target, backward, forward.best)
+    _by_sentences(_link, source, source.weights, forward, backward.best)
+    _by_sentences(_link, target, target.weights, backward, forward.best)
     return forward, backward
 
 
@@ -50,8 +55,23 @@ def match_tokens(
         _empty(source, rows, columns),
         _empty(target, columns[by_column], rows[by_column]),
     )
-    _compare(source, target, forward, backward, rows, by_column)
+    longest = max(np.diff(side.offsets).max() for side in (source, target))
+
+    def compare(block: slice) -> None:
+        scratch = np.empty((4, longest + 1), np.int32), np.empty((2, longest), np.int64)
+        _compare(source, target, forward, backward, by_column[block], block.start, *scratch)
+
+    in_threads(compare, blocks(len(rows), _CELLS_AT_ONCE))
+    _by_sentences(_best_and_background, source, forward)
+    _by_sentences(_best_and_background, target, backward)
     return forward, backward
+
+
+def _by_sentences(fill: Callable[..., None], side: Side, *more: object) -> None:
+    in_threads(
+        lambda block: fill(side.offsets, block.start, block.stop, *more),
+        blocks(len(side.vectors), _SENTENCES_AT_ONCE),
+    )
 
 
 def _empty(side: Side, own: Array, others: Array) -> Matches:
@@ -63,8 +83,8 @@ def _empty(side: Side, own: Array, others: Array) -> Matches:
         cosines=np.empty(len(own), np.float32),
         slots=slots,
         linked=np.zeros(len(own), np.float32),
-        similarities=np.zeros(slots[-1], np.float32),
-        partners=np.full(slots[-1], -1, np.int32),
+        similarities=np.empty(slots[-1], np.float32),
+        partners=np.empty(slots[-1], np.int32),
         links=np.zeros(slots[-1], np.float32),
         best=np.zeros(len(side.ids), np.float32),
         background=np.zeros(len(side.ids), np.float32),
@@ -72,7 +92,13 @@ def _empty(side: Side, own: Array, others: Array) -> Matches:
     )
 
 
-@compiled
+@kernel
+def bead_at(beads: Array, row: int) -> tuple[int, int, int, int]:
+    """Unpacking the row itself would compile an iterator and its errors into each kernel."""
+    return beads[row, 0], beads[row, 1], beads[row, 2], beads[row, 3]
+
+
+@kernel
 def find_cell(starts: Array, others: Array, sentence: int, other: int) -> int:
     """The cell of these two sentences, or -1."""
     low, high = starts[sentence], starts[sentence + 1]
@@ -86,44 +112,62 @@ def find_cell(starts: Array, others: Array, sentence: int, other: int) -> int:
     return low if low < end and others[low] == other else -1
 
 
-@compiled
+@kernel
 def _compare(
-    source: Side, target: Side, forward: Matches, backward: Matches, rows: Array, by_column: Array
+    source: Side,
+    target: Side,
+    forward: Matches,
+    backward: Matches,
+    cells: Array,
+    first_twin: int,
+    products: Array,
+    scratch: Array,
 ) -> None:
-    longest = np.diff(target.offsets).max()
-    products = np.empty((4, longest + 1), np.int32)
-    for twin, cell in enumerate(by_column):
-        i, j = rows[cell], forward.others[cell]
+    """The source's `cells` are the target's from `first_twin` on."""
+    our_best, their_best = scratch[0], scratch[1]
+    for number in range(len(cells)):
+        cell, twin = cells[number], first_twin + number
+        i, j = backward.others[twin], forward.others[cell]
         forward.cosines[cell] = backward.cosines[twin] = dot(source.vectors[i], target.vectors[j])
-        first, end, left = source.offsets[i], source.offsets[i + 1], target.offsets[j]
-        theirs = target.units[left : target.offsets[j + 1]]
-        their_slots = slice(backward.slots[twin], backward.slots[twin + 1])
-        similarities, partners = backward.similarities[their_slots], backward.partners[their_slots]
-        for top in range(first, end, 4):
-            ours = source.units[top : min(top + 4, end)]
-            _multiply(ours, theirs, products)
-            for row in range(len(ours)):
-                best, partner = np.float32(0), -1
-                for column in range(len(theirs)):
-                    similarity = np.float32(products[row, column]) * np.float32(UNIT**-2.0)
-                    if similarity > best:
-                        best, partner = similarity, left + column
-                    if similarity > similarities[column]:
-                        similarities[column], partners[column] = similarity, top + row
-                slot = forward.slots[cell] + top + row - first
-                forward.similarities[slot], forward.partners[slot] = best, partner
-                forward.best[top + row] = max(forward.best[top + row], best)
-        for column in range(len(theirs)):
-            backward.best[left + column] = max(backward.best[left + column], similarities[column])
+        first, left = source.offsets[i], target.offsets[j]
+        height, width = source.offsets[i + 1] - first, target.offsets[j + 1] - left
+        for column in range(width):
+            their_best[column] = 0
+        for top in range(0, height, 4):
+            rows = min(4, height - top)
+            _multiply(source.units, first + top, rows, target.units, left, width, products)
+            for row in range(rows):
+                best = np.int64(0)
+                for column in range(width):
+                    product = np.int64(products[row, column]) << _PLACE_BITS
+                    best = max(best, product - column)
+                    their_best[column] = max(their_best[column], product - top - row)
+                our_best[top + row] = best
+        _keep(our_best, left, forward.slots, cell, forward.similarities, forward.partners)
+        _keep(their_best, first, backward.slots, twin, backward.similarities, backward.partners)
 
 
-@compiled
-def _multiply(ours: Array, theirs: Array, out: Array) -> None:
+@kernel
+def _keep(
+    best: Array, first_partner: int, slots: Array, cell: int, similarities: Array, partners: Array
+) -> None:
+    first = slots[cell]
+    for k in range(slots[cell + 1] - first):
+        place = -best[k] & ((1 << _PLACE_BITS) - 1)
+        product = np.float32((best[k] + place) >> _PLACE_BITS)
+        similarities[first + k] = product * np.float32(UNIT**-2.0)
+        partners[first + k] = first_partner + place if best[k] else -1
+
+
+@kernel
+def _multiply(
+    ours: Array, top: int, height: int, theirs: Array, left: int, width: int, out: Array
+) -> None:
     """Up to four rows against two at a time: each loaded vector serves several products."""
-    last, int32 = len(ours) - 1, np.int32
-    a, b, c, d = ours[0], ours[min(1, last)], ours[min(2, last)], ours[last]
-    for column in range(0, len(theirs), 2):
-        x, y = theirs[column], theirs[min(column + 1, len(theirs) - 1)]
+    last, int32 = top + height - 1, np.int32
+    a, b, c, d = ours[top], ours[min(top + 1, last)], ours[min(top + 2, last)], ours[last]
+    for column in range(0, width, 2):
+        x, y = theirs[left + column], theirs[left + min(column + 1, width - 1)]
         ax = bx = cx = dx = ay = by = cy = dy = int32(0)
         for k in range(len(x)):
             ax, ay = int32(ax + a[k] * x[k]), int32(ay + a[k] * y[k])
@@ -135,27 +179,40 @@ def _multiply(ours: Array, theirs: Array, out: Array) -> None:
         out[0, column], out[1, column], out[2, column], out[3, column] = ay, by, cy, dy
 
 
-@compiled
-def _link(side: Side, matches: Matches, their_best: Array) -> None:
+@kernel
+def _best_and_background(offsets: Array, start: int, stop: int, matches: Matches) -> None:
+    best, background = matches.best, matches.background
+    for sentence in range(start, stop):
+        first, end = offsets[sentence], offsets[sentence + 1]
+        for cell in range(matches.starts[sentence], matches.starts[sentence + 1]):
+            shift = matches.slots[cell] - first
+            for token in range(first, end):
+                similarity = matches.similarities[token + shift]
+                best[token] = max(best[token], similarity)
+                background[token] += similarity
+        cells = max(matches.starts[sentence + 1] - matches.starts[sentence], 1)
+        for token in range(first, end):
+            background[token] = (background[token] - best[token] + _LINK_FLOOR) / cells
+
+
+@kernel
+def _link(
+    offsets: Array, start: int, stop: int, weights: Array, matches: Matches, their_best: Array
+) -> None:
     """A match is a word link as far as it is close, and the best that either token has."""
-    for sentence in range(len(side.vectors)):
-        first, end = side.offsets[sentence], side.offsets[sentence + 1]
+    for sentence in range(start, stop):
+        first, end = offsets[sentence], offsets[sentence + 1]
         for cell in range(matches.starts[sentence], matches.starts[sentence + 1]):
             for token in range(first, end):
                 slot = matches.slots[cell] + token - first
                 similarity = matches.similarities[slot]
-                matches.background[token] += similarity
                 if similarity > _LINK_FLOOR:
                     behind = (
                         matches.best[token] + their_best[matches.partners[slot]] - 2 * similarity
                     )
                     if behind < 5 * _LINK_SOFTNESS:
                         close = min((similarity - _LINK_FLOOR) / (_LINK_FULL - _LINK_FLOOR), 1)
-                        link = side.weights[token] * close * np.exp(-behind / _LINK_SOFTNESS)
+                        link = weights[token] * close * np.exp(-behind / _LINK_SOFTNESS)
                         matches.links[slot] = link
                         matches.linked[cell] += link
             matches.totals[sentence] += matches.linked[cell]
-        cells = matches.starts[sentence + 1] - matches.starts[sentence]
-        for token in range(first, end):
-            others = matches.background[token] - matches.best[token]
-            matches.background[token] = (others + _LINK_FLOOR) / max(cells, 1)

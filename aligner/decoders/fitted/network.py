@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from aligner.core.encodings import Array
+from aligner.core.threads import blocks, in_threads
 
 _ROWS_AT_ONCE = 1024
 
@@ -18,13 +19,15 @@ class Network(NamedTuple):
     def __call__(self, *parts: Array) -> Array:
         """Scores from the features in `parts`, side by side."""
         scores = np.empty((len(parts[0]), self.biases[-1].shape[-1]), np.float32)
-        for first in range(0, len(scores), _ROWS_AT_ONCE):
-            rows = slice(first, first + _ROWS_AT_ONCE)
-            values = np.hstack([part[rows] for part in parts])
+
+        def score(rows: slice) -> None:
+            values = np.concatenate([part[rows] for part in parts], axis=1)
             for layer, (matrix, bias) in enumerate(zip(self.matrices, self.biases, strict=True)):
                 values = (np.maximum(values, 0, out=values) if layer else values) @ matrix
                 values += bias
-            scores[rows] = values.mean(axis=0)
+            scores[rows] = values.sum(axis=0) / len(values)
+
+        in_threads(score, blocks(len(scores), _ROWS_AT_ONCE))
         return scores
 
     def probabilities(self, features: Array, prior: float = 0) -> Array:

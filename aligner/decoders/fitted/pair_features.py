@@ -1,25 +1,36 @@
 """Features that come from the pair as a whole, and from the lexicon that it taught itself."""
 
+from bisect import bisect_left
+
 import numpy as np
 
 from aligner.core.encodings import Array
 from aligner.decoders.beads import mirrored, per_bead, per_sentence
 from aligner.decoders.fitted.feature_table import LEXICON, PAIR, PATH, RELATEDNESS, column, stack
 from aligner.decoders.fitted.view import PairView
+from aligner.decoders.lexical.bootstrap import Bootstrap
 from aligner.decoders.lexical.lexicon import log_ratios
 
 
 def path_features(pair: PairView, side: int, beads: Array) -> Array:
     """Cheap enough for the screen. `beads` are as that side sees them."""
-    probability = np.zeros(len(beads))
-    if (learnt := pair.bootstrap) and len(learnt.beads):
-        width = len(pair.views[1 - side].lengths)
-        known = _keys(mirrored(learnt.beads) if side else learnt.beads, width)
-        order, wanted = np.argsort(known), _keys(beads, width)
-        found = order[np.searchsorted(known, wanted, sorter=order).clip(max=len(known) - 1)]
-        probability = learnt.probabilities[found] * (known[found] == wanted)
+    if not (learnt := pair.bootstrap):
+        return stack(PATH, len(beads), path_odds=0, lexicon_fit=0)
+    probability = _on_path(learnt, mirrored(beads) if side else beads, len(pair.views[1].lengths))
     odds = np.log((probability + 0.002) / (1.002 - probability)) + np.log(501)
-    return stack(PATH, len(beads), path_odds=odds, lexicon_fit=_traits(pair)["lexicon_fit"])
+    return stack(PATH, len(beads), path_odds=odds, lexicon_fit=np.arcsinh(learnt.lexicon_fit))
+
+
+def _on_path(learnt: Bootstrap, beads: Array, width: int) -> Array:
+    """Looks only at the rows of these beads, as the screen asks for a few at a time."""
+    rows = beads[:, 0].min(initial=len(learnt.lexicons[0].own)), beads[:, 0].max(initial=0) + 1
+    near = slice(*(bisect_left(learnt.beads[:, 0], row) for row in rows))
+    known, wanted = _keys(learnt.beads[near], width), _keys(beads, width)
+    if not len(known):
+        return np.zeros(len(beads))
+    order = np.argsort(known)
+    found = order[np.searchsorted(known, wanted, sorter=order).clip(max=len(known) - 1)]
+    return learnt.probabilities[near][found] * (known[found] == wanted)
 
 
 def lexicon_features(pair: PairView, side: int, beads: Array) -> Array:

@@ -5,13 +5,15 @@ The whole encoder, trained on just that question, does not. It is too slow for e
 """
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from aligner.core.compiled import compiled
+from aligner.core.compiled import kernel
 from aligner.core.encodings import Array
 from aligner.decoders.beads import mirrored, per_sentence
 from aligner.decoders.fitted.feature_table import SECOND_LOOK, column
+from aligner.decoders.fitted.matches import bead_at
 from aligner.decoders.fitted.side import dot, join
 from aligner.decoders.fitted.view import PairView, View
 
@@ -32,20 +34,33 @@ _UNRELATED, _PENALTY = 0.1, 12
 _HIGHEST_LEVEL = 0.75
 
 
+class _Read(NamedTuple):
+    """A row for each sentence that was read again, and room for two joined vectors."""
+
+    vectors: Array
+    weights: Array
+    joined: Array
+
+
 def second_look(
     pair: PairView, beads: Array, probabilities: Array, reread: Reread | None
 ) -> list[Array]:
     """Each side's features, as records. They are 0 for what was not read again."""
     views = pair.views
-    chosen = _choose(views, beads, probabilities) if reread else [np.zeros(0, np.int64)] * 2
-    vectors = reread(*chosen) if reread and len(chosen[0]) else np.zeros((0, 1), np.float32)
+    looks = [np.zeros(len(beads), SECOND_LOOK) for _ in views]
+    if not reread or not len((chosen := _choose(views, beads, probabilities))[0]):
+        return looks
+    vectors = np.ascontiguousarray(reread(*chosen), np.float32)
     rows = [np.full(len(view.lengths), -1) for view in views]
     rows[0][chosen[0]] = np.arange(len(chosen[0]))
     rows[1][chosen[1]] = np.arange(len(chosen[0]), len(vectors))
-    looks = [
-        _features(views[side], views[1 - side], own, rows[side], rows[1 - side], vectors)
-        for side, own in enumerate((beads, mirrored(beads)))
-    ]
+    lengths = [view.lengths[own] for view, own in zip(views, chosen, strict=True)]
+    read = _Read(vectors, np.sqrt(np.concatenate(lengths)), np.empty_like(vectors[:2]))
+    for side, own in enumerate((beads, mirrored(beads))):
+        matches, look = views[side].matches, looks[side]
+        _compare(matches.starts, matches.others, own, rows[side], rows[1 - side], read, look)
+        under_level = np.minimum(look["deep_cosine"] + 0.5 - views[side].level + 0.1, 0)
+        look["deep_under_level"] = look["reread"] * under_level
     # True links have low cosines too where the encoder finds little.
     for look in () if pair.bootstrap else looks:
         least = min(views[0].level, _HIGHEST_LEVEL) - _LEEWAY
@@ -86,29 +101,36 @@ def _choose(views: Sequence[View], beads: Array, probabilities: Array) -> list[A
     return [np.array(sorted(side), np.int64) for side in chosen]
 
 
-@compiled
-def _features(
-    view: View, other: View, beads: Array, ours: Array, theirs: Array, vectors: Array
-) -> Array:
-    """`ours` and `theirs` give each sentence's row in `vectors`, or -1."""
-    matches, out = view.matches, np.zeros(len(beads), SECOND_LOOK)
-    joined, their_joined = np.empty((2, vectors.shape[1]), np.float32)
-    for b, (first, end, left, right) in enumerate(beads):
-        if ours[first:end].max() < 0 or theirs[left:right].min() < 0:
+@kernel
+def _compare(
+    starts: Array, others: Array, beads: Array, ours: Array, theirs: Array, read: _Read, out: Array
+) -> None:
+    """`ours` and `theirs` give each sentence's row in what was read, or -1."""
+    vectors, joined, their_joined = read.vectors, read.joined[0], read.joined[1]
+    for b in range(len(beads)):
+        first, end, left, right = bead_at(beads, b)
+        some_of_ours = False
+        for i in range(first, end):
+            some_of_ours |= ours[i] >= 0
+        if not (some_of_ours and _all_read(theirs, left, right)):
             continue
-        join(vectors[theirs[left:right]], np.sqrt(other.lengths[left:right]), their_joined)
+        join(vectors, read.weights, theirs[left], theirs[right - 1] + 1, their_joined)
         row, weakest, lead = out[b], 1.0, 1.0
         for i in range(first, end):
             if ours[i] >= 0:
                 cosine, rival = float(dot(vectors[ours[i]], their_joined)), 0.35
-                for j in matches.others[matches.starts[i] : matches.starts[i + 1]]:
+                for cell in range(starts[i], starts[i + 1]):
+                    j = others[cell]
                     if theirs[j] >= 0 and not left <= j < right:
                         rival = max(rival, float(dot(vectors[ours[i]], vectors[theirs[j]])))
                 weakest, lead = min(weakest, cosine), min(lead, cosine - rival)
         row.deep_weakest, row.deep_lead = weakest - 0.5, lead
-        if ours[first:end].min() >= 0:
-            join(vectors[ours[first:end]], np.sqrt(view.lengths[first:end]), joined)
-            cosine = float(dot(joined, their_joined))
-            row.reread, row.deep_cosine = 1, cosine - 0.5
-            row.deep_under_level = min(cosine - view.level + 0.1, 0)
-    return out
+        if _all_read(ours, first, end):
+            join(vectors, read.weights, ours[first], ours[end - 1] + 1, joined)
+            row.reread, row.deep_cosine = 1, dot(joined, their_joined) - 0.5
+
+
+@kernel
+def _all_read(rows: Array, first: int, end: int) -> bool:
+    """The rows are in the order of their sentences."""
+    return rows[first] >= 0 and rows[end - 1] - rows[first] == end - 1 - first

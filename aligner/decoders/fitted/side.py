@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aligner.core.compiled import compiled
+from aligner.core.compiled import kernel
 from aligner.core.encodings import Array, Encodings
+from aligner.core.threads import blocks, in_threads
 from aligner.decoders.fitted.surface import LENGTH, surface_of
 
 # The length of a token's vector in int8. No component of one comes near a third of that.
@@ -15,6 +16,9 @@ UNIT = 384
 _CENTRING_TOKENS = 100
 # Each token takes in this much of its neighbours, so that phrases outweigh stray words.
 _NEIGHBOUR_SHARE = 0.2
+# A sentence is repeated if it stands again this near.
+_NEXT_TO = 3
+_SENTENCES_AT_ONCE = 1024
 
 
 class Side(NamedTuple):
@@ -41,113 +45,123 @@ class Side(NamedTuple):
 
 def prepare(texts: Sequence[str], encodings: Encodings) -> Side:
     ids, offsets = np.ascontiguousarray(encodings.tokens[:, 0]), encodings.offsets
+    last_place = {text: i for i, text in enumerate(texts)}
+    wordings = np.array([last_place[text] for text in texts], np.int64)
     # A sentence counts once, or a refrain would pass for the background of its text.
-    distinct = np.zeros(len(texts), bool)
-    distinct[list({text: i for i, text in enumerate(texts)}.values())] = True
-    counted = np.repeat(distinct, np.diff(offsets))
-    weights = _rarity(ids, counted)
-    units, vectors, sizes, masses = _centre(encodings.vectors, counted, weights, offsets)
-    surface = surface_of(texts)
-    lengths = surface[:, LENGTH] * np.float32(max(len(ids), 1) / surface[:, LENGTH].sum())
-    letters = np.diff(encodings.tokens[:, 1:])[:, 0].clip(1, 6).astype(np.float32)
-    repeated = np.array(
-        [texts[max(i - 3, 0) : i + 4].count(text) > 1 for i, text in enumerate(texts)]
+    counted = np.repeat(wordings == np.arange(len(texts)), offsets[1:] - offsets[:-1])
+    kinds = np.unique(ids, return_inverse=True)[1]
+    repeats, total = np.maximum(np.bincount(kinds, counted) - 1, 0), counted.sum()
+    # Inverse frequency in this text, levelled off so that its range is that of any text.
+    weights = (1 / (1 + 150 * repeats / (total + 50)) + 0.05).astype(np.float32)[kinds]
+    surface, (starts, ends) = surface_of(texts), encodings.tokens[:, 1:].T
+    side = Side(
+        units=np.empty(encodings.vectors.shape, np.int8),
+        ids=ids,
+        weights=weights,
+        letters=(ends - starts).clip(1, 6).astype(np.float32),
+        offsets=offsets,
+        vectors=np.zeros((len(texts), encodings.vectors.shape[1]), np.float32),
+        sizes=np.empty(len(texts), np.float32),
+        masses=np.empty(len(texts), np.float32),
+        lengths=surface[:, LENGTH] * np.float32(max(len(ids), 1) / surface[:, LENGTH].sum()),
+        surface=surface,
+        repeated=_repeated(wordings),
+        commonest=float(repeats.max(initial=0) / (total + 5)),
+        fragmented=float(_inside_words(starts[counted], ends[counted]) / (total + 5)),
     )
-    commonest, fragmented = _strangeness(encodings.tokens[counted])
-    return Side(
-        units,
-        ids,
-        weights,
-        letters,
-        offsets,
-        vectors,
-        sizes,
-        masses,
-        lengths,
-        surface,
-        repeated,
-        commonest,
-        fragmented,
-    )
+    _fill_vectors(side, encodings.vectors, counted)
+    return side
 
 
-def _strangeness(tokens: Array) -> tuple[float, float]:
-    ids, starts, ends = tokens.T
-    commonest = np.unique(ids, return_counts=True)[1].max(initial=1) - 1
-    # A single character after a word is mostly punctuation, or an ideograph.
-    inside = (starts[1:] == ends[:-1]) & (ends[1:] - starts[1:] > 1)
-    return float(commonest / (len(ids) + 5)), float(inside.sum() / (len(ids) + 5))
+def _repeated(wordings: Array) -> Array:
+    repeated = np.zeros(len(wordings), bool)
+    for distance in range(1, _NEXT_TO + 1):
+        same = wordings[distance:] == wordings[:-distance]
+        repeated[distance:] |= same
+        repeated[:-distance] |= same
+    return repeated
 
 
-def _rarity(ids: Array, counted: Array) -> Array:
-    """Inverse frequency in this text, levelled off so that its range is that of any text."""
-    _, kinds = np.unique(ids, return_inverse=True)
-    share = (np.bincount(kinds, counted)[kinds] - 1).clip(0) / (counted.sum() + 50)
-    return (1 / (1 + 150 * share) + 0.05).astype(np.float32)
+def _inside_words(starts: Array, ends: Array) -> int:
+    """A single character after a word is mostly punctuation, or an ideograph."""
+    return int(np.count_nonzero((starts[1:] == ends[:-1]) & (ends[1:] - starts[1:] > 1)))
 
 
-@compiled
-def _centre(
-    raw: Array, counted: Array, weights: Array, offsets: Array
-) -> tuple[Array, Array, Array, Array]:
-    count, width = len(offsets) - 1, raw.shape[1]
-    total = np.zeros(width, np.int64)
-    for place in np.flatnonzero(counted):
-        for k in range(width):
-            total[k] += raw[place, k]
+def _fill_vectors(side: Side, raw: Array, counted: Array) -> None:
+    total = np.zeros(raw.shape[1], np.int64)
+    _add_rows(raw, counted, total)
     mean = (total / (counted.sum() + _CENTRING_TOKENS)).astype(np.float32)
-    units, vectors = np.empty(raw.shape, np.int8), np.zeros((count, width), np.float32)
-    sizes, masses = np.empty(count, np.float32), np.empty(count, np.float32)
-    for sentence in range(count):
-        first, end, vector = offsets[sentence], offsets[sentence + 1], vectors[sentence]
-        # With an empty row at each end, as the neighbour of the first and the last token.
-        centred = np.zeros((end - first + 2, width), np.float32)
-        for token in range(first, end):
-            row = centred[token - first + 1]
-            for k in range(width):
-                row[k] = np.float32(raw[token, k]) - mean[k]
-            inverse, weight = np.float32(1 / np.sqrt(dot(row, row) + 1e-6)), weights[token]
-            for k in range(width):
-                row[k] *= inverse
-                vector[k] += row[k] * weight
-        _blend(centred, units[first:end])
-        masses[sentence] = weights[first:end].sum() + 1e-3
-        sizes[sentence] = np.sqrt(dot(vector, vector)) + 1e-6
-        vector /= sizes[sentence]
-    return units, vectors, sizes, masses
+
+    def fill(block: slice) -> None:
+        scratch = np.empty((4, len(mean)), np.float32)
+        _centre(raw, mean, side, block.start, block.stop, scratch)
+
+    in_threads(fill, blocks(len(side.vectors), _SENTENCES_AT_ONCE))
 
 
-@compiled
-def _blend(centred: Array, units: Array) -> None:
-    blend = np.empty(centred.shape[1], np.float32)
-    for token in range(len(units)):
-        before, own, after, out = (
-            centred[token],
-            centred[token + 1],
-            centred[token + 2],
-            units[token],
-        )
-        for k in range(len(blend)):
-            blend[k] = own[k] + np.float32(_NEIGHBOUR_SHARE) * (before[k] + after[k])
-        scale = np.float32(UNIT / np.sqrt(dot(blend, blend) + 1e-6))
-        for k in range(len(blend)):
-            out[k] = np.int32(
-                np.rint(min(max(blend[k] * scale, np.float32(-127)), np.float32(127)))
-            )
+@kernel
+def _add_rows(raw: Array, counted: Array, total: Array) -> None:
+    for token in range(len(raw)):
+        if counted[token]:
+            for k in range(len(total)):
+                total[k] += raw[token, k]
 
 
-@compiled
-def join(vectors: Array, weights: Array, out: Array) -> None:
+@kernel
+def _centre(raw: Array, mean: Array, side: Side, start: int, stop: int, scratch: Array) -> None:
+    width, weights = len(mean), side.weights
+    before, own, after, blend = scratch[0], scratch[1], scratch[2], scratch[3]
+    for sentence in range(start, stop):
+        first, end = side.offsets[sentence], side.offsets[sentence + 1]
+        vector, mass = side.vectors[sentence], np.float32(0)
+        for k in range(width):
+            after[k] = 0
+        # One token ahead of the one that is written, whose neighbour it is.
+        for token in range(first, end + 1):
+            before, own, after = own, after, before
+            if token < end:
+                for k in range(width):
+                    after[k] = np.float32(raw[token, k]) - mean[k]
+                inverse, weight = np.float32(1 / np.sqrt(dot(after, after) + 1e-6)), weights[token]
+                for k in range(width):
+                    after[k] *= inverse
+                    vector[k] += after[k] * weight
+                mass += weight
+            else:
+                for k in range(width):
+                    after[k] = 0
+            if token > first:
+                for k in range(width):
+                    blend[k] = own[k] + np.float32(_NEIGHBOUR_SHARE) * (before[k] + after[k])
+                _quantise(blend, side.units[token - 1])
+        size = np.float32(np.sqrt(dot(vector, vector)) + 1e-6)
+        side.masses[sentence], side.sizes[sentence] = mass + 1e-3, size
+        for k in range(width):
+            vector[k] /= size
+
+
+@kernel
+def _quantise(values: Array, out: Array) -> None:
+    scale = np.float32(UNIT / np.sqrt(dot(values, values) + 1e-6))
+    for k in range(len(out)):
+        out[k] = np.int32(np.rint(min(max(values[k] * scale, np.float32(-127)), np.float32(127))))
+
+
+@kernel
+def join(vectors: Array, weights: Array, first: int, end: int, out: Array) -> None:
     """One vector of length 1 for several sentences."""
-    out[:] = 0
-    for row in range(len(vectors)):
+    for k in range(len(out)):
+        out[k] = 0
+    for row in range(first, end):
         vector, weight = vectors[row], weights[row]
         for k in range(len(out)):
             out[k] += vector[k] * weight
-    out *= np.float32(1 / np.sqrt(dot(out, out) + 1e-12))
+    inverse = np.float32(1 / np.sqrt(dot(out, out) + 1e-12))
+    for k in range(len(out)):
+        out[k] *= inverse
 
 
-@compiled
+@kernel
 def dot(first: Array, second: Array) -> np.float32:
     total = np.float32(0)
     for k in range(len(first)):

@@ -64,8 +64,13 @@ def view_pair(
     texts: Sequence[Sequence[str]],
     pinned: Array,
     structures: Sequence[Structure] = (),
+    *,
+    lexicon: bool = True,
 ) -> PairView:
-    """`pinned` holds cells that are known to correspond, a row each."""
+    """`pinned` holds cells that are known to correspond, a row each.
+
+    With `lexicon`, a pair in which the encoder finds too little learns its own.
+    """
     forward, backward = nearest(source.vectors, target.vectors)
     cells, anchors = choose_cells(source.vectors, target.vectors, forward, backward, pinned)
     i, j = anchors.source[anchors.trusted], anchors.target[anchors.trusted]
@@ -74,7 +79,7 @@ def view_pair(
     partners[0][i], partners[1][j] = j, i
     sizes, learnt = (len(source.lengths), len(target.lengths)), None
     anchored = _in_a_row(anchors, *sizes).sum() / min(sizes)
-    if anchored < _WELL_ANCHORED or _unreadable(source, target):
+    if lexicon and (anchored < _WELL_ANCHORED or _unreadable(source, target)):
         learnt = bootstrap(texts[0], texts[1], np.concatenate([np.stack([i, j], axis=1), pinned]))
         corners = np.concatenate([learnt.beads[:, [0, 2]], learnt.beads[:, [1, 3]] - 1])
         cells = np.union1d(cells, widen(corners, 2, *sizes))
@@ -82,7 +87,8 @@ def view_pair(
         sure = learnt.beads[single & (learnt.probabilities > 0.9)]
         i, j = np.concatenate([i, sure[:, 0]]), np.concatenate([j, sure[:, 2]])
     notes = note_candidates(structures, i, j) if structures else np.zeros((0, 4), np.int64)
-    cells = np.union1d(cells, cells_of(notes, sizes[1]))
+    if len(notes):
+        cells = np.union1d(cells, cells_of(notes, sizes[1]))
     # From anchors, not totals: what only one text has would distort the ratio.
     ratios = np.log(target.lengths[j] / source.lengths[i])
     by_characters = np.log(_scale(target) / _scale(source)) if learnt else 0
@@ -92,14 +98,7 @@ def view_pair(
         View(source, ours, forward.cosines, source.lengths * stretch, level, partners[0]),
         View(target, theirs, backward.cosines, target.lengths / stretch, level, partners[1]),
     )
-    return PairView(
-        views,
-        float(anchored),
-        _shared_tokens(source, target),
-        _one_language(source, target),
-        learnt,
-        notes,
-    )
+    return PairView(views, float(anchored), *_common_words(source, target), learnt, notes)
 
 
 def _unreadable(source: Side, target: Side) -> bool:
@@ -107,19 +106,17 @@ def _unreadable(source: Side, target: Side) -> bool:
     return max(source.commonest, target.commonest) > _UNREADABLE
 
 
-def _one_language(source: Side, target: Side) -> float:
-    size = max(side.ids.max(initial=0) for side in (source, target)) + 1
-    counts = (np.bincount(side.ids[side.letters > 1], minlength=size) for side in (source, target))
-    overlap = np.minimum(*(count / (count.sum() + 3) for count in counts)).sum()
-    return float(np.interp(overlap, _OVERLAP, (0, 1)))
-
-
-def _shared_tokens(source: Side, target: Side) -> float:
-    return max(
-        float((weights := side.weights * side.letters) @ np.isin(side.ids, other.ids))
-        / float(weights.sum() + 10)
-        for side, other in ((source, target), (target, source))
-    )
+def _common_words(source: Side, target: Side) -> tuple[float, float]:
+    """A pair's `shared_tokens` and `one_language`."""
+    ids, kinds = np.unique(np.concatenate([source.ids, target.ids]), return_inverse=True)
+    masses, shares = [], []
+    for side, own in ((source, kinds[: len(source.ids)]), (target, kinds[len(source.ids) :])):
+        masses.append(np.bincount(own, side.weights * side.letters, len(ids)))
+        counts = np.bincount(own[side.letters > 1], minlength=len(ids))
+        shares.append(counts / (counts.sum() + 3))
+    in_both = np.minimum(*masses) > 0
+    shared = max(mass[in_both].sum() / (mass.sum() + 10) for mass in masses)
+    return float(shared), float(np.interp(np.minimum(*shares).sum(), _OVERLAP, (0, 1)))
 
 
 def _scale(side: Side) -> float:

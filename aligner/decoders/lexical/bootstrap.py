@@ -1,13 +1,14 @@
 """Lengths give a first path, the path a lexicon, and the lexicon a better path."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from aligner.core.encodings import Array
 from aligner.decoders import crf
-from aligner.decoders.beads import mirrored, widen
+from aligner.decoders.beads import for_both_sides, mirrored, widen
 from aligner.decoders.lexical.lengths import (
     SHAPE_PRIORS,
     SHAPES,
@@ -18,6 +19,7 @@ from aligner.decoders.lexical.lengths import (
 )
 from aligner.decoders.lexical.lexicon import Lexicon, best_matches, learn, log_ratios
 from aligner.decoders.lexical.pieces import cut_pieces
+from aligner.decoders.order import disjoint
 
 _ROUNDS = 3
 _RADIUS = 3
@@ -31,7 +33,7 @@ _MOST_TEACHING = 4000
 
 
 class Bootstrap(NamedTuple):
-    """The beads that are possible, with their probabilities."""
+    """The beads that are possible, in source order, with their probabilities."""
 
     beads: Array
     probabilities: Array
@@ -55,11 +57,8 @@ def bootstrap(source: Sequence[str], target: Sequence[str], hints: Array) -> Boo
         fits = length_ratios(ours, theirs, beads, shift)
         steps[:, : crf.STEPS] = (scores + fits)[:, None] + _STEP_SCORES
         steps[:, crf.JUMP] -= np.log(max(sizes))
-        sides = (
-            crf.posteriors(beads, steps, *sizes),
-            crf.posteriors(mirrored(beads), steps, *sizes[::-1]),
-        )
-        return np.minimum(*sides)
+        views = (beads, steps, *sizes), (mirrored(beads), steps, *sizes[::-1])
+        return np.minimum(*for_both_sides(lambda side: crf.posteriors(*views[side]), beads))
 
     beads, priors = _beads_at(widen(np.concatenate([path, hints]), _RADIUS, *sizes), *sizes)
     probabilities = read(beads, priors)
@@ -108,14 +107,11 @@ def _beads_at(cells: Array, count: int, width: int) -> tuple[Array, Array]:
 
 def _teaching(beads: Array, probabilities: Array) -> tuple[Array, Array]:
     """The likeliest beads that share no sentence."""
-    chosen, taken = [], set[tuple[int, int]]()
-    for bead in np.argsort(-probabilities, kind="stable")[: (probabilities > _LIKELY).sum()]:
-        first, end, left, right = beads[bead].tolist()
-        own = {(0, i) for i in range(first, end)} | {(1, j) for j in range(left, right)}
-        if taken.isdisjoint(own):
-            taken |= own
-            chosen.append(bead)
-    return beads[chosen[:_MOST_TEACHING]], probabilities[chosen[:_MOST_TEACHING]]
+    likely = np.flatnonzero(probabilities > _LIKELY)
+    likely = likely[np.argsort(-probabilities[likely], kind="stable")]
+    spans = ((range(*beads[bead, :2]), range(*beads[bead, 2:]), bead) for bead in likely.tolist())
+    chosen = [bead for *_, bead in islice(disjoint(spans), _MOST_TEACHING)]
+    return beads[chosen], probabilities[chosen]
 
 
 def _mutual(forward: Lexicon, backward: Lexicon) -> Array:

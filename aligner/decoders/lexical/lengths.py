@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aligner.core.compiled import compiled
+from aligner.core.compiled import kernel
 from aligner.core.encodings import Array
 
 # The shapes of a bead, with the log of their share.
@@ -38,37 +38,58 @@ def span_lengths(characters: Array) -> Lengths:
     return Lengths(logs, -(deviations**2) / 2 - np.log(spread * np.sqrt(2 * np.pi)))
 
 
-@compiled
-def _fit(ours: float, theirs: float, by_chance: float, shift: float) -> float:
-    spread = np.sqrt(_SPREAD**2 + _SHORT_SPREAD * np.exp(-(ours + theirs) / 2))
+@kernel
+def _fit(
+    source: Lengths, target: Lengths, first: int, end: int, left: int, right: int, shift: float
+) -> float:
+    a, b = end - first - 1, right - left - 1
+    ours, theirs = source.logs[first, a], target.logs[left, b]
+    by_chance = source.by_chance[first, a] + target.by_chance[left, b]
+    spread = np.sqrt(_SPREAD * _SPREAD + _SHORT_SPREAD * np.exp(-(ours + theirs) / 2))
     return -abs(theirs - ours - shift) / spread - np.log(2 * spread) - by_chance / 2
 
 
-@compiled
 def length_ratios(source: Lengths, target: Lengths, beads: Array, shift: float) -> Array:
     """How much likelier than by chance each bead's lengths are. `shift` is the usual log ratio."""
     out = np.empty(len(beads))
-    for bead, (i, end, j, right) in enumerate(beads):
-        a, b = end - i - 1, right - j - 1
-        by_chance = source.by_chance[i, a] + target.by_chance[j, b]
-        out[bead] = _fit(source.logs[i, a], target.logs[j, b], by_chance, shift)
+    _fit_beads(source, target, beads, shift, out)
     return out
 
 
-@compiled
+@kernel
+def _fit_beads(source: Lengths, target: Lengths, beads: Array, shift: float, out: Array) -> None:
+    for b in range(len(beads)):
+        out[b] = _fit(source, target, beads[b, 0], beads[b, 1], beads[b, 2], beads[b, 3], shift)
+
+
 def best_path(source: Lengths, target: Lengths, shift: float) -> tuple[Array, float]:
     """The first cells of the beads that keep the order and fit best, and their log ratio."""
     count, width = len(source.logs), len(target.logs)
     reach = max(_MOST_CELLS // (2 * count), _LEAST_REACH, width // count + 3)
     lefts = np.maximum(np.arange(count + 1) * width // count - reach, 0)
-    gap = len(SHAPES)
     # The best totals of the last four rows: in any state, and inside a gap.
     best, in_gap = np.full((2, 4, width + 1), -1e30)
     moves = np.zeros((2, count + 1, min(2 * reach + 1, width + 1)), np.int8)
-    for i in range(count + 1):
+    path = np.empty((min(count, width), 2), np.int64)
+    _fill_moves(source, target, shift, lefts, best, in_gap, moves)
+    return path[: _trace_back(moves, lefts, width, path)], best[count % 4, width]
+
+
+@kernel
+def _fill_moves(
+    source: Lengths,
+    target: Lengths,
+    shift: float,
+    lefts: Array,
+    best: Array,
+    in_gap: Array,
+    moves: Array,
+) -> None:
+    width, gap = len(target.logs), len(SHAPES)
+    for i in range(len(lefts)):
         row, above, left = i % 4, (i - 1) % 4, lefts[i]
-        stale = lefts[max(i - 4, 0)]
-        best[row, stale:left] = in_gap[row, stale:left] = -1e30
+        for stale in range(lefts[max(i - 4, 0)], left):
+            best[row, stale] = in_gap[row, stale] = -1e30
         for j in range(left, min(left + moves.shape[2], width + 1)):
             gaps = (
                 best[above, j] + _OPEN_GAP if i else -1e30,
@@ -76,7 +97,7 @@ def best_path(source: Lengths, target: Lengths, shift: float) -> tuple[Array, fl
                 in_gap[above, j] + _WIDEN_GAP if i else -1e30,
                 in_gap[row, j - 1] + _WIDEN_GAP if j else -1e30,
             )
-            top = in_gap[row, j] = max(gaps) if i or j else 0.0
+            top = in_gap[row, j] = max(gaps[0], gaps[1], gaps[2], gaps[3]) if i or j else 0.0
             move = gap
             for way in range(4):
                 if gaps[way] == top:
@@ -84,21 +105,16 @@ def best_path(source: Lengths, target: Lengths, shift: float) -> tuple[Array, fl
             for shape in range(gap):
                 a, b = SHAPES[shape, 0], SHAPES[shape, 1]
                 if a <= i and b <= j:
-                    by_chance = source.by_chance[i - a, a - 1] + target.by_chance[j - b, b - 1]
-                    fit = _fit(
-                        source.logs[i - a, a - 1], target.logs[j - b, b - 1], by_chance, shift
-                    )
+                    fit = _fit(source, target, i - a, i, j - b, j, shift)
                     total = best[(i - a) % 4, j - b] + SHAPE_PRIORS[shape] + fit
                     if total > top:
                         top, move = total, shape
             best[row, j], moves[0, i, j - left] = top, move
-    return _trace_back(moves, lefts, width), best[count % 4, width]
 
 
-@compiled
-def _trace_back(moves: Array, lefts: Array, width: int) -> Array:
-    i, j, inside_gap = len(lefts) - 1, width, False
-    path, length = np.empty((min(i, j), 2), np.int64), 0
+@kernel
+def _trace_back(moves: Array, lefts: Array, width: int, path: Array) -> int:
+    i, j, inside_gap, length = len(lefts) - 1, width, False, 0
     while i and j:
         move = moves[0, i, j - lefts[i]]
         if inside_gap or move == len(SHAPES):
@@ -106,6 +122,6 @@ def _trace_back(moves: Array, lefts: Array, width: int) -> Array:
             i, j, inside_gap = i - (way % 2 == 0), j - (way % 2 == 1), way > 1
         else:
             i, j = i - SHAPES[move, 0], j - SHAPES[move, 1]
-            path[length] = i, j
+            path[length, 0], path[length, 1] = i, j
             length += 1
-    return path[:length]
+    return length

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aligner.core.compiled import compiled
+from aligner.core.compiled import kernel
 from aligner.core.encodings import Array
 from aligner.decoders.lexical.pieces import Pieces
 
@@ -40,7 +40,7 @@ class Lexicon(NamedTuple):
 def learn(ours: Pieces, theirs: Pieces, beads: Array, weights: Array) -> Lexicon:
     """No two beads share one of our sentences."""
     size = len(ours.shares)
-    pieces, partners, slots, edges = _entries(ours, theirs, beads, size)
+    pieces, partners, slots, edges = _entries(ours, theirs, beads)
     pairs, pair = np.unique(pieces * size + partners, return_inverse=True)
     weights = np.repeat(weights, np.diff(edges))
     same = _SAME_LETTERS * (pieces == partners)
@@ -58,34 +58,30 @@ def learn(ours: Pieces, theirs: Pieces, beads: Array, weights: Array) -> Lexicon
     return Lexicon(ours, theirs, starts, pairs % size, counts, totals, own, pieces, partners, added)
 
 
-@compiled
-def _entries(
-    ours: Pieces, theirs: Pieces, beads: Array, size: int
-) -> tuple[Array, Array, Array, Array]:
+def _entries(ours: Pieces, theirs: Pieces, beads: Array) -> tuple[Array, Array, Array, Array]:
     """Each of our pieces with each of theirs, bead by bead. A slot is one of theirs in a bead."""
-    edges = np.zeros(len(beads) + 1, np.int64)
-    for b, (first, end, left, right) in enumerate(beads):
-        height = ours.offsets[end] - ours.offsets[first]
-        edges[b + 1] = edges[b] + height * (theirs.offsets[right] - theirs.offsets[left])
-    pieces, partners, slots = np.empty((3, edges[-1]), np.int64)
-    entry = slot = 0
-    for first, end, left, right in beads:
-        for their_place in range(theirs.offsets[left], theirs.offsets[right]):
-            for place in range(ours.offsets[first], ours.offsets[end]):
-                pieces[entry], partners[entry] = ours.ids[place], theirs.ids[their_place]
-                slots[entry] = slot
-                entry += 1
-            slot += 1
-    return pieces, partners, slots, edges
+    (tops, bottoms), (lefts, rights) = ours.offsets[beads[:, :2]].T, theirs.offsets[beads[:, 2:]].T
+    heights, widths = bottoms - tops, rights - lefts
+    their_places, owners = _ranges(lefts, widths)
+    places, slots = _ranges(tops[owners], heights[owners])
+    edges = np.append(0, np.cumsum(heights * widths))
+    return ours.ids[places], theirs.ids[their_places][slots], slots, edges
 
 
-@compiled
+def _ranges(starts: Array, sizes: Array) -> tuple[Array, Array]:
+    """The numbers of all these ranges, and the range that each is in."""
+    owners = np.repeat(np.arange(len(sizes)), sizes)
+    return np.arange(len(owners)) + (starts + sizes - sizes.cumsum())[owners], owners
+
+
+@kernel
 def _expect(lexicon: Lexicon, sentence: int, out: Array, scratch: Array) -> float:
     """How many of each of their pieces the sentence gives. Returns how many it leaves to chance."""
     ids = lexicon.ours.ids[lexicon.ours.offsets[sentence] : lexicon.ours.offsets[sentence + 1]]
-    first, end = lexicon.own[sentence]
-    out[:] = scratch[:] = 0
-    own_totals, scales = scratch
+    first, end = lexicon.own[sentence, 0], lexicon.own[sentence, 1]
+    own_totals, scales = scratch[0], scratch[1]
+    for piece in range(len(out)):
+        out[piece] = own_totals[piece] = scales[piece] = 0
     for k in range(first, end):
         own_totals[lexicon.own_pieces[k]] += lexicon.own_counts[k]
     by_chance = 0.0
@@ -102,17 +98,32 @@ def _expect(lexicon: Lexicon, sentence: int, out: Array, scratch: Array) -> floa
     return by_chance
 
 
-@compiled
 def log_ratios(lexicon: Lexicon, beads: Array) -> Array:
     """How much likelier than by chance their side of each bead is, given ours."""
+    size, out = len(lexicon.ours.shares), np.zeros(len(beads))
+    last_sentences = np.full(_WIDEST, -1), np.empty((_WIDEST, size)), np.empty(_WIDEST)
+    _add_log_ratios(
+        lexicon, beads, beads[:, 0].argsort(), *last_sentences, np.empty((2, size)), out
+    )
+    return out
+
+
+@kernel
+def _add_log_ratios(
+    lexicon: Lexicon,
+    beads: Array,
+    order: Array,
+    held: Array,
+    expected: Array,
+    by_chance: Array,
+    scratch: Array,
+    out: Array,
+) -> None:
+    """Sentence `held[k]` gives `expected[k]`, and leaves `by_chance[k]`."""
     ours, theirs = lexicon.ours, lexicon.theirs
-    size = len(ours.shares)
-    expected, scratch = np.zeros((_WIDEST, size)), np.zeros((2, size))
-    held, by_chance = np.full(_WIDEST, -1), np.zeros(_WIDEST)
-    out = np.zeros(len(beads))
-    for bead in np.argsort(beads[:, 0]):
-        first, end, left, right = beads[bead]
-        end = min(end, first + _WIDEST)
+    for bead in order:
+        first, left, right = beads[bead, 0], beads[bead, 2], beads[bead, 3]
+        end = min(beads[bead, 1], first + _WIDEST)
         unexplained = 0.0
         for i in range(first, end):
             if held[i % _WIDEST] != i:
@@ -126,31 +137,46 @@ def log_ratios(lexicon: Lexicon, beads: Array) -> Array:
                 total += expected[i % _WIDEST, piece]
             ratio = (max(total, 0) / theirs.shares[piece] + unexplained) / count
             out[bead] += np.log(1 - _EXPLAINED + _EXPLAINED * ratio)
-    return out
 
 
-@compiled
 def best_matches(lexicon: Lexicon) -> Array:
     """For each of our sentences, the one of theirs, anywhere, with most of the expected pieces."""
-    ours, theirs = lexicon.ours, lexicon.theirs
-    size, count = len(ours.shares), len(ours.offsets) - 1
-    order = np.argsort(theirs.ids)
+    theirs, size, best = lexicon.theirs, len(lexicon.ours.shares), np.full(len(lexicon.own), -1)
+    order = np.argsort(theirs.ids, kind="stable")
     holders = np.searchsorted(theirs.offsets, order, side="right") - 1
     starts = np.searchsorted(theirs.ids[order], np.arange(size + 1))
-    expected, scratch, best = np.zeros(size), np.zeros((2, size)), np.full(count, -1)
-    votes = np.zeros(len(theirs.offsets) - 1)
-    for i in range(count):
+    ballot = np.zeros(len(theirs.offsets)), np.empty(len(theirs.offsets), np.int64)
+    _vote(lexicon, starts, holders, *ballot, np.empty(size), np.empty((2, size)), best)
+    return best
+
+
+@kernel
+def _vote(
+    lexicon: Lexicon,
+    starts: Array,
+    holders: Array,
+    votes: Array,
+    voted: Array,
+    expected: Array,
+    scratch: Array,
+    best: Array,
+) -> None:
+    """Their sentences `holders[starts[u]:starts[u + 1]]` have the piece `u`."""
+    ours, theirs = lexicon.ours, lexicon.theirs
+    for i in range(len(best)):
         _expect(lexicon, i, expected, scratch)
-        length, most, voted = max(ours.offsets[i + 1] - ours.offsets[i], 1), 0.0, []
-        for piece in range(size):
+        length, most, count = max(ours.offsets[i + 1] - ours.offsets[i], 1), 0.0, 0
+        for piece in range(len(expected)):
             ratio = expected[piece] / length / (theirs.shares[piece] + 1e-9)
             if ratio > _TELLING and starts[piece + 1] - starts[piece] <= _MOST_SENTENCES_SEARCHED:
-                for j in holders[starts[piece] : starts[piece + 1]]:
-                    votes[j] += np.log(ratio)
-                    voted.append(j)
-        for j in voted:
+                vote = np.log(ratio)
+                for place in range(starts[piece], starts[piece + 1]):
+                    j = voted[count] = holders[place]
+                    count += votes[j] == 0
+                    votes[j] += vote
+        for place in range(count):
+            j = voted[place]
             score = votes[j] / np.sqrt(length + theirs.offsets[j + 1] - theirs.offsets[j])
             if score > most:
                 best[i], most = j, score
             votes[j] = 0
-    return best

@@ -1,5 +1,6 @@
 """Cut both texts into their own frequent pieces of words, in whatever script."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -14,6 +15,7 @@ _LEAST_COUNT = 6
 _MOST_PIECES = 12_000
 # Of a longer sentence the first so many count, which keeps the work linear.
 _MOST_IN_A_SENTENCE = 120
+_ACCENT = re.compile("[\u0300-\u036f]")
 
 
 class Pieces(NamedTuple):
@@ -47,5 +49,4 @@ def cut_pieces(source: Sequence[str], target: Sequence[str]) -> tuple[Pieces, Pi
 
 def _plain(text: str) -> str:
     """Without case and accents, in which old spelling varies."""
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f")
+    return _ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold()))

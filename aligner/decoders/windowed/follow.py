@@ -12,8 +12,8 @@ import numpy as np
 
 from aligner.core.alignment import Link
 from aligner.core.encodings import Array
+from aligner.decoders.order import disjoint
 from aligner.decoders.windowed.candidates import Candidates, ranks
-from aligner.decoders.windowed.window import disjoint
 from aligner.settings.sections import Window
 
 # These and the weights in `_gains` were searched for strict F1 on training pairs, with MiniLM and

@@ -1,11 +1,12 @@
 """The paper's rule: each source sentence takes its best candidate. See docs/paper.md."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
 from aligner.core.alignment import Link
 from aligner.core.encodings import Array
+from aligner.decoders.order import disjoint
 from aligner.decoders.windowed.candidates import Candidates, ranks
 from aligner.settings.sections import Window
 
@@ -27,16 +28,6 @@ def _links(candidates: Candidates, scores: Array, rows: Array) -> Iterator[Link]
     columns = (column[rows].tolist() for column in (*candidates, scores))
     for source, target, size, score in zip(*columns, strict=True):
         yield Link((source,), tuple(range(target, target + size)), score)
-
-
-def disjoint(best_first: Iterable[Link]) -> Iterator[Link]:
-    sources: set[int] = set()
-    targets: set[int] = set()
-    for link in best_first:
-        if sources.isdisjoint(link.source) and targets.isdisjoint(link.target):
-            sources.update(link.source)
-            targets.update(link.target)
-            yield link
 
 
 def _merged(by_target: Iterator[Link]) -> list[Link]:
