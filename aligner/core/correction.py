@@ -22,6 +22,8 @@ class Quote(
     after: str | None = None
     # The document had this text, or one much like it, in another place too.
     repeated: bool = False
+    # It is repeated, but no other place had this very wording.
+    only_copy: bool = False
     # Where even the contexts were alike: which of how many.
     occurrence: tuple[_Count, _Count] | None = None
 

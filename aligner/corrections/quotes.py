@@ -159,7 +159,8 @@ class Finder:
             return intact
         matches = (self._match(quote, span) for span in self._exact(quote))
         spans = [match.span for match in matches if 1 in (match.before, match.after)]
-        if quote.repeated and len(spans) == 1 and self._may_be_another_copy(quote, spans[0]):
+        had_copies = quote.repeated and not quote.only_copy
+        if had_copies and len(spans) == 1 and self._may_be_another_copy(quote, spans[0]):
             raise LostQuoteError(_AMBIGUOUS)
         return spans
 

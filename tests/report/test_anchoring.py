@@ -118,6 +118,13 @@ def test_does_not_pass_to_the_copy_that_is_left(quote, repeated, between):
         assert found(made, [*old[:index], sentence(rng), *old[index:]]) == (index + 1,)
 
 
+def test_a_formula_with_a_wording_of_its_own_outlives_its_neighbour(quote):
+    rng = random.Random(0)
+    old = [text for n in range(4) for text in (sentence(rng), f"Section {n} applies to this case.")]
+    [made] = quote(old, [3])
+    assert made.source[0].repeated and found(made, old[:4] + old[6:]) == (3,)
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_survives_a_finer_splitter(quote, seed):
     rng = random.Random(seed)

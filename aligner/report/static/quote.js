@@ -62,7 +62,7 @@ class Quoter {
 
     const quote = { before: this.#unique(before), text, after: this.#unique(after), repeated: true };
     // The edge of the document does not do alone: any insertion there would take its place.
-    if (quote.before || quote.after) return quote;
+    if (quote.before || quote.after) return this.#isOnce(squeeze(text)) ? { ...quote, only_copy: true } : quote;
     const places = this.#places(usual);
     const occurrence = [places.indexOf(this.edges[first]) + 1, places.length];
     return { ...usual, repeated: true, occurrence };
@@ -72,9 +72,12 @@ class Quoter {
   #unique(context) {
     for (let size = CONTEXT; size <= LONGEST_CONTEXT; size *= 2) {
       const wording = squeeze(context(size));
-      const first = this.squeezed.indexOf(wording);
-      if (!wording || this.squeezed.indexOf(wording, first + 1) < 0) return context(size);
+      if (!wording || this.#isOnce(wording)) return context(size);
     }
+  }
+
+  #isOnce(wording) {
+    return this.squeezed.indexOf(wording, this.squeezed.indexOf(wording) + 1) < 0;
   }
 
   #places({ before, text, after }) {
