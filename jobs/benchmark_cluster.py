@@ -7,11 +7,15 @@ BOOKS is a folder with a corpus.csv of whole books, a sentence a line, with gold
 
 import argparse
 import csv
+import gc
+import os
 import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from itertools import count, islice
 from pathlib import Path
 
@@ -28,7 +32,7 @@ from aligner.scorers.protocols import Query
 from aligner.settings.recipe import Recipe
 from aligner.settings.sections import Model, Runtime
 from aligner.text.bundle import gather
-from aligner.text.documents import read_document
+from aligner.text.documents import from_sentences, read_document
 from aligner.text.fold import fold
 
 Texts = tuple[Sequence[str], Sequence[str]]
@@ -38,18 +42,19 @@ class Encoded:
     """The bare encoder: every distinct sentence once, on all cores, with no cache on disk."""
 
     def __init__(self, model: Model) -> None:
-        self._encoder = registry.load(model, Runtime())
-        self._whole = registry.load(replace(model, layers=None), Runtime())
-        self._records: dict[str, bytes] = {}
+        self._load = cache(partial(registry.load, runtime=Runtime()))
+        self._records: defaultdict[Model, dict[str, bytes]] = defaultdict(dict)
+        for depth in (model, replace(model, layers=None)):
+            self._load(depth)
 
     def encode(self, model: Model, texts: Sequence[str]) -> Encodings:
-        if missing := [text for text in dict.fromkeys(texts) if text not in self._records]:
-            records = self._encoder.encode(missing).to_records()
-            self._records.update(zip(missing, records, strict=True))
-        return Encodings.from_records([self._records[text] for text in texts])
+        known = self._records[model]
+        if missing := [text for text in dict.fromkeys(texts) if text not in known]:
+            known.update(zip(missing, self._load(model).encode(missing).to_records(), strict=True))
+        return Encodings.from_records([known[text] for text in texts])
 
     def reread(self, model: Model, texts: Sequence[str]) -> Encodings:
-        return self._whole.encode(texts)
+        return self._load(replace(model, layers=None)).encode(texts)
 
     def score(self, model: Model, queries: Sequence[Query]) -> list[Array]:
         raise TypeError("The default recipe has no pair scorer.")
@@ -91,8 +96,8 @@ def bare_seconds(corpus: Path, recipe: Recipe) -> float:
     """The model is loaded, the decoder warm and the text read before the clock starts."""
     pairs = [documents(pair, recipe) for pair in list_pairs(corpus)]
     scorers = Encoded(recipe.model)
-    warm_up = Document("warm-up", pairs[0][0].text.upper(), pairs[0][0].sentences[:5])
-    align_documents(warm_up, warm_up, recipe, scorers)
+    warm_up = (from_sentences([f"{t}!" for t in side.texts[:50]], "", None) for side in pairs[0])
+    align_documents(next(warm_up), next(warm_up), recipe, scorers)
     started = time.perf_counter()
     scorers.encode(recipe.model, [fold(t) for pair in pairs for side in pair for t in side.texts])
     for source, target in pairs:
@@ -112,16 +117,18 @@ def run_seconds(corpus: Path) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("books", type=Path)
-    parser.add_argument("--pairs", type=int, default=10_000)
+    parser.add_argument("--pairs", type=int, default=10_000, help="0 for the book alone")
     parser.add_argument("--book", default="eyre")
     arguments = parser.parse_args()
+    # An installed package has its bytecode; and the bare loop collects garbage as the command does.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    gc.set_threshold(500_000)
     recipe = resolve(Recipe.from_settings({"split": "lines"}))
     books = list_pairs(arguments.books / "corpus.csv")
     source, target = documents(next(book for book in books if book.id == arguments.book), recipe)
-    cases: dict[str, Sequence[Texts]] = {
-        arguments.book: [(source.texts, target.texts)],
-        f"{arguments.pairs} short pairs": list(islice(short_pairs(books, recipe), arguments.pairs)),
-    }
+    cases: dict[str, Sequence[Texts]] = {arguments.book: [(source.texts, target.texts)]}
+    if number := arguments.pairs:
+        cases[f"{number} short pairs"] = list(islice(short_pairs(books, recipe), number))
     with tempfile.TemporaryDirectory() as scratch:
         # The first of these may compile the kernels.
         tiny = [
@@ -132,10 +139,13 @@ def main() -> None:
         for name, pairs in cases.items():
             corpus = write_corpus(Path(scratch, name), pairs)
             bare, first, again = bare_seconds(corpus, recipe), *map(run_seconds, [corpus] * 2)
+            with corpus.with_name("0.b.txt").open("a", encoding="utf-8") as file:
+                file.write(" Indeed.")
             print(
                 f"{name}: bare {bare:.1f} s, run {first:.1f} s. Throughput {bare / first:.0%} of "
                 f"bare, {bare / (first - start_up):.0%} without start-up. Nothing changed: "
-                f"{again:.2f} s ({again / first:.1%})."
+                f"{again:.2f} s ({again / first:.1%}). One sentence edited: "
+                f"{run_seconds(corpus):.2f} s."
             )
 
 

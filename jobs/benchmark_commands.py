@@ -2,10 +2,13 @@
 
 A cold call less a warm one is the time of loading the model and encoding; what remains of a warm
 one, less the smallest case, is reading and decoding. `run` also says where its own time went.
+The texts are copied, so each must be one file. `benchmark_cluster` has the bare loop.
 """
 
 import argparse
 import os
+import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -47,7 +50,9 @@ def call(folder: Path, label: str, code: str) -> None:
 
 
 def time_pair(folder: Path, source: Path, target: Path) -> None:
-    files = str(source.resolve()), str(target.resolve())
+    files = f"source.{source.name}", f"target.{target.name}"
+    for original, copy in zip((source, target), files, strict=True):
+        shutil.copyfile(original, folder / copy)
     (folder / "corpus.csv").write_text('id,source,target\npair,"{}","{}"\n'.format(*files))
     command(folder, "sentences", "sentences", files[0])
     for state in ("cold", "warm"):
@@ -55,14 +60,28 @@ def time_pair(folder: Path, source: Path, target: Path) -> None:
     call(folder, "align, warm", f"align(*{files!r}, cache='align-cache')")
 
 
-def time_corpus(folder: Path) -> None:
-    for label, out in (("run, cold", "out"), ("run, nothing changed", "out")):
-        command(folder, label, "run", "corpus.csv", "--out", out, "--cache", "cache")
-        if label == "run, cold":
-            seconds = aligner.read_results(folder / out).run.seconds
-            parts = [f"{stage} {spent:.1f} s" for stage, spent in seconds.items()]
-            print(f"    of which {', '.join(parts)}")
+def edit_one_sentence(path: Path) -> None:
+    """Add a word near the middle."""
+    data = path.read_bytes()
+    places = [found.end() for found in re.finditer(rb" [a-z]{3,} (?=[a-z]{3,}[ .])", data)]
+    place = places[len(places) // 2]
+    path.write_bytes(b"%bindeed %b" % (data[:place], data[place:]))
+
+
+def time_run(folder: Path, label: str) -> None:
+    command(folder, label, "run", "corpus.csv", "--out", "out", "--cache", "cache")
+    run = aligner.read_results(folder / "out").run
+    if run.usage:
+        parts = ", ".join(f"{stage} {spent:.1f} s" for stage, spent in run.seconds.items())
+        print(f"    of which {parts}; {run.usage.get('encoded', 0):,.0f} sentences encoded")
+
+
+def time_corpus(folder: Path, to_edit: str) -> None:
+    time_run(folder, "run, cold")
+    time_run(folder, "run, nothing changed")
     call(folder, "run, warm", "run('corpus.csv', 'out2', cache='cache')")
+    edit_one_sentence(folder / to_edit)
+    time_run(folder, "run, one sentence edited")
     for name, (words, code) in COMMANDS.items():
         command(folder, name, *words.split())
         call(folder, name, code)
@@ -84,9 +103,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--chapter", nargs=2, type=Path, required=True, metavar="FILE")
     parser.add_argument("--book", nargs=2, type=Path, required=True, metavar="FILE")
-    parser.add_argument("--pairs", nargs="*", type=int, default=[1000, 10_000])
-    parser.add_argument("--scorers", nargs="*", default=["minilm", "bertscore", "reranker", "nli"])
+    parser.add_argument("--pairs", nargs="*", type=int, default=[1000])
+    parser.add_argument("--scorers", nargs="*", default=["minilm", "bertscore", "reranker"])
     arguments = parser.parse_args()
+    # An installed package has its bytecode, and a checkout gets it from the first command.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryDirectory() as scratch:
 
         def case(name: str) -> Path:
@@ -113,16 +134,17 @@ def main() -> None:
                 "others",
             )
         time_pair(folder, *tiny)
-        time_corpus(folder)
+        time_corpus(folder, f"target.{tiny[1].name}")
         for name in ("chapter", "book"):
             folder = case(name)
-            time_pair(folder, *getattr(arguments, name))
-            time_corpus(folder)
+            source, target = getattr(arguments, name)
+            time_pair(folder, source, target)
+            time_corpus(folder, f"target.{target.name}")
         book = aligner.read_results(folder / "out").alignment("pair")
         for count in arguments.pairs:
             folder = case(f"{count} short pairs")
             write_short_pairs(folder, book, count)
-            time_corpus(folder)
+            time_corpus(folder, f"{count // 2}.1.txt")
 
 
 if __name__ == "__main__":
