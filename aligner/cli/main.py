@@ -16,6 +16,8 @@ from aligner.cli import commands
 from aligner.cli.signals import Terminated, raising_on_termination
 from aligner.core.errors import AlignerError, UsageError
 
+_ON_TABLES = {"run", "evaluate", "export", "find", "report", "review"}
+
 
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
@@ -58,6 +60,23 @@ def program() -> NoReturn:
     """`main` as a whole process, which may tune the garbage collector to its short life."""
     # Searching the million objects that torch and numba are made of took a fifth of a short call.
     gc.set_threshold(500_000)
+    if _ON_TABLES.intersection(sys.argv[1:2]) and not {"-h", "--help"}.intersection(sys.argv):
+        _spare_pandas()
     code = main()
     gc.freeze()
     sys.exit(code)
+
+
+class _NoPandas:
+    def find_spec(self, name: str, *_: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name)
+
+
+def _spare_pandas() -> None:
+    """pyarrow looks for pandas once, to know its types. That import was a third of `evaluate`."""
+    import pyarrow as pa
+
+    sys.meta_path.insert(0, hidden := _NoPandas())
+    pa.array([0])
+    sys.meta_path.remove(hidden)

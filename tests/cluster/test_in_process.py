@@ -195,6 +195,17 @@ def test_a_pair_scorer_shows_progress_within_a_pair(tmp_path, workers):
 
 
 @pytest.mark.model
+def test_the_command_imports_neither_ray_nor_pandas(tmp_path):
+    command = "-m", "aligner", "run", write_corpus(tmp_path, 1), "--out", tmp_path / "out"
+    assert finish(start(sys.executable, *command)).returncode == 0
+    edit(tmp_path / "0.de.txt", "Markt", "Platz")
+    result = finish(start(sys.executable, "-X", "importtime", *command))
+    imported = {line.split()[-1] for line in result.stderr.splitlines()}
+    assert "1 changed" in result.stdout and "pyarrow.lib" in imported
+    assert not imported & {"ray", "pandas.core"}
+
+
+@pytest.mark.model
 def test_a_gpu_that_is_not_there_is_refused(tmp_path):
     command = BIN / "aligner", "run", write_corpus(tmp_path, 1), "--out", tmp_path / "out"
     result = finish(start(*command, "--device=cuda", env={"CUDA_VISIBLE_DEVICES": ""}))
