@@ -56,7 +56,7 @@ def main() -> None:
     if library.device.type == "cuda":
         tuned = seconds(lambda: library.half().encode(texts, batch_size=512))
         print(f"the same in float16, batches of 512: {tokens / tuned:,.0f} tokens/s")
-    for layers in (None, 8, 4):
+    for layers in (None, 6, 2):
         encoder = registry.load(
             Model(model=model.model, revision=model.revision, layers=layers), Runtime()
         )

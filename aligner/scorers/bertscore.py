@@ -49,7 +49,8 @@ class TokenEncoder:
         ]
         parts = [np.array(part, np.int32) for sentence in sentences for part in sentence]
         vectors: dict[int, Array] = {}
-        for batch in sorted_batches([len(part) for part in parts], token_budget(self.device)):
+        budget = token_budget(self.device, self.precision)
+        for batch in sorted_batches([len(part) for part in parts], budget):
             encoded = self._run([parts[index][:, 0].tolist() for index in batch])
             vectors.update(zip(batch, encoded, strict=True))
         offsets = accumulate((sum(map(len, sentence)) for sentence in sentences), initial=0)

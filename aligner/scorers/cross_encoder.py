@@ -23,14 +23,14 @@ Texts = tuple[str, str]
 class _PairScorer:
     def __init__(self, model: Model, runtime: Runtime) -> None:
         device, self.precision = placement(runtime)
-        self.budget = token_budget(device)
+        self.budget = token_budget(device, self.precision)
         with loading(model) as folder:
             self.config = AutoConfig.from_pretrained(folder)
             if not _has_head(self.config, folder):
                 raise FatalScorerError(f"{model.model} is not a cross-encoder. Check --model.")
             self.network = CrossEncoder(
                 folder,
-                device=str(device),
+                device=device,
                 local_files_only=True,
                 activation_fn=torch.nn.Identity(),
                 model_kwargs={"dtype": self.precision},

@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 Item = TypeVar("Item", str, Query)
 
 # Raise it when a model comes to give other numbers for the same text.
-CACHE_VERSION = 1
+CACHE_VERSION = 2
 # The precision of a model whose number type is not ours to choose.
 EXACT = "exact"
 # Results reach the cache in steps of this many, so that an interruption loses little.

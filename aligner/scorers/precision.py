@@ -1,4 +1,4 @@
-"""Remember which number type `auto` comes to on this machine, since only torch can say.
+"""Remember which number type `auto` comes to on this machine, since finding out may need torch.
 
 The cache is read in that type alone, so no result depends on the types that others have used.
 """

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-import torch
 
 from aligner.core.encodings import Encodings
 from aligner.core.errors import FatalScorerError, UsageError
@@ -32,12 +31,13 @@ def load_encoder(model: Model, runtime: Runtime) -> "BertEncoder | LibraryEncode
 
 class LibraryEncoder:
     def __init__(self, folder: Path, runtime: Runtime) -> None:
+        import torch
         from sentence_transformers import SentenceTransformer
 
         device, self.precision = placement(runtime)
-        self.budget = token_budget(device)
+        self.budget = token_budget(device, self.precision)
         try:
-            self.model = SentenceTransformer(str(folder), device=str(device), local_files_only=True)
+            self.model = SentenceTransformer(str(folder), device=device, local_files_only=True)
         except (OSError, ValueError) as error:
             raise FatalScorerError(
                 f"{folder} is not a sentence-transformers model ({error}). Check --model."

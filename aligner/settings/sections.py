@@ -186,7 +186,7 @@ class Runtime(Section, frozen=True):
     ] = None
     device: Annotated[
         str,
-        doc("where the model runs: cpu, cuda, cuda:1 and so on; auto takes a GPU if there is one"),
+        doc("where the model runs: cpu, cuda, cuda:1, mps; auto takes a GPU if there is one"),
     ] = "auto"
     precision: Annotated[
         Precision, doc("number type of the model; auto is the fastest that the hardware has")

@@ -3,17 +3,20 @@
 import math
 import os
 import random
+import shutil
 import subprocess
 import sys
 
 import numpy as np
 import pytest
 import torch
+from safetensors.torch import load_file, save_file
 from sentence_transformers import SentenceTransformer
 
 from aligner.scorers import hub, registry
 from aligner.scorers.bert import tokenising
 from aligner.scorers.bert.encoder import BertEncoder
+from aligner.scorers.bert.int8.instructions import HAS_MATRIX_UNIT
 from aligner.scorers.bert.tokenising import Tokeniser
 from aligner.scorers.cache.pruning import prune_cache
 from aligner.scorers.local import LocalScorers
@@ -190,3 +193,28 @@ def test_without_a_network_the_message_says_how_to_supply_a_folder(tmp_path):
     assert "LaBSE is not on this machine" in finished.stderr
     assert "--model FOLDER" in finished.stderr
     assert "Traceback" not in finished.stderr
+
+
+@pytest.mark.parametrize("stored", [torch.float16, torch.bfloat16])
+def test_a_model_saved_in_half_precision_is_read(tmp_path, stored):
+    library = SentenceTransformer(str(folder_of(pinned(scorer="minilm"))), device="cpu")
+    expected = library.encode(TEXTS, normalize_embeddings=True)
+    shutil.copytree(folder_of(pinned(scorer="minilm")), tmp_path, dirs_exist_ok=True)
+    file = tmp_path / "model.safetensors"
+    save_file({name: tensor.to(stored) for name, tensor in load_file(file).items()}, file)
+    encoder = registry.load(pinned(model=str(tmp_path)), Runtime(device="cpu"))
+    assert isinstance(encoder, BertEncoder)
+    assert (encoder.encode(TEXTS).vectors * expected).sum(axis=1).min() > 0.99
+
+
+def test_a_processor_encodes_without_torch(tmp_path):
+    program = f"""
+import sys
+from aligner.scorers.local import LocalScorers, Model, Runtime
+LocalScorers(Runtime(cache={str(tmp_path)!r}, device="cpu")).encode({pinned(layers=1)!r}, ["Ende."])
+assert "torch" not in sys.modules
+"""
+    without_matrix_unit = {"NUMBA_CPU_NAME": "generic"} if HAS_MATRIX_UNIT else {}
+    subprocess.run(
+        [sys.executable, "-c", program], check=True, env=os.environ | without_matrix_unit
+    )

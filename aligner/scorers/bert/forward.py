@@ -2,77 +2,86 @@
 
 import json
 from collections.abc import Callable, Sequence
-from itertools import groupby
 from pathlib import Path
+from typing import Any, Protocol
 
 import numpy as np
-import torch
-from safetensors import safe_open
-from torch import Tensor
-from torch.nn import functional
 
-from aligner.scorers.bert.layer import Attend, Layer, Parameters
+from aligner.core.encodings import Array
+from aligner.core.threads import in_threads
+from aligner.scorers.bert.tensors import Tensors
+
+# A row a token, wherever and in whatever number type the arithmetic keeps them.
+Rows = Any
+
+
+class Arithmetic(Protocol):
+    """A step may overwrite its first argument."""
+
+    def table(self, rows: Array) -> Callable[[Array], Rows]: ...
+    def linear(self, weight: Array, bias: Array) -> Callable[[Rows], Rows]: ...
+    def add_and_norm(
+        self, gain: Array, bias: Array, epsilon: float
+    ) -> Callable[[Rows, Rows], Rows]: ...
+    def gelu(self, rows: Rows) -> Rows: ...
+    def attend(self, projected: Rows, lengths: Sequence[int], heads: int) -> Rows: ...
+    def means(self, rows: Rows, lengths: Array) -> Rows: ...
+    def as_floats(self, rows: Rows) -> Array: ...
+    def as_bytes(self, rows: Rows) -> Array: ...
 
 
 class Bert:
+    def __init__(self, folder: Path, arithmetic: Arithmetic) -> None:
+        self.arithmetic = arithmetic
+        self._config = json.loads((folder / "config.json").read_text("utf-8"))
+        self.width: int = self._config["hidden_size"]
+        self._tensors = tensors = Tensors(folder / "model.safetensors")
+        words, positions, types = (
+            tensors.stored(f"embeddings.{name}_embeddings.weight")
+            for name in ("word", "position", "token_type")
+        )
+        self._words = arithmetic.table(words)
+        self._positions = arithmetic.table(positions + types[0])
+        self._norm = arithmetic.add_and_norm(
+            *tensors.weight_and_bias("embeddings.LayerNorm"), self._config["layer_norm_eps"]
+        )
+        self._layers: list[_Layer] = []
+
+    def load(self, depth: int) -> None:
+        def layer(number: int) -> _Layer:
+            return _Layer(self._tensors, f"encoder.layer.{number}", self._config, self.arithmetic)
+
+        self._layers += in_threads(layer, range(len(self._layers), depth))
+
+    def __call__(self, ids: Array, lengths: Array, depth: int, wanted: Array | None) -> Rows:
+        """`ids` holds sequences of these lengths. Gives the rows of the `wanted` tokens, or all."""
+        places = np.arange(len(ids)) - np.repeat(lengths.cumsum() - lengths, lengths)
+        hidden, sizes = self._norm(self._words(ids), self._positions(places)), lengths.tolist()
+        for layer in self._layers[: depth - 1]:
+            hidden = layer(hidden, sizes, None)
+        return self._layers[depth - 1](hidden, sizes, wanted)
+
+
+class _Layer:
     def __init__(
-        self, folder: Path, depth: int | None, device: torch.device, precision: str
+        self, tensors: Tensors, name: str, config: dict[str, Any], arithmetic: Arithmetic
     ) -> None:
-        config = json.loads((folder / "config.json").read_text("utf-8"))
-        self.device = device
-        self.dtype: torch.dtype = getattr(torch, "float32" if precision == "int8" else precision)
-        self.heads: int = config["num_attention_heads"]
-        self.epsilon: float = config["layer_norm_eps"]
-        file = safe_open(folder / "model.safetensors", "pt")
+        def read(part: str) -> tuple[Array, Array]:
+            return tensors.weight_and_bias(f"{name}.{part}")
 
-        def weights(name: str) -> tuple[Tensor, Tensor]:
-            weight, bias = (file.get_tensor(f"{name}.{part}") for part in ("weight", "bias"))
-            return weight.to(device, self.dtype), bias.to(device, self.dtype)
+        self._arithmetic, self._heads = arithmetic, config["num_attention_heads"]
+        epsilon = config["layer_norm_eps"]
+        parts = (read(f"attention.self.{part}") for part in ("query", "key", "value"))
+        self._project = arithmetic.linear(*map(np.concatenate, zip(*parts, strict=True)))
+        self._mix = arithmetic.linear(*read("attention.output.dense"))
+        self._mix_norm = arithmetic.add_and_norm(*read("attention.output.LayerNorm"), epsilon)
+        self._expand = arithmetic.linear(*read("intermediate.dense"))
+        self._shrink = arithmetic.linear(*read("output.dense"))
+        self._shrink_norm = arithmetic.add_and_norm(*read("output.LayerNorm"), epsilon)
 
-        # On the CPU this stays a memory map, of which a text touches a few thousand rows.
-        self.words = file.get_tensor("embeddings.word_embeddings.weight")
-        if device.type != "cpu":
-            self.words = self.words.to(device, self.dtype)
-        self.positions = (
-            file.get_tensor("embeddings.position_embeddings.weight")
-            + file.get_tensor("embeddings.token_type_embeddings.weight")[0]
-        ).to(device)
-        self.norm = weights("embeddings.LayerNorm")
-
-        build: Callable[[Parameters, float], Callable[[Tensor, Attend], Tensor]] = Layer
-        if precision == "int8":
-            from aligner.scorers.bert.int8 import Int8Layer
-
-            build = Int8Layer
-        self.layers = [
-            build(lambda name, n=n: weights(f"encoder.layer.{n}.{name}"), self.epsilon)  # type: ignore[misc]
-            for n in range(depth or config["num_hidden_layers"])
-        ]
-
-    @torch.inference_mode()
-    def __call__(self, sequences: Sequence[Sequence[int]]) -> Tensor:
-        """A row a token. Fastest when sequences of equal length are neighbours."""
-        lengths = [len(sequence) for sequence in sequences]
-        ids = torch.from_numpy(np.concatenate(sequences)).to(self.device)
-        places = torch.from_numpy(np.concatenate([np.arange(n) for n in lengths])).to(self.device)
-        hidden = (self.words[ids] + self.positions[places]).to(self.dtype)
-        hidden = functional.layer_norm(hidden, hidden.shape[1:], *self.norm, self.epsilon)
-        attend = self._attention(lengths)
-        for layer in self.layers:
-            hidden = layer(hidden, attend)
-        return hidden
-
-    def _attention(self, lengths: list[int]) -> Attend:
-        """Sequences of one length form a dense block, so no mask and no padding is needed."""
-        blocks = [(len(list(run)), length) for length, run in groupby(lengths)]
-        sizes = [count * length for count, length in blocks]
-
-        def attend(projected: Tensor) -> Tensor:
-            attended = []
-            for rows, block in zip(projected.split(sizes), blocks, strict=True):
-                heads = rows.view(*block, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
-                mixed = functional.scaled_dot_product_attention(*heads)
-                attended.append(mixed.transpose(1, 2).reshape(len(rows), -1))
-            return torch.cat(attended) if len(attended) > 1 else attended[0]
-
-        return attend
+    def __call__(self, hidden: Rows, lengths: Sequence[int], wanted: Array | None) -> Rows:
+        attended = self._arithmetic.attend(self._project(hidden), lengths, self._heads)
+        if wanted is not None:
+            attended, hidden = attended[wanted], hidden[wanted]
+        hidden = self._mix_norm(self._mix(attended), hidden)
+        return self._shrink_norm(self._shrink(self._arithmetic.gelu(self._expand(hidden))), hidden)
