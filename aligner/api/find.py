@@ -5,17 +5,17 @@ from functools import lru_cache
 from typing import Any
 
 import msgspec
-import numpy as np
 import polars as pl
 
 from aligner.api.results import Results, opened
 from aligner.core.document import Document
-from aligner.core.encodings import Array, unit
 from aligner.core.errors import InputError, UsageError
 from aligner.core.locations import Location
+from aligner.discovery.depth import is_shallow
+from aligner.discovery.finding.judge import Judge
 from aligner.discovery.finding.linked import with_linked
 from aligner.discovery.finding.search import Place, Search
-from aligner.discovery.finding.shelf import Shelf, computed_index, stored_index
+from aligner.discovery.finding.shelf import Shelf, computed_index, deepened, stored_index
 from aligner.discovery.finding.verbatim import wording
 from aligner.discovery.vectors import sentence_vectors
 from aligner.pipeline.resolve import resolve
@@ -72,26 +72,24 @@ class _Edition:
         self._witnesses = witnesses(results)
         recipe = msgspec.convert(results.run.recipe, Recipe)
         # Only the default decoder's models give the vectors of an index.
-        self._model = (recipe if recipe.decoding.decoder == "fitted" else resolve(Recipe())).model
+        serves = recipe.decoding.decoder == "fitted" and not is_shallow(recipe.model)
+        self._model = (recipe if serves else resolve(Recipe())).model
         self._judge = pinned(Model())
-        self._shelf = Shelf(
-            stored_index(results)
-            if results.files.get("index")
-            else computed_index(results, self._witnesses, self._model, scorers, progress)
-        )
+        if not results.files.get("index"):
+            index = computed_index(results, self._witnesses, self._model, scorers, progress)
+        elif serves:
+            index = stored_index(results)
+        else:
+            index = deepened(stored_index(results), self._model, scorers)
+        self._shelf = Shelf(index)
 
     def find(self, passage: Sequence[str], limit: int) -> pl.DataFrame:
         # Past the cache, which would gain two files with each question.
         vectors = sentence_vectors(passage, self._scorers.load(self._model).encode(passage))
-        places = Search(self._shelf, passage, self._read).places(vectors, limit)[:limit]
+        judge = Judge(self._scorers.load(self._judge))
+        places = Search(self._shelf, passage, judge).places(vectors, limit)[:limit]
         places = with_linked(places, self._results, self._witnesses, self._shelf)[:limit]
         return pl.DataFrame(list(map(self._row, places)), _PLACES, orient="row")
-
-    def _read(self, texts: Sequence[str]) -> Array:
-        """Zeros for a text in a script that the model lacks, since all such look alike to it."""
-        judge = self._scorers.load(self._judge)
-        known = [2 * own.tokens.count("[UNK]") < len(own) - 2 for own in judge.tokenise(texts)]
-        return unit(judge.encode(texts).vectors.astype(np.float32)) * np.array(known)[:, None]
 
     def _row(self, place: Place) -> tuple[Any, ...]:
         witness = self._witnesses[self._shelf.document_at(place.stretch.first)]

@@ -15,6 +15,7 @@ from aligner.core.files import map_at
 from aligner.core.locations import Location, absolute, is_absolute
 from aligner.corpus.gold_units import with_gold_unit
 from aligner.corpus.listing import Listing, read_listing
+from aligner.discovery.depth import deep_enough
 from aligner.pipeline.resolve import resolve
 from aligner.scorers.cache.packs import cache_location
 from aligner.scorers.cache.pruning import prune_cache
@@ -67,7 +68,8 @@ def run(
         )
     pairing, retention = given.section(Pairing), given.section(Retention)
     listing, reuse = read_listing(corpus, pairing), given.section(Discovery).reuse
-    root, recipe, store = listing.root, resolve(given.recipe), Store(out)
+    recipe = resolve(deep_enough(given.recipe) if listing.to_discover or reuse else given.recipe)
+    root, store = listing.root, Store(out)
     update = Update(store, listing.pairs, recipe, retention)
     crew: Crew | None = None
 

@@ -13,7 +13,7 @@ from aligner.core.document import Pair, Version
 from aligner.core.errors import InputError, UsageError
 from aligner.core.locations import folder_of, name_of
 from aligner.corpus.labels import label_of, plain_id
-from aligner.corpus.manifest import read_manifest
+from aligner.corpus.manifest import Manifest
 from aligner.corpus.pairing import pair_id
 from aligner.corpus.tree import Tree
 from aligner.corrections.file import pair_named
@@ -117,7 +117,7 @@ def _ids_in_corpora(pair: Pair, tree: Tree) -> Iterator[str]:
         # It need not be a manifest of ours, or a sound one.
         with suppress(InputError, UsageError):
             manifest = tree.find_in(folder, "corpus.csv")
-            for own in read_manifest(manifest.location, tree) if manifest else ():
+            for own in Manifest(manifest.location).pairs(folder, tree) if manifest else ():
                 if (own.source.files, own.target.files) == (pair.source.files, pair.target.files):
                     yield own.id
 

@@ -21,7 +21,7 @@ from aligner.core.natural import natural
 from aligner.corpus.annotations import with_corrections, with_gold
 from aligner.corpus.folder import Folder
 from aligner.corpus.gold_units import read_sides, reading_for, with_gold_unit
-from aligner.corpus.manifest import read_manifest
+from aligner.corpus.manifest import Manifest
 from aligner.corpus.members import (
     Member,
     discovered_id,
@@ -111,7 +111,7 @@ class Listing(NamedTuple):
 
 def read_listing(corpus: Location, pairing: Pairing | None = None) -> Listing:
     """`corpus` is a manifest, a folder that holds one as `corpus.csv`, of works, or a table."""
-    location, root, tree = absolute(corpus), corpus_root(corpus), Tree()
+    location, root, tree = absolute(corpus), _root(absolute(corpus)), Tree()
     pairing = pairing or Pairing()
     shards, unsorted = _shards(location, root, tree), pairing.pairing == "discover"
     if pairing.columns and not shards:
@@ -123,18 +123,37 @@ def read_listing(corpus: Location, pairing: Pairing | None = None) -> Listing:
         pairs, unread, alone = pair_rows(table.rows(), pairing, root)
         pairs, strays = with_corrections(with_gold(pairs, root, tree), root, (), tree)
         return Listing(location, root, pairs, strays, {}, tree, table, unread, alone)
-    folder = Folder(Entry(name_of(root), root, is_folder=True), pairing, tree)
     try:
-        if location != root:
-            pairs = read_manifest(_as_csv(location), tree)
-        elif manifest := tree.find_in(root, "corpus.csv"):
-            pairs = read_manifest(manifest.location, tree)
-        else:
-            pairs = folder.read()
+        if manifest := _manifest(location, root, tree):
+            return _listed(location, manifest, tree)
+        folder = Folder(Entry(name_of(root), root, is_folder=True), pairing, tree)
+        pairs = folder.read()
     except InputError as error:
         raise UsageError(str(error)) from None
     pairs, strays = with_corrections(pairs, root, folder.works, tree)
     return Listing(location, root, pairs, strays, folder.broken, tree, alone=folder.alone)
+
+
+def _manifest(location: str, root: str, tree: Tree) -> Manifest | None:
+    if location == root:
+        inner = tree.find_in(root, "corpus.csv")
+        return inner and Manifest(inner.location)
+    if suffix_of(location) in (".xlsx", ".xls", ".ods", ".numbers"):
+        raise UsageError(f"{location} is a workbook. Save the manifest as CSV.")
+    return Manifest(location)
+
+
+def _listed(location: str, manifest: Manifest, tree: Tree) -> Listing:
+    """One that names its corpus has that one's files or rows, gold and corrections."""
+    corpus, table, rows = manifest.corpus, None, None
+    root = _root(corpus or location)
+    if corpus and not (tree.names(root) if corpus == root else tree.find(corpus)):
+        raise UsageError(f"There are no texts in {corpus}. Correct the first line of {location}.")
+    if corpus and (shards := [corpus] if corpus != root else shards_in(root, tree)):
+        table = Table(shards, root, manifest.columns, unsorted=True)
+        rows = {name: version for name, version, _ in members_in_table(table.rows())}
+    pairs, strays = with_corrections(manifest.pairs(root, tree, rows), root, (), tree)
+    return Listing(location, root, pairs, strays, {}, tree, table)
 
 
 def _to_discover(listing: Listing, pairing: Pairing) -> Listing:
@@ -170,6 +189,11 @@ def list_pairs(corpus: Location, pairing: Pairing | None = None) -> list[Pair]:
 def corpus_root(corpus: Location) -> str:
     """The folder that paths are relative to, and that includes may not leave."""
     location = absolute(corpus)
+    manifest = None if is_table(location) else _manifest(location, _root(location), Tree())
+    return _root((manifest and manifest.corpus) or location)
+
+
+def _root(location: str) -> str:
     if is_table(location):
         # Spark and its kin give a folder of shards the name of a file.
         with suppress(OSError):
@@ -187,9 +211,3 @@ def _shards(location: str, root: str, tree: Tree) -> list[str]:
     if location != root:
         return [locate(location, None, tree).location] if is_table(location) else []
     return [] if tree.find_in(root, "corpus.csv") else shards_in(root, tree)
-
-
-def _as_csv(location: str) -> str:
-    if suffix_of(location) in (".xlsx", ".xls", ".ods", ".numbers"):
-        raise UsageError(f"{location} is a workbook. Save the manifest as CSV.")
-    return location

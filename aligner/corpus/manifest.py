@@ -5,16 +5,20 @@ import difflib
 import io
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from aligner.core.document import Pair, Version
 from aligner.core.errors import UsageError
 from aligner.core.files import decode_text, read_bytes
-from aligner.core.locations import folder_of
+from aligner.core.locations import absolute, below, folder_of, is_absolute
 from aligner.corpus.pairing import with_one_name_a_version
 from aligner.corpus.tree import Tree
-from aligner.corpus.versions import locate, version_at
+from aligner.corpus.versions import checked_language, locate, version_at
 from aligner.text.limits import MAX_FILE_BYTES
+
+# The first cell of a line above the header that says where the texts are.
+CORPUS_LINE = "# the texts are in:"
 
 _REQUIRED = ("id", "source", "target")
 _COLUMNS = (*_REQUIRED, "source_lang", "target_lang", "gold", "work")
@@ -25,41 +29,84 @@ _PROBLEMS_SHOWN = 10
 Row = dict[str, str]
 
 
-def read_manifest(location: str, tree: Tree) -> list[Pair]:
-    """Reports several faulty rows at once, so that the user need not start again for each."""
-    folder = folder_of(location)
-    pairs, problems = [], []
-    lines: dict[str, int] = {}
-    for line, row in _rows(location):
+class Manifest:
+    def __init__(self, location: str) -> None:
+        self._location = location
+        text = decode_text(read_bytes(location, MAX_FILE_BYTES), location)
+        self._start, self._delimiter, self._header = _find_header(text, location)
+        *titles, self._body = (text + "\n").split("\n", self._start)
+        # The folder or table that a line above the header names, and that table's `--columns`.
+        self.corpus, *self.columns = _corpus_line(titles, self._delimiter) or [""]
+        if self.corpus:
+            path = _path(self.corpus)
+            self.corpus = absolute(path) if is_absolute(path) else below(folder_of(location), path)
+
+    def pairs(self, root: str, tree: Tree, rows: Mapping[str, Version] | None = None) -> list[Pair]:
+        """Paths start at `root`, unless the cells name a table's `rows`.
+
+        Reports several faulty rows at once, so that the user need not start again for each.
+        """
+        pairs, problems = [], []
+        lines: dict[str, int] = {}
+        for line, row in self._rows():
+            try:
+                pair = _pair(row, root, tree, rows)
+                # Ids name files, and many file systems ignore letter case.
+                if (first := lines.setdefault(pair.id.casefold(), line)) != line:
+                    raise UsageError(f"The id {pair.id!r} is also in line {first}. Rename one.")
+                pairs.append(pair)
+            except UsageError as error:
+                problems.append(f"{self._location}, line {line}: {error}")
+            if len(problems) == _PROBLEMS_SHOWN:
+                problems.append("Later lines were not checked.")
+                break
+        if problems:
+            raise UsageError("\n".join(problems))
+        return with_one_name_a_version(pairs)
+
+    def _rows(self) -> Iterator[tuple[int, Row]]:
+        """Each row's line and its filled cells; one beyond the header has the empty name."""
+        delimiter, header, line = self._delimiter, self._header, self._start + 1
+        body = io.StringIO(re.sub(f'" +(?=[{delimiter}\n])', '"', self._body))
+        reader = csv.reader(body, delimiter=delimiter, skipinitialspace=True, strict=True)
         try:
-            pair = _pair(row, folder, tree)
-            # Ids name files, and many file systems ignore letter case.
-            if (first := lines.setdefault(pair.id.casefold(), line)) != line:
-                raise UsageError(f"The id {pair.id!r} is also in line {first}. Rename one.")
-            pairs.append(pair)
-        except UsageError as error:
-            problems.append(f"{location}, line {line}: {error}")
-        if len(problems) == _PROBLEMS_SHOWN:
-            problems.append("Later lines were not checked.")
-            break
-    if problems:
-        raise UsageError("\n".join(problems))
-    return with_one_name_a_version(pairs)
+            for cells in reader:
+                cells = [unicodedata.normalize("NFC", cell.strip()) for cell in cells]
+                names = header + [""] * (len(cells) - len(header))
+                row = {name: cell for name, cell in zip(names, cells, strict=False) if cell}
+                if row and not _is_remark(cells, row):
+                    yield line, row
+                line = self._start + reader.line_num + 1
+        except csv.Error as error:
+            raise UsageError(f"{self._location}, line {line}: {error}. Close the quote.") from None
 
 
-def _pair(row: Row, folder: str, tree: Tree) -> Pair:
+def _corpus_line(titles: Sequence[str], delimiter: str) -> list[str]:
+    """Its filled cells after the first."""
+    for line in (line for line in titles if line.lstrip('" ').startswith(CORPUS_LINE)):
+        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+        return [cell.strip() for cell in cells[1:] if cell.strip()]
+    return []
+
+
+def _pair(row: Row, root: str, tree: Tree, rows: Mapping[str, Version] | None) -> Pair:
     if "" in row:
         raise UsageError(f"{row['']!r} stands in no column. Put quotes around a cell with a comma.")
     if missing := [column for column in _REQUIRED if column not in row]:
         raise UsageError(f"The row has no {missing[0]}. Fill it in, or remove the row.")
 
     def version(side: str) -> Version:
-        return version_at(_path(row[side]), row.get(f"{side}_lang"), folder, tree)
+        cell, language = row[side], row.get(f"{side}_lang")
+        if rows is None:
+            return version_at(_path(cell), language, root, tree)
+        if not (found := rows.get(cell.removeprefix("./")) or rows.get(cell)):
+            raise UsageError(f"The table has no readable row {cell!r}. Correct or remove the pair.")
+        return replace(found, language=checked_language(language) or found.language)
 
-    gold = locate(_path(row["gold"]), folder, tree).location if "gold" in row else None
+    gold = locate(_path(row["gold"]), root, tree).location if "gold" in row else None
     pair_id = _checked_id(row["id"])
     work = row.get("work", pair_id)
-    return Pair(pair_id, work, version("source"), version("target"), gold, root=folder)
+    return Pair(pair_id, work, version("source"), version("target"), gold, root=root)
 
 
 def _path(cell: str) -> str:
@@ -73,25 +120,6 @@ def _checked_id(cell: str) -> str:
             "and no full stop at the start."
         )
     return cell
-
-
-def _rows(location: str) -> Iterator[tuple[int, Row]]:
-    """Each row's line and its filled cells; one beyond the header has the empty name."""
-    text = decode_text(read_bytes(location, MAX_FILE_BYTES), location)
-    start, delimiter, header = _find_header(text, location)
-    body = re.sub(f'" +(?=[{delimiter}\n])', '"', "".join(text.split("\n", start)[start:]))
-    reader = csv.reader(io.StringIO(body), delimiter=delimiter, skipinitialspace=True, strict=True)
-    line = start + 1
-    try:
-        for cells in reader:
-            cells = [unicodedata.normalize("NFC", cell.strip()) for cell in cells]
-            names = header + [""] * (len(cells) - len(header))
-            row = {name: cell for name, cell in zip(names, cells, strict=False) if cell}
-            if row and not _is_remark(cells, row):
-                yield line, row
-            line = start + reader.line_num + 1
-    except csv.Error as error:
-        raise UsageError(f"{location}, line {line}: {error}. Close the quote.") from None
 
 
 def _is_remark(cells: list[str], row: Row) -> bool:

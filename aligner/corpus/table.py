@@ -55,7 +55,7 @@ class Table:
         self, shards: Sequence[str], root: str, columns: Sequence[str], unsorted: bool = False
     ) -> None:
         """Rows that are `unsorted` are documents whose works are to be found."""
-        self.shards, self._root, self._unsorted = shards, root, unsorted
+        self.shards, self.columns, self._root, self._unsorted = shards, columns, root, unsorted
         named = named_columns(columns)
         self._layout = lru_cache(1024)(lambda names: layout_of(names, named, unsorted))
         self._copies = scratch_path()

@@ -41,7 +41,10 @@ def version_at(
     spec: Location, language: str | None = None, folder: str | None = None, tree: Tree | None = None
 ) -> Version:
     """A file, a folder of files, or several divided by `|`. Each may end in a `#selector`."""
-    parts, tree = [part.strip() for part in os.fspath(spec).split("|")], tree or Tree()
+    written, tree = os.fspath(spec), tree or Tree()
+    # Pages that a browser has saved often have a bar in their names.
+    is_one = re.fullmatch(r"[^|]*\|[^/]*", written) and tree.find(_location(written, folder))
+    parts = [written] if is_one else [part.strip() for part in written.split("|")]
     names: list[str] = []
     files: list[str] = []
     for part in parts:
@@ -69,13 +72,17 @@ def _name(path: str, entry: Entry, folder: str | None) -> str:
 
 def locate(path: str, folder: str | None, tree: Tree) -> Entry:
     """A path that is relative to `folder`, or else to the working directory."""
-    location = absolute(path) if folder is None or is_absolute(path) else below(folder, path)
+    location = _location(path, folder)
     entry = tree.find(location) if path else None
     if entry is None:
         nearest = tree.nearest(location)
         remedy = f"Did you mean {nearest}?" if nearest else "Check the path."
         raise UsageError(f"There is no file {location if path else repr(path)}. {remedy}")
     return entry
+
+
+def _location(path: str, folder: str | None) -> str:
+    return absolute(path) if folder is None or is_absolute(path) else below(folder, path)
 
 
 def files_below(folder: Entry, tree: Tree) -> list[str]:

@@ -18,14 +18,19 @@ from aligner.text.fold import fold
 _SILENT = pa.array(sorted({*PARATEXT, "speaker"}))
 
 
-def index_rows(name: str, document: Document, model: Model, scorers: Scorers) -> pa.Table:
-    folded = [fold(text) for text in document.texts]
+def vectors_and_tokens(texts: Sequence[str], model: Model, scorers: Scorers) -> tuple[Array, Array]:
+    """For the sentences of one document. A blank one has zeros."""
+    folded = [fold(text) for text in texts]
     filled = [index for index, text in enumerate(folded) if text]
-    texts = [folded[index] for index in filled]
-    encodings = scorers.encode(model, texts)
-    vectors = np.zeros((len(document), VECTOR_BYTES), np.int8)
-    tokens = np.zeros(len(document), np.int32)
-    vectors[filled], tokens[filled] = sentence_vectors(texts, encodings), np.diff(encodings.offsets)
+    own = [folded[index] for index in filled]
+    encodings = scorers.encode(model, own)
+    vectors, tokens = np.zeros((len(texts), VECTOR_BYTES), np.int8), np.zeros(len(texts), np.int32)
+    vectors[filled], tokens[filled] = sentence_vectors(own, encodings), np.diff(encodings.offsets)
+    return vectors, tokens
+
+
+def index_rows(name: str, document: Document, model: Model, scorers: Scorers) -> pa.Table:
+    vectors, tokens = vectors_and_tokens(document.texts, model, scorers)
     columns = {
         field: [getattr(sentence, field) for sentence in document.sentences]
         for field in ("ref", "role", "section", "paragraph")

@@ -12,6 +12,7 @@ import pytest
 
 import aligner
 from aligner.cli.main import main
+from aligner.discovery import depth
 from aligner.discovery.finding.shelf import Shelf
 from aligner.discovery.finding.verbatim import pattern_for, wording
 from aligner.discovery.vectors import vector_column
@@ -161,6 +162,31 @@ def test_a_part_of_a_long_sentence_is_found_in_translation(tmp_path):
     assert places(tmp_path, "Le port était fermé aux navires étrangers") == [
         (None, 0, 0, "similar")
     ]
+
+
+@pytest.mark.model
+@pytest.mark.parametrize("language", ["kabyle", "manx"])
+def test_in_a_language_that_the_model_lacks_only_like_spelling_counts(language, shared, tmp_path):
+    lines = (shared / f"gold/train/unknown/{language}.src.txt").read_text("utf-8").splitlines()
+    there, absent = lines[:50], lines[70:76]
+    publish(tmp_path, Outcome(pair("one"), align(document(there), document(["Nothing."]))))
+    assert not any(places(tmp_path, text) for text in absent)
+    words = (longest := max(there, key=len)).split()
+    revised = " ".join(word for number, word in enumerate(words) if number % 8 != 3)
+    assert [place[1] for place in places(tmp_path, revised)] == [there.index(longest)]
+
+
+@pytest.mark.model
+@pytest.mark.usefixtures("crew")
+def test_a_shallow_runs_index_is_not_searched(heap, tmp_path, monkeypatch):
+    text = "Un fleuve ne connaît pas les heures"
+    expected = aligner.find(discover(heap, tmp_path / "default"), text)
+    with monkeypatch.context() as earlier_release:
+        earlier_release.setattr(depth, "_LEAST_LAYERS", 1)
+        shallow = discover(heap, tmp_path / "fast", preset="fast")
+    assert shallow.run.recipe["model"]["layers"] < 6
+    similar = pl.col("match") != "linked"
+    assert aligner.find(shallow, text).filter(similar).equals(expected.filter(similar))
 
 
 @pytest.mark.model

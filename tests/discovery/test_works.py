@@ -1,3 +1,4 @@
+import csv
 import json
 import random
 import shutil
@@ -10,7 +11,8 @@ from aligner.api.results import read_results
 from aligner.api.run import run
 from aligner.cli.main import main
 from aligner.core.errors import UsageError
-from tests.discovery.helpers import EXHIBITS, discover, passages_of, works_of
+from tests.cluster.helpers import edit
+from tests.discovery.helpers import EXHIBITS, discover, passages_of, tables_of, works_of
 from tests.store.helpers import assert_globs_read, cut
 
 pytestmark = [pytest.mark.model, pytest.mark.usefixtures("crew")]
@@ -115,6 +117,57 @@ def test_a_table_needs_only_texts(heap, tmp_path):
         tmp_path / "bare.parquet"
     )
     assert len(works_of(discover(tmp_path / "bare.parquet", tmp_path / "bare"))) == 1
+
+
+@pytest.mark.parametrize("corpus", ["shards/rows.jsonl", "shards"])
+def test_a_tables_manifest_runs_with_its_corrections(corpus, heap, tmp_path):
+    names = {"007": "2-print.txt", "=a|b/c, d": "3-english.md", "other": "maps.de.txt"}
+    rows = ({"id": key, "prose": (heap / name).read_text()} for key, name in names.items())
+    (tmp_path / "shards").mkdir()
+    (tmp_path / "shards/rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    found = discover(tmp_path / corpus, tmp_path / "out", columns=["text=prose"])
+    (key,) = found.pairs.collect()["pair"]
+    correction = cut("Wir antworten, indem wir nachpflanzen.")
+    (tmp_path / f"shards/{key}.corrections.json").write_text(correction)
+
+    manifest = tmp_path / "out/manifest.csv"
+    # As a spreadsheet saves it, with a pair that the user has added.
+    rows = [*csv.reader(manifest.read_text("utf-8-sig").splitlines()), ["new", "", "007", "other"]]
+    with manifest.open("w", newline="") as file:
+        csv.writer(file, delimiter=";").writerows(row + [""] * (5 - len(row)) for row in rows)
+    assert sorted(run(manifest, tmp_path / "again").added) == sorted([key, "new"])
+    assert read_results(tmp_path / "again").links.filter(corrected=True).collect().height == 1
+
+    edit(manifest, ";other", ";absent")
+    with pytest.raises(UsageError, match="no readable row 'absent'"):
+        run(manifest, tmp_path / "again")
+    shutil.rmtree(tmp_path / "shards")
+    with pytest.raises(UsageError, match="Correct the first line"):
+        run(manifest, tmp_path / "again")
+
+
+def test_the_manifest_reaches_includes_odd_names_and_all_corrections(heap, tmp_path):
+    (heap / "_parts").mkdir()
+    (heap / "deep").mkdir()
+    paragraphs = "".join(f"<p>{text}</p>" for text in EXHIBITS)
+    tei = 'xmlns="http://www.tei-c.org/ns/1.0" xmlns:xi="http://www.w3.org/2001/XInclude"'
+    (heap / "_parts/rooms.xml").write_text(f"<div {tei}>{paragraphs}</div>")
+    body = '<text><body><xi:include href="../_parts/rooms.xml"/></body></text>'
+    (heap / "deep/guide.xml").write_text(f"<TEI {tei}>{body}</TEI>")
+    (heap / "-Guide | Museum.txt").write_text("\n\n".join(EXHIBITS))
+    (heap / "corrections").mkdir()
+    correction = cut("Wir antworten, indem wir nachpflanzen.")
+    (heap / "corrections/2-print.txt--3-english.md.corrections.json").write_text(correction)
+    found = discover(heap, tmp_path / "out", reuse=False)
+    assert ["-Guide | Museum.txt", "deep/guide.xml"] in works_of(found)
+    again = run(tmp_path / "out/manifest.csv", tmp_path / "again")
+    assert not again.failed and again.attached == found.run.attached != {}
+
+
+def test_the_fast_preset_searches_as_deep_as_the_default(heap, tmp_path, caplog):
+    fast = discover(heap, tmp_path / "fast", preset="fast")
+    assert "the default's layers" in caplog.text
+    assert tables_of(fast) == tables_of(discover(heap, tmp_path / "default"))
 
 
 def test_calls_that_cannot_work_are_refused(heap, tmp_path):

@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, islice
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from aligner.core.encodings import Array
+from aligner.discovery.finding.judge import Judge
 from aligner.discovery.finding.shelf import Shelf, Stretch
 from aligner.discovery.finding.verbatim import pattern_for, wording
 from aligner.text.fold import fold
@@ -20,7 +21,7 @@ _ALONE_IF_SHORT = (15, _SHORT_BYTES), (0.88, 0.76)
 # A sentence joins a place from the first. Two that follow each other make one from the second.
 _JOINS, _TOGETHER = 0.45, 0.58
 # The usual cosine of the nearest sentences, and the most that is allowed for. Where they are all
-# more alike, as in a language that the model lacks, each one's distance counts for more.
+# more alike, as in a list or a litany, each one's distance counts for more.
 _BACKGROUND = 0.4, 0.7
 # A version may have put this many sentences between two of the passage.
 _GAP = 2
@@ -50,13 +51,10 @@ class _Hit(NamedTuple):
 
 
 class Search:
-    def __init__(
-        self, shelf: Shelf, passage: Sequence[str], read: Callable[[Sequence[str]], Array]
-    ) -> None:
-        """`passage` has folded sentences, and `read` gives the whole model's unit vectors."""
-        self._shelf, self._model = shelf, read
-        self._known: dict[str, Array] = {}
-        self._vectors, self._wordings = self._read(passage), list(map(wording, passage))
+    def __init__(self, shelf: Shelf, passage: Sequence[str], judge: Judge) -> None:
+        """`passage` has folded sentences."""
+        self._shelf, self._passage, self._model = shelf, passage, judge
+        self._wordings = list(map(wording, passage))
         # In bytes, which say more nearly the same in all scripts than characters do.
         self._sizes = [len(text.encode()) for text in passage]
         self._scales = np.ones(len(passage))
@@ -85,13 +83,6 @@ class Search:
         for stretch in islice((one for one in found if words in wording(self._text(one))), most):
             self._hits[longest, stretch.first].append(_Hit(longest, stretch, 1, True))
 
-    def _read(self, texts: Sequence[str]) -> Array:
-        if new := [text for text in dict.fromkeys(texts) if text not in self._known]:
-            # The model knows words in capitals far less well.
-            vectors = self._model([text.capitalize() if text.isupper() else text for text in new])
-            self._known.update(zip(new, vectors, strict=True))
-        return np.array([self._known[text] for text in texts])
-
     def _text(self, stretch: Stretch) -> str:
         return fold(" ".join(self._shelf.texts(stretch)))
 
@@ -105,8 +96,9 @@ class Search:
         """Each reading is the text of a stretch, or a part of it."""
         if not readings:
             return
-        cosines = self._read([text for _, text in readings]) @ self._vectors.T
-        scores = 1 - (1 - cosines) * self._scales - costs
+        texts = [text for _, text in readings]
+        scores = 1 - (1 - self._model.cosines(texts, self._passage)) * self._scales
+        scores = self._model.believed(scores, texts, self._passage) - costs
         for (stretch, text), row in zip(readings, scores.tolist(), strict=True):
             words = wording(text)
             for number, score in enumerate(row):
@@ -117,10 +109,11 @@ class Search:
 
     def _set_scales(self, nearest: Sequence[Sequence[int]]) -> None:
         texts = [[self._text(Stretch(row, row)) for row in rows] for rows in nearest]
-        self._read([text for own in texts for text in own])
+        self._model.read([*self._passage, *(text for own in texts for text in own)])
         for number, own in enumerate(texts):
             if len(own) >= _CANDIDATES_EACH:
-                usual = np.clip(np.median(self._read(own) @ self._vectors[number]), *_BACKGROUND)
+                cosines = self._model.cosines(own, [self._passage[number]])
+                usual = np.clip(np.median(cosines), *_BACKGROUND)
                 self._scales[number] = (1 - _BACKGROUND[0]) / (1 - usual)
 
     def _parts(self, nearest: Sequence[Sequence[int]]) -> Iterator[tuple[Stretch, str]]:

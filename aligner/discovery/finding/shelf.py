@@ -12,8 +12,8 @@ import pyarrow.parquet as pq
 
 from aligner.core import VERSION
 from aligner.core.encodings import Array
-from aligner.discovery.indexed import index_rows
-from aligner.discovery.vectors import vectors_in
+from aligner.discovery.indexed import index_rows, vectors_and_tokens
+from aligner.discovery.vectors import vector_column, vectors_in
 from aligner.scorers.cache.packs import Cache, cache_location
 from aligner.scorers.local import LocalScorers
 from aligner.settings.sections import Model
@@ -92,6 +92,14 @@ class Shelf:
 def stored_index(tables: Tables) -> Iterator[pa.Table]:
     for path in tables.fetch(tables.files["index"]):
         yield pq.ParquetFile(path).read([*_COLUMNS, "vector"])
+
+
+def deepened(index: Iterator[pa.Table], model: Model, scorers: LocalScorers) -> Iterator[pa.Table]:
+    """The sentences of an index that was made with too few layers, with this model's vectors."""
+    for part in index:
+        for rows in pl.DataFrame(part).partition_by("document"):
+            vectors, _ = vectors_and_tokens(rows["text"].to_list(), model, scorers)
+            yield rows.select(_COLUMNS).to_arrow().append_column("vector", vector_column(vectors))
 
 
 def computed_index(
