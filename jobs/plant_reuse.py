@@ -12,6 +12,7 @@ import json
 import random
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -92,9 +93,19 @@ def planted(gold: Path, chance: random.Random) -> list[Host]:
     return [host for own in hosts.values() for host in own]
 
 
-def rewritten(gold: Path, chance: random.Random) -> list[Host]:
+def reworded(text: str, stock: list[str], chance: random.Random) -> str:
+    """Up to two thirds of its words are cut, or give way to those of another line."""
+    words, other = text.split(), chance.choice(stock).split()
+    size = round(len(words) * chance.uniform(0.2, 0.67))
+    first = chance.randint(0, len(words) - size)
+    words[first : first + size] = other[: chance.choice([0, size, 2 * size])]
+    return " ".join(words)
+
+
+def rewritten(gold: Path, chance: random.Random, rewording: float = 0) -> list[Host]:
     """Two texts for each of some pairs, as if one had been written with the other on the desk:
-    a third of the passages stand in both, with cuts and at times elsewhere."""
+    a third of the passages stand in both, with cuts and at times elsewhere. The share
+    `rewording` of the second text's lines is reworded."""
     hosts: list[Host] = []
     for name in ("far", "mac", "textberg"):
         beads = [bead for pair in pairs_of(gold / name) for bead in pair.beads][:1100]
@@ -108,6 +119,17 @@ def rewritten(gold: Path, chance: random.Random) -> list[Host]:
                 both[side].insert(
                     chance.randint(0, len(both[side])) if moved else len(both[side]), run
                 )
+        stock = [
+            text
+            for pair in pairs_of(gold / "transread")
+            for b in pair.beads
+            for text in b[name == "textberg"]
+        ]
+        for run in both[1] if rewording else ():
+            run[:] = [
+                (reworded(t, stock, chance) if chance.random() < rewording else t, o)
+                for t, o in run
+            ]
         hosts += both
     return hosts
 
@@ -117,8 +139,9 @@ def main() -> None:
     parser.add_argument("gold", type=Path)
     parser.add_argument("out", type=Path)
     parser.add_argument("--rewritten", action="store_true", help="few texts that share much")
+    parser.add_argument("--reworded", type=float, default=0, help="the share of their lines")
     arguments = parser.parse_args()
-    make = rewritten if arguments.rewritten else planted
+    make = partial(rewritten, rewording=arguments.reworded) if arguments.rewritten else planted
     (arguments.out / "texts").mkdir(parents=True)
     places = defaultdict(list)
     for number, host in enumerate(make(arguments.gold, random.Random(0))):
