@@ -29,7 +29,7 @@ from aligner.discovery.candidates import Sentences, Votes, in_blocks, votes_of
 from aligner.discovery.comparing import Shared
 from aligner.discovery.findings import discover
 from aligner.discovery.neighbours import build_shard
-from aligner.discovery.stretches import stretches
+from aligner.discovery.stretches import nearest_of, stretches
 from aligner.discovery.tasks import Comparison, ComparisonOrder, Entry, draft_index, draft_matches
 from aligner.discovery.vectors import UNIT, vector_column
 from aligner.settings.recipe import Recipe
@@ -80,6 +80,7 @@ class StandIns:
                 "text": text.split("\n"),
                 "role": ["body"] * count,
                 "tokens": [TOKENS] * count,
+                "strangeness": [0] * count,
                 "vector": vector_column(vectors.astype(np.int8)),
             }
             columns |= dict.fromkeys(("sentence", "paragraph"), np.arange(count))
@@ -95,7 +96,9 @@ class StandIns:
             source, target = one.fetch(one.source), one.fetch(one.target)
             runs = [
                 [Link((i,), (j,)) for i, j in np.column_stack(hits).tolist()]
-                for evidence, *hits in (found[:3] for found in stretches(source, target))
+                for evidence, *hits in (
+                    found[:3] for found in stretches(source, target, nearest_of(source, target))
+                )
                 if evidence > 0.6
             ]
             order = ComparisonOrder(one.name, one.fingerprint, source, target)

@@ -8,9 +8,11 @@ import numpy as np
 
 from aligner.core.alignment import Link
 from aligner.discovery.indexed import Indexed
+from aligner.discovery.leftovers import leftovers
 from aligner.discovery.particulars import exchanged_share
 from aligner.discovery.proof import is_plausible, proven, runs_of
-from aligner.discovery.stretches import Stretch, stretches
+from aligner.discovery.second_opinion import SecondOpinion
+from aligner.discovery.stretches import Stretch, nearest_of, stretches
 from aligner.pipeline.fitted import align_by_fit
 from aligner.pipeline.texts import texts_of
 from aligner.scorers.protocols import Scorers
@@ -24,6 +26,8 @@ _HOLDERS = 100
 # Shares of the sentences that are linked. Texts that share so much in so many links are read whole,
 # unless nearly all is found.
 _MAY_BE_VERSIONS, _RELATED_SHARE, _RELATED_LINKS, _ALL = 0.15, 0.05, 20, 0.9
+# Texts that share this much are aligned anyway, and a few more links change nothing.
+_PLAIN_VERSIONS = 0.7
 
 
 class Shared(NamedTuple):
@@ -53,13 +57,14 @@ def compare(source: Indexed, target: Indexed, recipe: Recipe, scorers: Scorers) 
 
     read: list[Stretch] = []
     exchanged = 0.0
-    for stretch in stretches(source, target):
+    near, opinion = nearest_of(source, target), SecondOpinion(source, target, recipe.model, scorers)
+    for stretch in stretches(source, target, near):
         spoken_for = (linked[0][stretch.rows] | linked[1][stretch.columns]).all()
         if spoken_for and stretch.evidence < _SECOND_COUNTERPART:
             continue
         if any(earlier.holds(stretch) for earlier in read[:_HOLDERS]):
             continue
-        keep(proven(matched(stretch.source, stretch.target), source, target, recipe, scorers))
+        keep(proven(matched(stretch.source, stretch.target), opinion))
         if not read and min(side.mean() for side in linked) > _MAY_BE_VERSIONS:
             texts, links = decode(stretch.source, stretch.target)
             exchanged = exchanged_share(*texts, links, recipe)
@@ -67,12 +72,12 @@ def compare(source: Indexed, target: Indexed, recipe: Recipe, scorers: Scorers) 
     shares = [side.mean() for side in linked]
     if len(found) >= _RELATED_LINKS and min(shares) >= _RELATED_SHARE and max(shares) < _ALL:
         # These texts are related, as the decoder assumes. So its word is enough for the rest.
-        keep(
-            link
-            for link in matched(range(len(source.texts)), range(len(target.texts)))
-            if not (linked[0][list(link.source)].any() and linked[1][list(link.target)].any())
-            if is_plausible(link, source, target)
-        )
+        for link in matched(range(len(source.texts)), range(len(target.texts))):
+            taken = linked[0][list(link.source)].any(), linked[1][list(link.target)].any()
+            if not all(taken) and is_plausible(link, source, target, again=any(taken)):
+                keep([link])
+    if min(shares) < _PLAIN_VERSIONS:
+        keep(leftovers(list(found.values()), near, opinion))
     numbers = source.numbers.tolist(), target.numbers.tolist()
     runs = runs_of(sorted(found.values()))
     return Shared([[_at(link, *numbers) for link in run] for run in runs], exchanged)

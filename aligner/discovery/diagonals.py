@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from aligner.core.compiled import compiled
+from aligner.core.compiled import kernel
 from aligner.core.encodings import Array
 from aligner.core.groups import Groups
 
@@ -29,22 +29,24 @@ def weight_of(tokens: Array) -> Array:
 
 def diagonal_evidence(groups: Array, rows: Array, columns: Array, weights: Array) -> Array:
     """For each hit, that of the best diagonal through it. They are sorted by group and row."""
-    before = _up_to(groups, rows, columns, weights)
-    after = _up_to(groups[::-1].copy(), -rows[::-1], -columns[::-1], weights[::-1].copy())
+    groups, rows, columns = (np.array(one, np.int64) for one in (groups, rows, columns))
+    weights = weights.astype(np.float64)
+    before, after = weights.copy(), weights[::-1].copy()
+    _sum_up(groups, rows, columns, before)
+    _sum_up(groups[::-1].copy(), -rows[::-1], -columns[::-1], after)
     return before + after[::-1] - weights
 
 
-@compiled
-def _up_to(groups: Array, rows: Array, columns: Array, weights: Array) -> Array:
-    sums = weights.copy()
+@kernel
+def _sum_up(groups: Array, rows: Array, columns: Array, sums: Array) -> None:
+    """Adds to each hit's weight those of the best diagonal that leads to it."""
     for hit in range(len(rows)):
-        other = hit - 1
+        other, weight = hit - 1, sums[hit]
         while other >= 0 and groups[other] == groups[hit] and rows[hit] - rows[other] <= _REACH:
             down, across = rows[hit] - rows[other], columns[hit] - columns[other]
             if down > 0 and 0 < across <= _REACH:
-                sums[hit] = max(sums[hit], weights[hit] + sums[other] - _SKIP * (down + across - 2))
+                sums[hit] = max(sums[hit], weight + sums[other] - _SKIP * (down + across - 2))
             other -= 1
-    return sums
 
 
 def clusters(rows: Sequence[int], columns: Sequence[int], reach: int) -> list[list[int]]:

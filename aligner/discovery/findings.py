@@ -1,5 +1,6 @@
 """From a corpus to its works and shared passages."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
@@ -29,8 +30,11 @@ from aligner.store.update import Update
 from aligner.tables.rows import Row, to_table
 from aligner.tables.schema import FINDINGS, SIDES
 
+log = logging.getLogger(__name__)
+
 # A document lies inside another that has this share of it.
 _INSIDE = 0.5
+_NAMED = 10
 
 
 def check_recipe(recipe: Recipe) -> None:
@@ -82,6 +86,8 @@ def discover(
             matches, cells, formulas, leaders, index, previous.table("reuse")
         )
     alone = [member for member in members if len(groups.of(member.name)) == 1]
+    if listing.to_discover:
+        _warn_of_strange((member.name for member in alone), index)
     update.discovered = [*evidence.parts, _stored(tables, store, previous)]
     update.check(listing)
     lone = (member.version for member in alone)
@@ -150,6 +156,17 @@ def _inside(overlaps: Iterable[Overlap]) -> dict[str, list[str]]:
         if max(ours, theirs) >= _INSIDE and max(ours, theirs) > 2 * min(ours, theirs):
             holders[source if ours > theirs else target].append(target if ours > theirs else source)
     return dict(holders)
+
+
+def _warn_of_strange(alone: Iterable[str], index: Index) -> None:
+    if strange := [name for name in alone if index.is_strange(name)]:
+        more = f" and {len(strange) - _NAMED:,} more" if len(strange) > _NAMED else ""
+        log.warning(
+            "The encoder seems to lack the language of %s%s, so no translation could be sought. "
+            "If the corpus has one, add the pair to the manifest and run that.",
+            ", ".join(strange[:_NAMED]),
+            more,
+        )
 
 
 def _stored(tables: Mapping[str, pa.Table], store: Store, previous: Previous) -> Part:

@@ -17,6 +17,9 @@ from aligner.store.parts import read_table
 from aligner.store.record import Part
 from aligner.tables.schema import EVIDENCE
 
+# The mean strangeness of Manx is 0.95, and that of sixteenth-century Basque 0.5.
+_STRANGE = 0.75
+
 
 class Index:
     def __init__(self, store: Store, parts: Sequence[Part]) -> None:
@@ -44,6 +47,18 @@ class Index:
 
     def _document(self, name: str) -> Indexed:
         return Indexed.of(name, self.about[name]["lang"], self._rows[name])
+
+    def is_strange(self, name: str) -> bool:
+        """Whether the encoder lacks its language. One that could not be read is not."""
+        return name in self._rows and self._strangeness[self.numbers[name]] > _STRANGE
+
+    @cached_property
+    def _strangeness(self) -> Array:
+        weighted = self.tokens * self.table["strangeness"].to_numpy()
+        sums, totals = (
+            np.bincount(self.documents, w, len(self.names)) for w in (weighted, self.tokens)
+        )
+        return sums / totals.clip(1)
 
     @cached_property
     def telling(self) -> Array:

@@ -1,24 +1,26 @@
 """A document as the index has it, which is all that searching and comparing need of it."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
 
 from aligner.core.document import PARATEXT, Document, Role, Sentence
 from aligner.core.encodings import Array
+from aligner.discovery.strangeness import strangeness_of_document
 from aligner.discovery.vectors import sentence_vectors, vector_column, vectors_in
 from aligner.scorers.protocols import Scorers
 from aligner.settings.sections import Model
 from aligner.tables.schema import EVIDENCE, VECTOR_BYTES
 from aligner.text.fold import fold
+from aligner.text.language import primary_language
 
 # These are alike in texts that have nothing else in common.
 _SILENT = pa.array(sorted({*PARATEXT, "speaker"}))
 
 
-def vectors_and_tokens(texts: Sequence[str], model: Model, scorers: Scorers) -> tuple[Array, Array]:
+def encoded_columns(texts: Sequence[str], model: Model, scorers: Scorers) -> dict[str, Any]:
     """For the sentences of one document. A blank one has zeros."""
     folded = [fold(text) for text in texts]
     filled = [index for index, text in enumerate(folded) if text]
@@ -26,20 +28,19 @@ def vectors_and_tokens(texts: Sequence[str], model: Model, scorers: Scorers) -> 
     encodings = scorers.encode(model, own)
     vectors, tokens = np.zeros((len(texts), VECTOR_BYTES), np.int8), np.zeros(len(texts), np.int32)
     vectors[filled], tokens[filled] = sentence_vectors(own, encodings), np.diff(encodings.offsets)
-    return vectors, tokens
+    strange = np.zeros(len(texts), np.float32)
+    strange[filled] = strangeness_of_document(own, encodings)
+    return {"tokens": tokens, "strangeness": strange, "vector": vector_column(vectors)}
 
 
 def index_rows(name: str, document: Document, model: Model, scorers: Scorers) -> pa.Table:
-    vectors, tokens = vectors_and_tokens(document.texts, model, scorers)
     columns = {
         field: [getattr(sentence, field) for sentence in document.sentences]
         for field in ("ref", "role", "section", "paragraph")
     }
     columns |= {"document": [name] * len(document), "sentence": list(range(len(document)))}
-    return pa.table(
-        columns | {"text": document.texts, "tokens": tokens, "vector": vector_column(vectors)},
-        EVIDENCE["index"],
-    )
+    encoded = encoded_columns(document.texts, model, scorers)
+    return pa.table(columns | encoded | {"text": document.texts}, EVIDENCE["index"])
 
 
 def telling_tokens(rows: pa.Table) -> Array:
@@ -60,6 +61,7 @@ class Indexed(NamedTuple):
     roles: list[Role]
     paragraphs: list[int]
     tokens: Array
+    strangeness: Array
     vectors: Array
 
     @classmethod
@@ -67,8 +69,12 @@ class Indexed(NamedTuple):
         numbers = np.flatnonzero(telling_tokens(rows))
         own = rows.take(numbers)
         texts, roles, paragraphs = (own[key].to_pylist() for key in ("text", "role", "paragraph"))
-        tokens, vectors = own["tokens"].to_numpy(), vectors_in(own["vector"])
-        return cls(name, language, numbers, texts, roles, paragraphs, tokens, vectors)
+        tokens, strange = own["tokens"].to_numpy(), own["strangeness"].to_numpy()
+        vectors = vectors_in(own["vector"])
+        return cls(name, language, numbers, texts, roles, paragraphs, tokens, strange, vectors)
+
+    def may_share_language(self, other: "Indexed") -> bool:
+        return len({primary_language(one.language) for one in (self, other)} - {None}) < 2
 
     def excerpt(self, places: Sequence[int]) -> Document:
         sentences, start = [], 0

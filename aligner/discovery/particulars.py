@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
+from rapidfuzz import fuzz
+
 from aligner.core.alignment import Link
 from aligner.pipeline.words import with_words
 from aligner.settings.recipe import Recipe
@@ -11,7 +13,11 @@ from aligner.words.cutting import Text
 
 # A longer text is no filled-in form, and its numbers are mostly those of pages and notes.
 _MOST_SENTENCES = 400
-_NUMBER, _NAME = 0.6, 0.3
+# What a link counts for that has another number, another name, or nothing else that differs.
+_NUMBER, _NAME, _FILLED = 0.6, 0.3, 1.0
+_SUSPICIOUS = 0.2
+# Words that have this percentage of their letters in common are one word.
+_RESPELT = 60
 
 
 def exchanged_share(source: Text, target: Text, links: Sequence[Link], recipe: Recipe) -> float:
@@ -19,16 +25,43 @@ def exchanged_share(source: Text, target: Text, links: Sequence[Link], recipe: R
     and 0.5 or more for look-alikes."""
     if max(len(source.document), len(target.document)) > _MOST_SENTENCES:
         return 0
-    matched = [link for link in with_words(source, target, links, recipe).links if link.matched]
-    changed = sum(
-        _NUMBER * bool(link.number_changed) + _NAME * bool(link.name_changed) for link in matched
-    )
+    matched = [link for link in links if link.matched]
     # An abridgement drops numbers too, but has none of its own.
     own = min(
         _own_numbers(source, (i for link in matched for i in link.source), target),
         _own_numbers(target, (j for link in matched for j in link.target), source),
     )
-    return changed / (len(matched) + 1) + own
+    sides = [
+        (
+            " ".join(source.folded[i] for i in link.source),
+            " ".join(target.folded[j] for j in link.target),
+        )
+        for link in matched
+    ]
+    count = len(matched) + 1
+    filled = sum(_is_filled_in(*both) for both in sides) / count
+    digits = sum(_numbers([ours]) != _numbers([theirs]) for ours, theirs in sides) / count
+    changed = _NUMBER * digits
+    # Comparing the words takes as long as aligning did.
+    if own + digits + filled > _SUSPICIOUS:
+        described = with_words(source, target, links, recipe).links
+        changed = (
+            sum(
+                _NUMBER * bool(one.number_changed) + _NAME * bool(one.name_changed)
+                for one in described
+            )
+            / count
+        )
+    return own + changed + _FILLED * filled
+
+
+def _is_filled_in(ours: str, theirs: str) -> bool:
+    """Whether they are the same words but for other names or numbers, not just other spellings."""
+    first, second = (set(re.findall(r"\w+", text)) for text in (ours, theirs))
+    old, new = sorted(first - second), sorted(second - first)
+    if not (old and new and all(word.istitle() or word.isdigit() for word in (*old, *new))):
+        return False
+    return fuzz.ratio(" ".join(old), " ".join(new)) < _RESPELT
 
 
 def _own_numbers(text: Text, linked: Iterable[int], other: Text) -> float:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from aligner.core.encodings import Array
-from aligner.decoders.search import KEPT, nearest
+from aligner.decoders.search import KEPT, Nearest, nearest
 from aligner.discovery.diagonals import clusters, diagonal_evidence, evidence
 from aligner.discovery.indexed import Indexed
 from aligner.discovery.vectors import UNIT
@@ -30,9 +30,14 @@ class Stretch(NamedTuple):
         return all(own.start <= hits.min() and hits.max() < own.stop for own, hits in sides)
 
 
-def stretches(source: Indexed, target: Indexed) -> list[Stretch]:
+def nearest_of(source: Indexed, target: Indexed) -> tuple[Nearest, Nearest]:
+    ours, theirs = (side.vectors / np.float32(UNIT) for side in (source, target))
+    return nearest(ours, theirs, place_penalty=0.001)
+
+
+def stretches(source: Indexed, target: Indexed, near: tuple[Nearest, Nearest]) -> list[Stretch]:
     """The likeliest first."""
-    rows, columns, weights = _hits(source, target)
+    rows, columns, weights = _hits(source, target, *near)
     sums = diagonal_evidence(np.zeros_like(rows), rows, columns, weights)
     kept = sums >= np.clip(sums.max(initial=0), _LEAST_OF_BEST, _LEAST_EVIDENCE)
     rows, columns, sums = rows[kept], columns[kept], sums[kept]
@@ -49,11 +54,11 @@ def stretches(source: Indexed, target: Indexed) -> list[Stretch]:
     return sorted(found, key=lambda stretch: -stretch.evidence)
 
 
-def _hits(source: Indexed, target: Indexed) -> tuple[Array, Array, Array]:
+def _hits(
+    source: Indexed, target: Indexed, forward: Nearest, backward: Nearest
+) -> tuple[Array, Array, Array]:
     """Sentences of which one is among the other's nearest, by row, with their evidence."""
     count, width = len(source.texts), len(target.texts)
-    ours, theirs = (side.vectors / np.float32(UNIT) for side in (source, target))
-    forward, backward = nearest(ours, theirs, place_penalty=0.001)
     rows = np.r_[np.repeat(np.arange(count), KEPT), backward.indices.ravel()]
     columns = np.r_[forward.indices.ravel(), np.repeat(np.arange(width), KEPT)]
     weights = evidence(

@@ -18,7 +18,7 @@ from aligner.tables.rows import to_table
 from aligner.tables.schema import EVIDENCE
 
 # Raise it when the same documents come to give other vectors, candidates or matches.
-DISCOVERY_VERSION = 2
+DISCOVERY_VERSION = 3
 
 
 @dataclass(frozen=True)

@@ -199,6 +199,7 @@ EVIDENCE = {
         section=_PATH,
         paragraph=_COUNT,
         tokens=_COUNT,
+        strangeness=_SCORE,
         vector=pa.binary(VECTOR_BYTES),
     ),
     "candidates": _schema(document=_TEXT, partners=_PATH, formulas=_INDICES),

@@ -1,17 +1,13 @@
 """How alike the whole model finds two texts, and how far it can be believed."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
-from rapidfuzz import fuzz, process
 
 from aligner.core.encodings import Array, unit
-from aligner.discovery.strangeness import long_words, strangeness
-
-# Unrelated sentences in one language have up to 0.62 of their letters in common, which is above
-# the bar for two cosines in a row.
-_CHANCE_SPELLING = 0.05
+from aligner.discovery.strangeness import believed, strangeness
 
 
 class _Reading(NamedTuple):
@@ -31,23 +27,19 @@ class Judge:
         return ours @ theirs.T
 
     def believed(self, scores: Array, texts: Sequence[str], others: Sequence[str]) -> Array:
-        """In a language that the model lacks, a few shared words give a high cosine. Two such
-        texts are no more alike than their spelling."""
+        """Lower where the model lacks the language of both."""
         ours, theirs = ([self._known[t].strangeness for t in own] for own in (texts, others))
-        doubt = np.minimum.outer(ours, theirs)
-        if not doubt.any():
-            return scores
-        spelling = process.cdist(texts, others, scorer=fuzz.ratio, processor=str.casefold) / 100
-        return scores - doubt * (scores - spelling + _CHANCE_SPELLING).clip(0)
+        doubts, couples = np.minimum.outer(ours, theirs).ravel(), list(product(texts, others))
+        return believed(scores.ravel(), doubts, couples).reshape(scores.shape)
 
     def read(self, texts: Sequence[str]) -> None:
         if not (new := [text for text in dict.fromkeys(texts) if text not in self._known]):
             return
         # The model knows words in capitals far less well.
         usual = [text.capitalize() if text.isupper() else text for text in new]
-        tokenise, words = self._encoder.tokenise, list(map(long_words, usual))
-        legible = [2 * own.tokens.count("[UNK]") < len(own) - 2 for own in tokenise(usual)]
+        tokenised = self._encoder.tokenise(usual)
         vectors = unit(self._encoder.encode(usual).vectors.astype(np.float32))
-        strange = map(strangeness, words, (len(own) - 2 for own in tokenise(words)))
-        readings = map(_Reading, vectors * np.array(legible)[:, None], strange)
-        self._known.update(zip(new, readings, strict=True))
+        for text, read, tokens, vector in zip(new, usual, tokenised, vectors, strict=True):
+            starts = [start for start, _ in tokens.offsets[1:-1]]
+            is_legible = 2 * tokens.tokens.count("[UNK]") < len(starts)
+            self._known[text] = _Reading(vector * is_legible, strangeness(read, starts))

@@ -12,8 +12,8 @@ import pyarrow.parquet as pq
 
 from aligner.core import VERSION
 from aligner.core.encodings import Array
-from aligner.discovery.indexed import index_rows, vectors_and_tokens
-from aligner.discovery.vectors import vector_column, vectors_in
+from aligner.discovery.indexed import encoded_columns, index_rows
+from aligner.discovery.vectors import vectors_in
 from aligner.scorers.cache.packs import Cache, cache_location
 from aligner.scorers.local import LocalScorers
 from aligner.settings.sections import Model
@@ -98,8 +98,8 @@ def deepened(index: Iterator[pa.Table], model: Model, scorers: LocalScorers) -> 
     """The sentences of an index that was made with too few layers, with this model's vectors."""
     for part in index:
         for rows in pl.DataFrame(part).partition_by("document"):
-            vectors, _ = vectors_and_tokens(rows["text"].to_list(), model, scorers)
-            yield rows.select(_COLUMNS).to_arrow().append_column("vector", vector_column(vectors))
+            vectors = encoded_columns(rows["text"].to_list(), model, scorers)["vector"]
+            yield rows.select(_COLUMNS).to_arrow().append_column("vector", vectors)
 
 
 def computed_index(
