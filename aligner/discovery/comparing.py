@@ -44,8 +44,8 @@ def compare(source: Indexed, target: Indexed, recipe: Recipe, scorers: Scorers) 
     @lru_cache(1)
     def decode(ours: range, theirs: range) -> tuple[tuple[Text, Text], list[Link]]:
         texts = texts_of(source.excerpt(ours), target.excerpt(theirs), recipe, scorers)
-        # The second look would cost more than the encoding did, and adds little.
-        return texts, align_by_fit(*texts, recipe, scorers, (), second_look=False).links
+        # The second look adds little, and a lexicon learnt from texts that share little misleads.
+        return texts, align_by_fit(*texts, recipe, scorers, (), thorough=False).links
 
     def matched(ours: range, theirs: range) -> list[Link]:
         return sorted(_at(link, ours, theirs) for link in decode(ours, theirs)[1] if link.matched)

@@ -29,21 +29,21 @@ def align_by_fit(
     scorers: Scorers,
     pinned: Sequence[Link],
     *,
-    second_look: bool = True,
+    thorough: bool = True,
 ) -> Decoded:
+    """Unless `thorough`, there is no second look and the pair learns no lexicon."""
     if is_turned(source.document, target.document):
         mirror = [link.mirrored() for link in pinned]
-        links, related = align_by_fit(
-            target, source, recipe, scorers, mirror, second_look=second_look
-        )
+        links, related = align_by_fit(target, source, recipe, scorers, mirror, thorough=thorough)
         return Decoded([link.mirrored() for link in links], related)
     assert source.encodings and target.encodings
     folded = [source.folded, target.folded]
     sides = prepare(source.folded, source.encodings), prepare(target.folded, target.encodings)
     structures = structure_of(source.document), structure_of(target.document)
     cells = [(i, j) for link in pinned for i in link.source for j in link.target]
-    pair = view_pair(*sides, folded, np.array(cells, np.int64).reshape(-1, 2), structures)
-    reread = rereading(recipe.model, scorers, folded) if second_look else None
+    known = np.array(cells, np.int64).reshape(-1, 2)
+    pair = view_pair(*sides, folded, known, structures, lexicon=thorough)
+    reread = rereading(recipe.model, scorers, folded) if thorough else None
     return decode(pair, structures, networks_for(recipe), reread, pinned)
 
 
