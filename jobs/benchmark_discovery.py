@@ -32,6 +32,7 @@ from aligner.discovery.neighbours import build_shard
 from aligner.discovery.stretches import nearest_of, stretches
 from aligner.discovery.tasks import Comparison, ComparisonOrder, Entry, draft_index, draft_matches
 from aligner.discovery.vectors import UNIT, vector_column
+from aligner.scorers.bert.projection import rotation
 from aligner.settings.recipe import Recipe
 from aligner.settings.sections import Pairing
 from aligner.store.output import Store
@@ -41,8 +42,9 @@ from aligner.tables.schema import EVIDENCE, VECTOR_BYTES
 from aligner.text.bundle import gather
 
 SENTENCES, TOKENS, BATCH_BYTES = 100, 25, 128 << 10
-# That of a translation. And real vectors spread over about a hundred of their dimensions.
+# That of a translation. And real vectors spread over about a hundred directions.
 COSINE, SPECTRUM = 0.65, (np.arange(VECTOR_BYTES) + 10.0) ** -0.5
+AXES = (SPECTRUM[:, None] * rotation(VECTOR_BYTES)).astype(np.float32)
 
 
 def texts_of(number: int) -> list[str]:
@@ -51,7 +53,7 @@ def texts_of(number: int) -> list[str]:
 
 
 def vectors_of(number: int) -> Array:
-    vectors = unit(np.random.default_rng(number).normal(size=(SENTENCES, VECTOR_BYTES)) * SPECTRUM)
+    vectors = unit(np.random.default_rng(number).normal(size=(SENTENCES, VECTOR_BYTES)) @ AXES)
     if taken := {1: slice(None), 5: slice(40, 45)}.get(number % 10):
         own = vectors[taken] * (1 - COSINE**2) ** 0.5
         vectors[taken] = unit(own + COSINE * vectors_of(number - 1)[taken])

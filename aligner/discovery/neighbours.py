@@ -14,7 +14,10 @@ SHARD_SENTENCES = 1 << 21
 # Up to so many sentences on either side, comparing all takes no longer than sorting into lists.
 _FEW_INDEXED, _FEW_QUERIES = 1 << 15, 1 << 11
 # Lists keep their length as the corpus grows, and so a query keeps its cost.
-_LIST_LENGTH, _PROBES = 256, 24
+_LIST_LENGTH, _PROBES = 1024, 48
+# The lists are scanned by codes of four bits for each of so many parts of a vector. They propose so
+# many times the neighbours, which are then measured exactly.
+_PARTS, _PROPOSED = 64, 3
 _BLOCK = 1 << 14
 
 
@@ -37,16 +40,18 @@ def build_shard(vectors: Array, first: int, queries: int) -> Shard:
         return Shard(first, vectors)
     import faiss
 
-    width, lists = vectors.shape[1], len(vectors) // _LIST_LENGTH
-    codes, product = faiss.ScalarQuantizer.QT_8bit_direct_signed, faiss.METRIC_INNER_PRODUCT
-    index = faiss.IndexIVFScalarQuantizer(
-        faiss.IndexFlatIP(width), width, lists, codes, product, False
+    width, product = vectors.shape[1], faiss.METRIC_INNER_PRODUCT
+    lists = faiss.IndexIVFPQFastScan(
+        faiss.IndexFlatIP(width), width, len(vectors) // _LIST_LENGTH, _PARTS, 4, product
     )
-    index.cp.niter, index.cp.spherical, index.cp.min_points_per_centroid = 4, True, 1
+    lists.cp.niter, lists.cp.spherical, lists.cp.min_points_per_centroid = 4, True, 1
+    lists.pq.cp.niter, lists.pq.cp.min_points_per_centroid, lists.nprobe = 4, 1, _PROBES
+    exact = faiss.IndexScalarQuantizer(width, faiss.ScalarQuantizer.QT_8bit_direct_signed, product)
+    index = faiss.IndexRefine(lists, exact)
+    index.k_factor = _PROPOSED
     index.train(vectors[:: _LIST_LENGTH // 32].astype(np.float32))
     for start in range(0, len(vectors), _BLOCK):
         index.add(vectors[start : start + _BLOCK].astype(np.float32))
-    index.nprobe = _PROBES
     return Shard(first, faiss.serialize_index(index))
 
 
