@@ -24,6 +24,8 @@ _BACKGROUND = 0.25
 _HOPE = 0.2
 # The probability that is needed near a link, and away from any. There it takes some ten words too.
 _NEAR, _ALONE, _LEAST_TOKENS = 0.35, 0.5, 12
+# Unrelated sentences get up to this from the whole encoder: in two languages, and in one.
+_CHANCE = 0.45, 0.55
 # Each round may carry a passage a link further.
 _ROUNDS = 3
 
@@ -62,7 +64,8 @@ def leftovers(
         hopeful = _probability(odds, (cosines + _HOPE).clip(0, 1)) >= bars
         asked = np.flatnonzero(hopeful & ~(alone & short))
         tried = [Link((i,), (j,)) for i, j in np.column_stack([rows, columns])[asked].tolist()]
-        scores = _probability(odds[asked], opinion(tried, cosines[asked]))
+        deep = opinion(tried, cosines[asked])
+        scores = _probability(odds[asked], deep) * (deep > _CHANCE[one_language])
         likely = (one._replace(score=s) for one, s in zip(tried, scores.tolist(), strict=True))
         links = _disjoint(
             [one for one, bar in zip(likely, bars[asked], strict=True) if one.score >= bar]
