@@ -115,8 +115,12 @@ def print_with_chromium(book: Book, layout: str, folder: Path) -> Path:
         main {{ columns: {columns if columns > 1 else "auto"}; font: 11pt/1.3 serif; }}
         p {{ text-align: {"justify" if justified else "left"};
             {"margin: 0; text-indent: 1em" if indented else ""} }}"""
-    source, target = (folder / f"chromium-{layout}.{suffix}" for suffix in ("html", "pdf"))
-    source.write_text(html(book, style=style), "utf-8")
+    return print_page(html(book, style=style), folder / f"chromium-{layout}.pdf")
+
+
+def print_page(page: str, target: Path) -> Path:
+    source, folder = target.with_suffix(".html"), target.parent
+    source.write_text(page, "utf-8")
     options = "--headless --no-sandbox --no-pdf-header-footer --disable-background-networking"
     paths = f"--user-data-dir={folder / 'chromium'}", f"--print-to-pdf={target}", source.as_uri()
     subprocess.run(["chromium", *options.split(), *paths], check=True, capture_output=True)

@@ -76,13 +76,18 @@ def book(files, manifest=None):
 
 def pdf(pages, catalogue=""):
     """A page is a list of (x, y from the top, text[, size[, font]]) in Courier, or in its
-    italics with the font "I". None is a scanned page."""
+    italics with the font "I". "H" is Hebrew, reflected as by Tesseract. None is a scanned page."""
 
     def draw(x, y, text, size=10, font="F"):
-        return f"BT /{font} {size} Tf {x} {800 - y} Td <{text.encode('cp1252').hex()}> Tj ET"
+        step, code = (-1, "cp1255") if font == "H" else (1, "cp1252")
+        matrix = f"{step} 0 0 1 {x} {800 - y}"
+        return f"BT /{font} {size} Tf {matrix} Tm <{text.encode(code).hex()}> Tj ET"
 
     picture = "q 600 0 0 800 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID a EI Q"
     font = "<</Type/Font/Subtype/Type1/BaseFont/Courier/Encoding/WinAnsiEncoding>>"
+    letters = "".join(f"/uni{letter:04X}" for letter in range(0x5D0, 0x5EB))
+    hebrew = font.replace("/WinAnsiEncoding", f"<</Differences[224{letters}]>>")
+    fonts = f"/F {font}/I {font.replace('Courier', 'Courier-Oblique')}/H {hebrew}"
     kids = " ".join(f"{3 + 2 * n} 0 R" for n in range(len(pages)))
     objects = [
         f"<</Type/Catalog/Pages 2 0 R{catalogue}>>",
@@ -90,9 +95,7 @@ def pdf(pages, catalogue=""):
     ]
     for page in pages:
         content = picture if page is None else "\n".join(draw(*line) for line in page)
-        resources = (
-            f"/Resources<</Font<</F {font}/I {font.replace('Courier', 'Courier-Oblique')}>>>>"
-        )
+        resources = f"/Resources<</Font<<{fonts}>>>>"
         objects.append(f"<</Type/Page/Parent 2 0 R{resources}/Contents {len(objects) + 2} 0 R>>")
         objects.append(f"<</Length {len(content)}>>stream\n{content}\nendstream")
     body = "".join(f"{n} 0 obj\n{entry}\nendobj\n" for n, entry in enumerate(objects, 1))

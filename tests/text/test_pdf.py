@@ -1,5 +1,6 @@
 import shutil
 import textwrap
+import unicodedata
 from pathlib import Path
 
 import pytest
@@ -72,6 +73,78 @@ def test_divided_words_are_joined():
     assert read(pdf([placed(lines)]), "a.pdf").texts == [
         "A well-known man made a collection of some very well-known clocks in the UNIVERSITY."
     ]
+
+
+def test_a_compound_keeps_its_hyphen_on_a_page_that_divides_no_word():
+    lines = [*wrapped(60, 24)[0], "", "They met a cotton-", "planter with a sun-dial."]
+    assert read(pdf([placed(lines)]), "a.pdf").texts[-1].endswith("cotton-planter with a sun-dial.")
+    lines[-2:] = "They met a collec-", "tion with a sun-dial."
+    assert read(pdf([placed(lines)]), "a.pdf").texts[-1].endswith("collection with a sun-dial.")
+
+
+@pytest.mark.parametrize(
+    ("furniture", "page"),
+    [
+        ([(60, 60, "The Author"), (400, 60, "17")], "17"),
+        ([(60, 700, "204"), (250, 700, "The Title")], "204"),
+        ([(20, 22, "1/4/27, 4:10 PM", 8), (20, 780, "file:///a.html", 8)], "1"),
+    ],
+)
+def test_a_single_page_loses_its_running_head(furniture, page):
+    document = read(pdf([placed(wrapped(60, 40)[0]) + furniture]), "a.pdf")
+    assert document.texts == read(pdf([placed(wrapped(60, 40)[0])]), "a.pdf").texts
+    assert document.sentences[0].page == page
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        [(60, 60, "London, 3 May 185")],
+        [(60, 60, "1"), (84, 60, "Introduction")],
+        [(60, 60, "A motto in small type", 8)],
+        [(60, 50, "Preface"), (400, 50, "5"), (60, 75, "Clocks"), (400, 75, "9")],
+    ],
+)
+def test_a_single_page_keeps_what_only_stands_first(top):
+    text = read(pdf([placed(wrapped(60, 40)[0]) + top]), "a.pdf").text
+    assert all(words in text for _, _, words, *_ in top)
+
+
+RIGHT_TO_LEFT = {
+    "ar": [
+        "لا يعرف الأولاد متى ستبدأ الرحلة إلى الجبل الأخضر.",
+        "في عام 1948 كتب المؤلف رسالة طويلة إلى صديقه (وهو طبيب) عن الحرب.",
+        "قال: «نعم، بلغت النسبة 3.5% في دار Oxford Press بعد ذلك».",
+        "كَتَبَ الوَلَدُ الدَّرْسَ كاملاً.",
+    ],
+    "he": [
+        "בשנת 1948 כתב המחבר מכתב ארוך לחברו (שהוא רופא) על המלחמה והשלום.",
+        "הוצאת Oxford Press פרסמה את הספר.",
+    ],
+    "en": ["It says ذهب الطالب إلى المدرسة here.", "Nobody had expected it of so dull an author."],
+}
+
+
+@pytest.mark.browser
+@pytest.mark.parametrize("language", RIGHT_TO_LEFT)
+def test_arabic_and_hebrew_come_in_reading_order(tmp_path, language):
+    if not shutil.which("chromium"):
+        pytest.skip("chromium is not on the PATH")
+    texts = RIGHT_TO_LEFT[language]
+    direction = "ltr" if language == "en" else "rtl"
+    page = benchmark_reading.html([(" ".join(texts), False)], style=f"p {{direction: {direction}}}")
+    found = read_path(benchmark_reading.print_page(page, tmp_path / "a.pdf")).text
+    assert unicodedata.normalize("NFC", found) == unicodedata.normalize("NFC", " ".join(texts))
+
+
+def test_invisible_words_from_ocr_are_read_from_the_right_and_from_the_top():
+    lines = ["בשנת 1948 כתב המחבר מכתב ארוך", "לחברו על המלחמה והשלום."]
+    page = [
+        (400 - 6 * line.index(word), 100 + 12 * n, word, 10, "H")
+        for n, line in enumerate(lines)
+        for word in line.split()
+    ]
+    assert read(pdf([page]), "a.pdf").texts == [" ".join(lines)]
 
 
 def test_footnotes_break_no_sentence():

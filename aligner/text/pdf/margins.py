@@ -9,6 +9,7 @@ from typing import NamedTuple
 from aligner.text.pdf.columns import rows_of
 from aligner.text.pdf.lines import Line
 from aligner.text.pdf.notes import calls_in, opening_mark
+from aligner.text.seams import is_closed
 from aligner.text.structure.labels import roman_value
 
 _NUMBER = re.compile(r"\d{1,5}|\b(?=[ivxl])l?x{0,4}(?:ix|iv|v?i{0,3})\b|^(?=[IVXL]+$)\w+")
@@ -62,6 +63,10 @@ def remove_running_heads(pages: list[list[Line]], size: float, leading: float) -
     for edge, number in list(_lone_numbers(edges, numbers, size, few_pages=len(pages) < 3)):
         numbers[edge.page] = number
         sure.add(edge.row)
+    if len(pages) < 3:
+        for edge, printed in _lone_heads(edges, size):
+            numbers |= {edge.page: printed} if printed else {}
+            sure.add(edge.row)
     # A head that names its own page's subject stands where the others do, and no text does.
     heights = Counter(round(line.baseline) for lines in pages for line in lines)
     of_heads = Counter(round(line.baseline) for e in edges if e.row in sure for line in e.lines)
@@ -105,6 +110,28 @@ def _lone_numbers(
             lone = few_pages and len(bare[1]) < 4 and not edge.row.text.endswith(".")
             if lone or _value(bare[1]) - edge.page in offsets:
                 yield edge, bare[1]
+
+
+def _lone_heads(edges: list[_Edge], size: float) -> Iterator[tuple[_Edge, str | None]]:
+    """With no other page to go by: small type at the paper's edge, or a number far from words."""
+    numbered = {edge.row: number for edge in edges if (number := _far_number(edge, size))}
+    # The rows of a table of contents are numbered so too.
+    listed = {edge.outer for edge in edges if edge.row in numbered}
+    for edge in edges:
+        if edge.apart and edge.outer is None and edge.row.size <= 1.1 * size:
+            if edge.row in numbered and edge.row not in listed:
+                yield edge, numbered[edge.row]
+            elif edge.row.size < 0.9 * size and all(line.at_edge for line in edge.lines):
+                yield edge, None
+
+
+def _far_number(edge: _Edge, size: float) -> str | None:
+    lines = sorted(edge.lines, key=lambda line: line.left)
+    if len(lines) < 2 or is_closed(edge.row.text):
+        return None
+    ends = (lines[0], lines[1].left - lines[0].right), (lines[-1], lines[-1].left - lines[-2].right)
+    far = (line.text for line, gap in ends if gap > 4 * size)
+    return next((text for text in far if text.isdecimal() and len(text) < 4), None)
 
 
 def _page_number(edge: _Edge, near: list[_Edge], size: float) -> str | None:

@@ -91,8 +91,11 @@ def _runs_on(run: list[_Placed], placed: _Placed, spacing: float, justified: boo
     before, last, line = run[-1], run[-1].line, placed.line
     if line in placed.column.openings or _BULLET.match(line.text):
         return False
+    # A script without capitals does not show that a sentence goes on.
+    caseless = line.text[0].isalpha() and line.text[0].title() == line.text[0].lower()
     if abs(last.size - line.size) > 0.08 * line.size:
-        return starts_small(line.text) and not is_closed(last.text) and last.size < 1.15 * line.size
+        goes_on = starts_small(line.text) or (caseless and 3 * before.room < last.right - last.left)
+        return goes_on and not is_closed(last.text) and last.size < 1.15 * line.size
     gap = line.baseline - last.baseline if before.column is placed.column else 0
     apart = gap > 1.25 * spacing * line.size
     # A quotation has a margin of its own. A centred line only looks as if it had.
@@ -101,8 +104,6 @@ def _runs_on(run: list[_Placed], placed: _Placed, spacing: float, justified: boo
     )
     room = min(before.room, abs(before.room - before.indent)) if flush else before.room
     full = room < line.first_word_width + 0.6 * line.size
-    # A script without capitals does not show that a sentence goes on.
-    caseless = line.text[0].isalpha() and line.text[0].title() == line.text[0].lower()
     if caseless and not (apart or is_closed(last.text)) and 3 * room < last.right - last.left:
         return True
     if not is_closed(last.text) and (starts_small(line.text) or dangles(last.text)):
