@@ -38,6 +38,7 @@ CASES = {
         "It is in Appendix B. / Darwin knew it. / He went to Rome. / 20 men followed.",
         "1 In the beginning was light. / 2 And it was day. / 3 Then came night.",
         "The word λόγος; Plato uses it.",
+        "The letter says he lived в г. Москве, на р. Яузе. / It is lost.",
         "all in lower case. / still two sentences.",
     ],
     "fr": [
@@ -46,6 +47,8 @@ CASES = {
     ],
     "es": ["¿Qué pasa? / ¡Nada! / El Sr. Gil vio el mar. / Volvió."],
     "ru": ["В 1812 г. Наполеон пришёл. / А. С. Пушкин жил, т. е. писал. / — Да? — сказал он."],
+    # Too short for its language to be detected.
+    None: ["Он жил в г. Москве. / Это я. / Ну и что."],
     "cs": ["Dne 4. května přišel. / Karel IV. byl král."],
     "da": ["Han kom under 2. Verdenskrig. / Hun var 25. / Det var sent."],
     "fi": ["Hän syntyi 4. toukokuuta. / Se oli 2. Mooseksen kirjassa."],

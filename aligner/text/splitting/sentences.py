@@ -177,6 +177,7 @@ class Splitter:
         if self._language == "de" and _SHORTENED_ADJECTIVE.fullmatch(last):
             return False
         small_letter = last.islower() and (last.isascii() or sequel.word[0].islower())
+        small_letter |= last in word_lists.BEFORE_NAMES
         is_initial = len(last) == 1 and (last.isupper() or small_letter)
         if last == "I" and self._language == "en":
             is_initial = previous.endswith(".") or bool(sequel.full_stop)

@@ -53,6 +53,9 @@ TRAILING_IN = {
     "tr": words("vb vd yy"),
 }
 
+# Cyrillic letters that stand for town, village, house, river, island and the like, before a name.
+BEFORE_NAMES = words("г с д р о п м")
+
 # Authors and books as they are cited, which a number follows.
 CITED = words("""
     Gen Ex Exod Lev Num Deut Dtn Josh Judg Sam Kgs Chr Ps Prov Eccl Isa Jes Jer Ezek Dan Matt Mt Mk
