@@ -227,8 +227,7 @@ def _align(order: Order, documents: Documents, recipe: Recipe, scorers: Scorers)
         from aligner.evaluation.mended_gold import read_mended_gold
 
         try:
-            mended = alignment.source, alignment.target
-            gold = read_mended_gold(annotations.gold, str(pair.gold), (source, target), mended)
+            gold = read_mended_gold(annotations.gold, str(pair.gold), (source, target), corrections)
         except InputError as error:
             gold_error = str(error)
     return Outcome(pair, alignment, gold, gold_error=gold_error)

@@ -1,40 +1,65 @@
 """Carry gold over to sentences that an editor has cut or joined since."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from math import log
 from statistics import pvariance
 
 from aligner.core.alignment import Link
+from aligner.core.correction import Correction
 from aligner.core.document import Document
 from aligner.core.errors import InputError
 from aligner.core.groups import Groups
+from aligner.corrections.mending import locate_mends, mend
 from aligner.evaluation.gold import as_beads, read_gold
+from aligner.tables.schema import SIDES
 
 _Sides = tuple[Document, Document]
 
 
-def read_mended_gold(data: bytes, name: str, read: _Sides, mended: _Sides) -> list[Link]:
-    """Gold counts the sentences as they were read, unless it was exported from the mended ones."""
+def read_mended_gold(
+    data: bytes, name: str, read: _Sides, corrections: Sequence[Correction]
+) -> list[Link]:
+    """Gold counts the sentences as they were read, unless it was exported from mended ones."""
+    mended = mend(corrections, *read)
     if read == mended:
         return read_gold(data, name, *read)
-    exported = _whole(data, name, mended)
-    try:
-        gold = read_gold(data, name, *read)
-    except InputError:
-        if exported:
-            return exported
-        raise
-    # As many cuts as joins leave the number of sentences as it was.
-    if exported and (not _covers(gold, read) or _misfit(exported, mended) < _misfit(gold, read)):
-        return exported
+    exported = [
+        (gold, state) for state in _states(read, corrections) if (gold := _whole(data, name, state))
+    ]
+    if exported:
+        # As many cuts as joins leave the number of sentences as it was, so several may fit.
+        gold, state = min(exported, key=lambda found: _misfit(*found))
+        return _carried(gold, state, mended)
+    gold = read_gold(data, name, *read)
     if _lacks_only_joins(gold, read, mended):
         raise InputError(
             f"{name} seems to count the sentences as they were before the latest cuts or joins. "
             "Export it again, and repeat your changes to it."
         )
     return _carried(gold, read, mended)
+
+
+def _states(read: _Sides, corrections: Sequence[Correction]) -> Iterator[_Sides]:
+    """The texts as the cuts and joins left them in turn, where they were as long as at either end.
+
+    Gold of any other state has too many or too few sentences, and so cannot be mistaken.
+    """
+    made = [
+        (found.correction, side)
+        for side, document in enumerate(read)
+        for found in locate_mends(document, corrections, SIDES[side])
+        if not (found.fault or found.rivals)
+    ]
+    made.sort(key=lambda one: one[0].time or "")
+    gains = [(0, 0)]
+    for correction, side in made:
+        step = 1 if correction.kind == "cut" else -1
+        gains.append((gains[-1][0] + step * (side == 0), gains[-1][1] + step * (side == 1)))
+    for count, gain in enumerate(gains):
+        if gain in (gains[0], gains[-1]):
+            yield mend([correction for correction, _ in made[:count]], *read)
 
 
 def _whole(data: bytes, name: str, documents: _Sides) -> list[Link] | None:
@@ -69,7 +94,7 @@ def _lacks_only_joins(gold: Sequence[Link], read: _Sides, mended: _Sides) -> boo
         joins = {one.start for one in before.sentences} - {one.start for one in after.sentences}
         if named != set(range(len(named))) or len(before) - len(named) > len(joins):
             return False
-    return not _covers(gold, read)
+    return True
 
 
 def _carried(gold: Sequence[Link], read: _Sides, mended: _Sides) -> list[Link]:

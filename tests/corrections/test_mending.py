@@ -91,16 +91,40 @@ def test_blank_cells_keep_their_numbers_and_join_no_link():
 )
 def test_gold_keeps_its_text(mends, gold, expected):
     read, data = document(TEXTS), gold.replace(" ", "\n").encode()
-    links = read_mended_gold(data, "p.gold", (read, OTHER), (mend_document(read, mends), OTHER))
+    links = read_mended_gold(data, "p.gold", (read, OTHER), mends)
     beads = [f"{list(link.source)}:{list(link.target)}".replace(" ", "") for link in links]
     assert " ".join(beads) == expected
 
 
 def test_gold_that_was_exported_between_two_mends_is_refused():
     read, after_the_join = document(TEXTS), b"[0]:[0,1]\n[1]:[2]\n[2]:[3]"
-    mended = mend_document(read, [JOIN, CUT])
     with pytest.raises(InputError, match=r"p\.gold .* before the latest cuts or joins"):
-        read_mended_gold(after_the_join, "p.gold", (read, OTHER), (mended, OTHER))
+        read_mended_gold(after_the_join, "p.gold", (read, OTHER), [JOIN, CUT])
+
+
+@pytest.mark.parametrize("made", [0, 2, 4])
+@pytest.mark.parametrize("seed", range(5))
+def test_gold_exported_after_as_many_cuts_as_joins_keeps_its_text(made, seed):
+    rng = random.Random(seed)
+    right = [f"Sentence {n}{' goes on' * rng.randrange(12)}." for n in range(30)]
+    texts, mends = list(right), []
+    for cut, join in ((26, 18), (10, 3)):
+        halves = right[join].split(" ", 1)
+        texts[cut : cut + 2], texts[join : join + 1] = [" ".join(right[cut : cut + 2])], halves
+        mends += (
+            decision("cut", "\n".join(right[cut : cut + 2])),
+            decision("join", "\n".join(halves)),
+        )
+    sides = document(texts), document(right)
+    then, beads = mend_document(sides[0], mends[:made]).sentences, {}
+    for j, theirs in enumerate(sides[1].sentences):
+        ours = [
+            i for i, own in enumerate(then) if own.start < theirs.end and theirs.start < own.end
+        ]
+        beads.setdefault(str(ours), []).append(j)
+    data = "\n".join(f"{source}:{target}" for source, target in beads.items()).encode()
+    gold = read_mended_gold(data, "p.gold", sides, mends)
+    assert all(link.source == link.target for link in gold)
 
 
 @pytest.fixture
