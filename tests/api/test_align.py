@@ -232,7 +232,13 @@ def test_output_goes_through_a_link_and_into_a_pipe(command, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("names", "reason"), [(("kleist", "poe"), "give no order"), (("1", "2"), "2.txt is in en")]
+    ("names", "reason"),
+    [
+        (("kleist", "poe"), "give no order"),
+        (("essay.1946", "essay.1947"), "give no order"),
+        (("ms-17", "ms-204"), "give no order"),
+        (("1", "2"), "2.txt is in en"),
+    ],
 )
 def test_a_folder_of_separate_documents_is_not_joined(command, tmp_path, names, reason):
     (tmp_path / "originals").mkdir()
@@ -240,6 +246,14 @@ def test_a_folder_of_separate_documents_is_not_joined(command, tmp_path, names, 
         text = (Path(__file__).parents[2] / "data" / sample).read_bytes()
         (tmp_path / "originals" / f"{name}.txt").write_bytes(text)
     assert reason in command("originals/", "en.txt", status=2).err
+
+
+def test_a_folder_of_numbered_versions_is_not_joined(command, tmp_path):
+    (tmp_path / "drafts").mkdir()
+    text = (Path(__file__).parents[2] / "data/maps.de.txt").read_text("utf-8")
+    (tmp_path / "drafts/1.txt").write_text(text, "utf-8")
+    (tmp_path / "drafts/2.txt").write_text(text.replace("und", "sowie"), "utf-8")
+    assert "2.txt repeats much of 1.txt" in command("drafts/", "en.txt", status=2).err
 
 
 def test_a_folder_of_numbered_files_is_one_text(tmp_path):
