@@ -15,9 +15,9 @@ ROOT = Path(__file__).parent.parent
 BOTTOM = "() => document.querySelector('.moved + .row:not(.moved)').getBoundingClientRect().top"
 # As if the reader pointed at this word.
 LIGHT = """async () => {
-  const words = await wording();
-  const all = sentences.source.flatMap((span) => wordsIn(span, words));
-  light(all.find((word) => `${word.range}` === "Turm"), words);
+  const sides = await pairSides();
+  const words = sentences.source.flatMap((span) => wordsIn(span, sides[0]));
+  light(words.find((word) => `${word.range}` === "Turm"), sides);
 }"""
 
 

@@ -11,7 +11,7 @@ from aligner.core.alignment import Alignment
 from aligner.corrections.file import CORRECTIONS_FORMAT, format_lines
 from aligner.corrections.placement import place
 from aligner.decoders.order import heaviest_chain
-from aligner.report.chapters import ChapterRow, chapter_rows, numbered_chapters
+from aligner.report.chapters import ChapterRow, chapter_rows
 from aligner.report.column import Column
 from aligner.report.marks import Marker
 from aligner.report.overview import draw_overview
@@ -49,12 +49,19 @@ class PairPage:
         self.counts = count_kinds(self.rows)
         self.placements = place(alignment.corrections, alignment.source, alignment.target)
         self._chapters: list[ChapterRow] | None = None
+        self._words: str | None = None
 
     @property
     def chapters(self) -> list[ChapterRow]:
         if self._chapters is None:
             self._chapters = chapter_rows(self.alignment, self.source, self.target)
         return self._chapters
+
+    @property
+    def words(self) -> str | None:
+        if self._words is None:
+            self._words = packed_words(self.alignment)
+        return self._words
 
     def render(
         self,
@@ -79,8 +86,7 @@ class PairPage:
             counts=self.counts,
             diff=self.marker.diff,
             chapters=self.chapters if len(self.chapters) > 1 else [],
-            numbered=numbered_chapters(self.chapters),
-            wording=packed_words(self.alignment),
+            wordings={(0, 1): self.words} if self.words else {},
             overview=draw_overview(self.alignment, self.chapters),
             warned={own.warning: own.correction.id for own in self.placements if own.warning},
             editing={"id": self.id, "format": CORRECTIONS_FORMAT, "server": server, **self._log()},

@@ -1,4 +1,4 @@
-"""The pages of shared passages, and the notes that lead to them from a pair's margin."""
+"""The pages of shared passages, and the notes that lead to them from a synopsis's margin."""
 
 import heapq
 from collections import defaultdict
@@ -28,6 +28,7 @@ _FILES = 256
 _LISTED = 20
 # In a long passage, the margin repeats its note after so many sentences.
 _NOTE_EVERY = 12
+_ALSO_IN = '<a class="also" href="{}" title="{}">also in <bdi>{}</bdi>{}</a>'
 
 
 class _Cell(NamedTuple):
@@ -65,8 +66,8 @@ class Reuse:
     def longest(self) -> list[Passage]:
         return heapq.nsmallest(_LISTED, self.passages, key=lambda one: (-one.size, one.id))
 
-    def notes(self, pair: str, side: str) -> dict[int, str]:
-        """For the margin, by sentence."""
+    def notes(self, pair: str, side: str, root: str = "") -> dict[int, str]:
+        """For the margin, by sentence. `root` leads from the page to the report's folder."""
         notes: dict[int, str] = defaultdict(str)
         for passage, own in self._sides.get((pair, side), ()):
             others, due = passage.besides(own), 0
@@ -74,9 +75,8 @@ class Reuse:
                 f"{other.witness.name}, {other.citation}" for other in others[:_LISTED]
             )
             more = f" +{len(others) - 1}" * (len(others) > 1)
-            note = Markup(
-                '<a class="also" href="{}" title="{}">also in <bdi>{}</bdi>{}</a>'
-            ).format(passage_address(passage), title, _breakable(others[0].witness.name), more)
+            address, name = root + passage_address(passage), _breakable(others[0].witness.name)
+            note = Markup(_ALSO_IN).format(address, title, name, more)
             for sentence in sorted(own.linked):
                 if sentence >= due:
                     notes[sentence] += str(note)

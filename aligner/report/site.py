@@ -6,8 +6,6 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import quote
 
-from aligner.core.alignment import Alignment
-from aligner.core.document import Pair
 from aligner.core.natural import natural
 from aligner.report.edition import MAP, has_map, map_page
 from aligner.report.index import Index
@@ -15,7 +13,7 @@ from aligner.report.names import file_name
 from aligner.report.pages import PairPage
 from aligner.report.reuse import Reuse, reuse_names
 from aligner.report.templating import STATIC
-from aligner.report.work import in_reading_order, work_page
+from aligner.report.work import ShownPair, in_reading_order, work_page
 from aligner.tables.collation import Bridge
 from aligner.tables.schema import SIDES
 from aligner.tables.synopsis import follow_passages
@@ -39,7 +37,7 @@ def report_files(tables: Tables, run: Mapping[str, Any]) -> Iterator[tuple[str, 
 
     to_come, work_files = _works(tables)
     work_pages = {work: quote(name) for work, name in work_files.items()}
-    waiting: dict[str, list[tuple[Pair, Alignment]]] = defaultdict(list)
+    waiting: dict[str, list[ShownPair]] = defaultdict(list)
     index, bridges = Index(), tables.bridges(work_files)
     documents = witnesses(tables)
     reuse = Reuse(tables, documents)
@@ -52,7 +50,10 @@ def report_files(tables: Tables, run: Mapping[str, Any]) -> Iterator[tuple[str, 
         yield name, page.render(title=work, root="", work_page=work_pages.get(work))
         index.add(pair, page, quote(name))
         if work in work_files:
-            waiting[work].append((pair, replace(alignment, wording=None)))
+            notes = [reuse.notes(pair.id, side, "../") for side in SIDES]
+            waiting[work].append(
+                ShownPair(pair, replace(alignment, wording=None), page.words, notes)
+            )
             if len(waiting[work]) == to_come[work]:
                 yield work_files[work], _work_page(work, waiting.pop(work), bridges(work), run)
     yield from reuse.files()
@@ -73,13 +74,15 @@ def _works(tables: Tables) -> tuple[Counter[str], dict[str, str]]:
 
 
 def _work_page(
-    work: str, aligned: list[tuple[Pair, Alignment]], bridges: list[Bridge], run: Mapping[str, Any]
+    work: str, shown: list[ShownPair], bridges: list[Bridge], run: Mapping[str, Any]
 ) -> str:
+    shown = sorted(shown, key=lambda own: natural(own.pair.id))
+    aligned = [(own.pair, own.alignment) for own in shown]
     pair_pages = {
         f"{pair.source.name} and {pair.target.name}": f"../{quote(file_name(pair.id))}"
-        for pair, _ in sorted(aligned, key=lambda found: natural(found[0].id))
+        for pair, _ in aligned
     }
     outdated = {pair.id: run["failed"][pair.id] for pair, _ in aligned if pair.id in run["failed"]}
     synopsis, uncollated = follow_passages(aligned, bridges), run["uncollated"].get(work)
     synopsis = in_reading_order(synopsis, [pair for pair, _ in aligned])
-    return work_page(work, synopsis, pair_pages, outdated, "../", uncollated, aligned)
+    return work_page(work, synopsis, pair_pages, outdated, "../", uncollated, shown)

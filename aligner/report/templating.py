@@ -8,6 +8,7 @@ import jinja2
 from markupsafe import Markup
 
 from aligner.core.locations import without_folders
+from aligner.report.chapters import numbered_chapters
 from aligner.tables.related import notes_on
 
 STATIC = Path(__file__).parent / "static"
@@ -31,6 +32,7 @@ def _environment() -> jinja2.Environment:
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
     environment.globals["static"] = lambda name: Markup((STATIC / name).read_text("utf-8"))
     environment.globals["notes"] = notes_on
+    environment.globals["numbered_chapters"] = numbered_chapters
     environment.filters["number"] = "{:,}".format
     environment.filters["percent"] = _percent
     environment.filters["without_folders"] = without_folders

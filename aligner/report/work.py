@@ -5,12 +5,15 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import pairwise
+from typing import NamedTuple
 from zlib import crc32
 
 from aligner.core.alignment import Alignment
 from aligner.core.document import PARATEXT, Pair
+from aligner.core.groups import Groups
 from aligner.core.natural import natural
 from aligner.report.arrivals import stops_of
+from aligner.report.chapters import ChapterRow, chapter_rows
 from aligner.report.column import Column
 from aligner.report.diff import same_language, successive_marks
 from aligner.report.notes import Passage, below_hosts, called_by
@@ -25,6 +28,20 @@ from aligner.report.rows import (
 )
 from aligner.report.templating import render
 from aligner.tables.synopsis import Synopsis
+
+
+class ShownPair(NamedTuple):
+    """What a work's page takes over from the page of one of its pairs."""
+
+    pair: Pair
+    alignment: Alignment
+    packed_words: str | None
+    # HTML for each side's margin, by sentence.
+    notes: Sequence[Mapping[int, str]]
+
+
+# Each pair, by the numbers of its two columns.
+_Placed = Mapping[tuple[int, int], ShownPair]
 
 
 def in_reading_order(synopsis: Synopsis, pairs: Sequence[Pair]) -> Synopsis:
@@ -48,15 +65,22 @@ def work_page(
     outdated: Mapping[str, str],
     root: str,
     uncollated: str | None = None,
-    aligned: Sequence[tuple[Pair, Alignment]] = (),
+    pairs: Sequence[ShownPair] = (),
 ) -> str:
     """`outdated` has the errors of the pairs that show their last good result."""
+    placed = {synopsis.places_of(own.pair): own for own in pairs}
+    notes = {
+        place: margin
+        for places, own in placed.items()
+        for place, margin in zip(places, own.notes, strict=True)
+        if margin
+    }
     columns = [
-        Column(document, name, f"v{crc32(name.encode()):x}")
-        for name, document in synopsis.versions.items()
+        Column(document, name, f"v{crc32(name.encode()):x}", notes.get(place))
+        for place, (name, document) in enumerate(synopsis.versions.items())
     ]
     passages = [[passage[column.name] for column in columns] for passage in synopsis.passages]
-    rows = _rows(columns, passages, _language_test(columns, aligned))
+    rows = _rows(columns, passages, _language_test(columns, placed))
     return render(
         "work.html",
         title=work,
@@ -64,22 +88,40 @@ def work_page(
         columns=columns,
         rows=rows,
         counts=count_kinds(rows),
+        chapters=dict(_chapters(columns, placed)),
+        wordings=dict(_wordings(placed)),
         pair_pages=pair_pages,
         outdated=outdated,
         uncollated=uncollated,
     )
 
 
-def _language_test(
-    columns: Sequence[Column], aligned: Sequence[tuple[Pair, Alignment]]
-) -> Callable[[int, int], bool]:
+def _chapters(
+    columns: Sequence[Column], placed: _Placed
+) -> Iterator[tuple[tuple[str, str], list[ChapterRow]]]:
+    for (first, second), own in placed.items():
+        source, target = columns[first], columns[second]
+        if len(rows := chapter_rows(own.alignment, source, target)) > 1:
+            yield (source.name, target.name), rows
+
+
+def _wordings(placed: _Placed) -> Iterator[tuple[tuple[int, int], str]]:
+    """Of just enough pairs to connect the versions, since all pairs of many would be very large."""
+    connected: Groups[int] = Groups()
+    for (first, second), own in placed.items():
+        if own.packed_words and second not in connected.of(first):
+            connected.join((first, second))
+            yield (first, second), own.packed_words
+
+
+def _language_test(columns: Sequence[Column], placed: _Placed) -> Callable[[int, int], bool]:
     """Whether two columns are in one language. Where they are a pair, its page says the same."""
-    known = {frozenset((p.source.name, p.target.name)): own.one_language for p, own in aligned}
+    known = {frozenset(places): own.alignment.one_language for places, own in placed.items()}
 
     @cache
     def in_one_language(first: int, second: int) -> bool:
         ours, theirs = columns[first], columns[second]
-        found = known.get(frozenset((ours.name, theirs.name)))
+        found = known.get(frozenset((first, second)))
         return same_language(ours.document, theirs.document) if found is None else found
 
     return in_one_language

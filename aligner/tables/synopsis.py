@@ -26,6 +26,15 @@ class Synopsis:
     # In reading order. A passage names every version, with no sentences where it is absent.
     passages: list[dict[str, tuple[int, ...]]]
 
+    def places_of(self, pair: Pair) -> tuple[int, int]:
+        """The numbers of the pair's source and target among the versions."""
+        names = list(self.versions)
+        source, target = (
+            names.index(own if (own := _in_pair(side.name, pair)) in names else side.name)
+            for side in (pair.source, pair.target)
+        )
+        return source, target
+
     def to_table(self, work: str) -> pa.Table:
         rows = [
             (work, number, name, indices, *_cited(self.versions[name], indices))
@@ -33,6 +42,10 @@ class Synopsis:
             for name, indices in passage.items()
         ]
         return to_table(rows, SYNOPSIS)
+
+
+def _in_pair(version: str, pair: Pair) -> str:
+    return f"{version} ({pair.id})"
 
 
 def _cited(document: Document, indices: Sequence[int]) -> tuple[str, str | None, str | None]:
@@ -66,7 +79,7 @@ def _name_versions(
             name = version.name
             # Read another way here, as for gold in beads, its sentence numbers mean other text.
             if documents.setdefault(name, document).texts != document.texts:
-                name = f"{name} ({pair.id})"
+                name = _in_pair(name, pair)
                 documents[name] = document
             names.append(name)
         rank.update({names[0]: -1, names[1]: 1})

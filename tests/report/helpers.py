@@ -1,11 +1,14 @@
 """A small pair with one of everything, and ways to read its page."""
 
+import re
 from dataclasses import replace
 
+import numpy as np
 from lxml import html
 
 from aligner.core.alignment import Link
 from aligner.core.correction import Correction, Quote
+from aligner.core.words import Words
 from aligner.corrections.file import parse_lines
 from aligner.corrections.mending import mend
 from aligner.corrections.placement import anchor
@@ -131,6 +134,38 @@ def in_step(source, target):
 def lit(page, name):
     """The texts of a highlight."""
     return page.evaluate("name => [...CSS.highlights.get(name) ?? []].map(String)", name)
+
+
+def worded(alignment, partners, differences):
+    """Words are named by their text, which no two of a side share."""
+    found = [list(re.finditer(r"\w+", own.text)) for own in (alignment.source, alignment.target)]
+
+    def words(ours, theirs, couples):
+        numbers = {word[0]: n for n, word in enumerate(theirs)}
+        linked = [[numbers[b] for a, b in couples if a == word[0]] for word in ours]
+        difference = np.array([differences.get(word[0], 0) for word in ours], np.float32)
+        start, end = np.array([word.span() for word in ours], np.int32).T
+        offsets = np.cumsum([0, *map(len, linked)], dtype=np.int32)
+        flat = np.array([n for own in linked for n in own], np.int32)
+        return Words(start, end, difference, difference > 0, offsets, flat)
+
+    mirrored = [couple[::-1] for couple in partners]
+    return replace(alignment, wording=(words(*found, partners), words(*found[::-1], mirrored)))
+
+
+def middle_of(page, word):
+    script = """(word) => {
+      const span = all('.s').find((span) => span.textContent.includes(word));
+      const at = span.textContent.indexOf(word);
+      const box = rangeIn(span, at, at + word.length).getBoundingClientRect();
+      return [box.x + box.width / 2, box.y + box.height / 2];
+    }"""
+    return page.evaluate(script, word)
+
+
+def wait_for_light(page, word):
+    page.wait_for_function("word => String(lit?.range ?? '') === word", arg=word)
+    return lit(page, "partners")
 
 
 def publish(out, *outcomes):

@@ -1,33 +1,20 @@
 """Graded marks, partners and the kinds of change, in the page."""
 
-import re
-from dataclasses import replace
-
-import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from aligner.core.alignment import Link
-from aligner.core.words import Words
-from tests.report.helpers import current_text, lit, parsed, shown_links, texts, with_fields
+from tests.report.helpers import (
+    current_text,
+    middle_of,
+    parsed,
+    shown_links,
+    texts,
+    wait_for_light,
+    with_fields,
+    worded,
+)
 from tests.tables.helpers import align, document
-
-
-def worded(alignment, partners, differences):
-    """Words are named by their text, which no two of a side share."""
-    found = [list(re.finditer(r"\w+", own.text)) for own in (alignment.source, alignment.target)]
-
-    def words(ours, theirs, couples):
-        numbers = {word[0]: n for n, word in enumerate(theirs)}
-        linked = [[numbers[b] for a, b in couples if a == word[0]] for word in ours]
-        difference = np.array([differences.get(word[0], 0) for word in ours], np.float32)
-        start, end = np.array([word.span() for word in ours], np.int32).T
-        offsets = np.cumsum([0, *map(len, linked)], dtype=np.int32)
-        flat = np.array([n for own in linked for n in own], np.int32)
-        return Words(start, end, difference, difference > 0, offsets, flat)
-
-    mirrored = [couple[::-1] for couple in partners]
-    return replace(alignment, wording=(words(*found, partners), words(*found[::-1], mirrored)))
 
 
 @pytest.fixture(scope="module")
@@ -39,21 +26,6 @@ def translation():
     partners = [("Haustür", "front"), ("Haustür", "door"), ("knarrt", "creaks"), ("Wir", "We")]
     alignment = align(source, target, ([0], [2]), ([1], [0]), ([2], [1]))
     return worded(alignment, partners, {"alte": 0.95, "loudly": 0.65, "hard": 0.4})
-
-
-def middle_of(page, word):
-    script = """(word) => {
-      const span = all('.s').find((span) => span.textContent.includes(word));
-      const at = span.textContent.indexOf(word);
-      const box = rangeIn(span, at, at + word.length).getBoundingClientRect();
-      return [box.x + box.width / 2, box.y + box.height / 2];
-    }"""
-    return page.evaluate(script, word)
-
-
-def wait_for_light(page, word):
-    page.wait_for_function("word => String(lit?.range ?? '') === word", arg=word)
-    return lit(page, "partners")
 
 
 def test_marks_are_graded_by_difference(translation):

@@ -11,7 +11,17 @@ import aligner
 from aligner.report.work import work_page
 from aligner.tables.rows import Outcome
 from aligner.tables.synopsis import follow_passages
-from tests.report.helpers import current_text, in_step, publish, texts, with_fields
+from tests.report.discovered import discovered
+from tests.report.helpers import (
+    current_text,
+    in_step,
+    middle_of,
+    publish,
+    texts,
+    wait_for_light,
+    with_fields,
+    worded,
+)
 from tests.tables.helpers import align, document, numbered, pair, random_links
 
 
@@ -112,3 +122,41 @@ def test_the_run_and_not_the_tags_says_which_versions_are_in_one_language(tmp_pa
     pages = [work, *(tmp_path / f"site/{key}.html" for key in "ab")]
     marked = [texts(html.fromstring(page.read_text("utf-8")), "//main//ins") for page in pages]
     assert marked == [["dark"], ["dark"], []]
+
+
+def test_a_word_lights_its_partners_in_every_version(tmp_path, page):
+    base = document(["Die Haustür knarrt."], "2", "de")
+    english, french = document(["The front door creaks."], "1"), document(["La porte grince."], "3")
+    aligned = [
+        (pair("a", "2", "1"), worded(in_step(base, english), [("Haustür", "door")], {})),
+        (pair("b", "2", "3"), worded(in_step(base, french), [("Haustür", "porte")], {})),
+    ]
+    page.goto(work_of(tmp_path, *aligned).as_uri())
+    words = {"door", "Haustür", "porte"}
+    for word in sorted(words):
+        page.mouse.move(*middle_of(page, word))
+        assert sorted(wait_for_light(page, word)) == sorted(words - {word})
+
+
+def test_the_chapters_of_each_pair_lead_to_their_rows(tmp_path, page):
+    def version(name):
+        lines = [f"Chapter 1 of {name}", "It rained.", f"Chapter 2 of {name}", "It snowed."]
+        sections = {n: {"section": (lines[n - n % 2],)} for n in range(4)}
+        return with_fields(document(lines, name, "en"), sections)
+
+    aligned = [(pair(name, "a", name), in_step(version("a"), version(name))) for name in "bc"]
+    page.goto(work_of(tmp_path, *aligned).as_uri())
+    page.keyboard.press("t")
+    page.click("summary >> text=a and c")
+    page.click("#chapters >> text=Chapter 2 of c")
+    expect(page.locator(".row.current")).to_contain_text("Chapter 2 of c")
+
+
+def test_the_margin_leads_to_a_shared_passage(tmp_path, page):
+    texts = [document(["It rained all day.", "We left."], name, "en") for name in "abcd"]
+    discovered(tmp_path / "out", texts, [["a", "b", "c"]], {"p": [("b", [1]), ("d", [1])]})
+    aligner.write_report(tmp_path / "out", tmp_path / "site")
+    page.goto((tmp_path / "site/works/a.html").as_uri())
+    assert page.locator("p[data-version=b] .also").all_text_contents() == ["also in d"]
+    page.click(".also")
+    expect(page.locator("article:target")).to_contain_text("We left.")

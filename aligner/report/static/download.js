@@ -12,7 +12,7 @@ function download() {
     return showState("Give your name, and press Enter.");
   }
   for (const entry of draft.entries.values()) {
-    // What was decided before she gave her name has not left this browser yet.
+    // What was decided before the name was given has not left this browser yet.
     if (!entry.saved && !pair.server) draft.store({ ...entry, line: { ...entry.line, author: entry.line.author ?? author() }, saved: true });
   }
   const stamp = new Date().toISOString().replace(/[-:]|\..*/g, "").replace("T", "-");

@@ -26,7 +26,7 @@ function showProgress({ decided, left }) {
 }
 
 if (one("#start")) {
-  // Once she has been led to every link, the first answer is null, and the queue starts again.
+  // Once the editor has been led to every link, the first answer is null, and the queue starts again.
   one("#start").onclick = async () => location.assign((await nextInQueue("")) ?? (await nextInQueue("")) ?? "");
   keys.set("x", () => one("#start").click());
 }

@@ -60,7 +60,7 @@ function takeIn(update) {
     one(".count", button).textContent = count.toLocaleString("en");
     button.hidden &&= !count;
   }
-  if (one("#wording")) [one("#wording").dataset.from, unpacked] = [`${served}/words`, null];
+  if (one(".wording")) [one(".wording").dataset.from, unpacked] = [`${served}/words`, null];
   if (address) place = { address, top };
   returnToPlace();
 }
@@ -120,7 +120,7 @@ desk.next = async () => {
   const from = current && addressOf(current);
   await sending;
   const url = main.matches(".filtering") || refusal ? null : await nextInQueue("../").catch(() => null);
-  // She has gone on by herself meanwhile.
+  // The editor has moved on meanwhile.
   if (from !== (current && addressOf(current))) return;
   if (!url) return goToLeastSure();
   const row = url.pathname === location.pathname && rowAt(url.hash.slice(1));
