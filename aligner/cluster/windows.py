@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 
 from aligner.cluster.batches import Documents, Item, ReadVersion, texts_of
-from aligner.core.document import Document
+from aligner.core.document import Document, Pair
 from aligner.core.errors import InputError
 from aligner.corpus.collations import Collation
+from aligner.pipeline.identical import identical_passages
+from aligner.pipeline.texts import folded
 from aligner.settings.recipe import Recipe
-from aligner.text.fold import fold
 
 
 def cut_windows(
@@ -39,8 +40,12 @@ def _wanted(
     """A decoding task asks for whatever else it needs, as a collation does for all."""
     texts = texts_of(item, recipe.reading)
     readable = [one for text in texts if isinstance(one := documents[text], Document)]
-    if isinstance(item, Collation) or len(readable) < len(texts):
+    if isinstance(item, Collation) or len(readable) < len(texts) or new.keys().isdisjoint(texts):
         return
-    for text, document in zip(texts, readable, strict=True):
+    sides = list(map(folded, readable))
+    needed: Sequence[Sequence[int]] = [range(len(document)) for document in readable]
+    if isinstance(item, Pair) and recipe.decoding.decoder == "fitted":
+        needed = identical_passages(sides[0], sides[1]).rest
+    for text, side, indices in zip(texts, sides, needed, strict=True):
         if text in new:
-            yield from map(fold, document.texts)
+            yield from (side.folded[index] for index in indices)

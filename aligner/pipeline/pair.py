@@ -10,8 +10,8 @@ from aligner.corrections.mending import mend
 from aligner.corrections.placement import anchor
 from aligner.decoders.order import arrange
 from aligner.pipeline.cascade import review
-from aligner.pipeline.fitted import align_by_fit
-from aligner.pipeline.texts import texts_of
+from aligner.pipeline.sparing import Found, align_sparingly
+from aligner.pipeline.texts import folded
 from aligner.pipeline.windowed import align_in_windows
 from aligner.pipeline.words import with_words
 from aligner.scorers.protocols import Scorers
@@ -49,29 +49,30 @@ def align_around(
     empty = [tuple(i for i, text in enumerate(side.texts) if not text) for side in (source, target)]
     blanks = Link(empty[0], empty[1]).undone()
 
-    texts = texts_of(ours, theirs, recipe, scorers)
+    texts = folded(ours), folded(theirs)
 
-    def links_around(pinned: Sequence[Link]) -> tuple[list[Link], float | None]:
+    def found_around(pinned: Sequence[Link]) -> Found:
         if recipe.decoding.decoder == "fitted":
-            links, related = align_by_fit(*texts, recipe, scorers, pinned)
+            found = align_sparingly(*texts, recipe, scorers, pinned)
         else:
-            links, related = align_in_windows(ours, theirs, recipe, scorers, pinned), None
-        return review(ours, theirs, links, recipe, scorers), related
+            links = align_in_windows(ours, theirs, recipe, scorers, pinned)
+            found = Found(links, None, texts, recipe)
+        return found._replace(links=review(ours, theirs, found.links, recipe, scorers))
 
     def finished(links: list[Link]) -> tuple[Link, ...]:
         return arrange([link.renumbered(*filled) for link in links] + blanks if blanks else links)
 
     numbers = [{index: number for number, index in enumerate(kept)} for kept in filled]
-    links, related = links_around([link.renumbered(*numbers) for link in pinned])
-    links, wording, one_language = with_words(*texts, links, recipe)
+    found = found_around([link.renumbered(*numbers) for link in pinned])
+    links, wording, one_language = with_words(*found.texts, found.links, found.recipe)
     return Alignment(
         source,
         target,
         finished(links),
         recipe.signature,
         tuple(dict.fromkeys([*source.warnings, *target.warnings])),
-        unaided=finished(links_around([])[0]) if unaided else (),
-        related=related,
+        unaided=finished(found_around([]).links) if unaided else (),
+        related=found.related,
         wording=wording,
         one_language=one_language,
     )

@@ -3,6 +3,7 @@
 from aligner.core.document import Document
 from aligner.scorers.protocols import Scorers
 from aligner.settings.recipe import Recipe
+from aligner.settings.sections import Model
 from aligner.text.fold import fold
 from aligner.words.cutting import Text
 
@@ -16,10 +17,16 @@ def texts_of(
     source: Document, target: Document, recipe: Recipe, scorers: Scorers
 ) -> tuple[Text, Text]:
     """Only the default decoder has a vector a token."""
-    if is_turned(source, target):
-        return texts_of(target, source, recipe, scorers)[::-1]
-    ours, theirs = ([fold(text) for text in document.texts] for document in (source, target))
-    if recipe.decoding.decoder != "fitted":
-        return Text(source, ours), Text(target, theirs)
-    first, second = scorers.encode(recipe.model, ours + theirs).split(len(ours))
-    return Text(source, ours, first), Text(target, theirs, second)
+    texts = folded(source), folded(target)
+    return encoded(*texts, recipe.model, scorers) if recipe.decoding.decoder == "fitted" else texts
+
+
+def folded(document: Document) -> Text:
+    return Text(document, [fold(text) for text in document.texts])
+
+
+def encoded(source: Text, target: Text, model: Model, scorers: Scorers) -> tuple[Text, Text]:
+    if is_turned(source.document, target.document):
+        return encoded(target, source, model, scorers)[::-1]
+    first, second = scorers.encode(model, source.folded + target.folded).split(len(source.folded))
+    return source._replace(encodings=first), target._replace(encodings=second)

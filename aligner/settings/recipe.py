@@ -22,7 +22,7 @@ from aligner.settings.sections import (
 )
 
 # Raise it when the same settings come to give other links, so that stored results are redone.
-METHOD_VERSION = 3
+METHOD_VERSION = 4
 
 
 PRESETS: dict[str, dict[str, Any]] = {
