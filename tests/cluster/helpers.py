@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 import secrets
 import shutil
 import socket
@@ -205,7 +206,7 @@ class Cluster:
         found = []
         for process in (child for node in self.nodes for child in descendants(node)):
             with suppress(psutil.NoSuchProcess):
-                if "".join(process.cmdline()).startswith("ray::ModelActor"):
+                if re.match(r"ray::\w*ModelActor", "".join(process.cmdline())):
                     found.append(process)
         return found
 

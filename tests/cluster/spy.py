@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 
 import ray
 
@@ -36,6 +37,9 @@ def install():
 
     def align_documents(source, target, *rest):
         note("align")
+        if (gate := os.environ.get("SPY_GATE")) and "WAIT" in source.text:
+            while not os.path.exists(gate):
+                time.sleep(0.05)
         if "CRASH-DECODER" in source.text:
             os._exit(1)
         if "RAISE" in source.text:

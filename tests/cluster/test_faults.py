@@ -32,6 +32,7 @@ def calm(cluster, tmp_path_factory):
     """A folder with a corpus, and the output and cache of a run on one worker."""
     folder = tmp_path_factory.mktemp("calm")
     corpus = write_corpus(folder, PAIRS)
+    edit(folder / f"{PAIRS - 1}.de.txt", "Markt", "Markt WAIT")
     result = cluster.run(corpus, folder / "out", "--workers=1", "--cache", folder / "cache")
     assert result.returncode == 0, result.stderr
     return folder
@@ -42,11 +43,14 @@ def finished_pairs(out):
 
 
 def disturb(cluster, calm, folder, victim, pairs=1, delay=0):
-    """Kill `delay` seconds after an actor has started and so many pairs are stored."""
-    out, log = folder / "out", folder / "log"
+    """Kill `delay` seconds after an actor has started and so many pairs are stored.
+
+    The last pair waits for the kill, so that the run cannot end first on a fast machine.
+    """
+    out, log, gate = folder / "out", folder / "log", folder / "gate"
     arguments = calm / "corpus.csv", out, "--cache", folder / "cache"
     wait_until(lambda: not cluster.actors())
-    driver = cluster.start_run(*arguments)
+    driver = cluster.start_run(*arguments, SPY_GATE=gate)
     wait_until(lambda: len(finished_pairs(out)) >= pairs and cluster.actors())
     time.sleep(delay)
     assert driver.poll() is None, "the run ended before the kill"
@@ -56,6 +60,7 @@ def disturb(cluster, calm, folder, victim, pairs=1, delay=0):
         kill_tree(random.choice([node for node in cluster.nodes[1:] if node.poll() is None]))
     else:
         driver.kill()
+    gate.touch()
     result = finish(driver)
     if victim == "node":
         cluster.add_worker()
