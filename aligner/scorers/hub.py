@@ -3,17 +3,21 @@
 import hashlib
 import json
 import logging
+import os
 import re
 from contextlib import suppress
 from pathlib import Path
 
 from aligner.core.errors import FatalScorerError, UsageError
+from aligner.core.files import write_file
+from aligner.core.installation import derived_folder
 
 log = logging.getLogger(__name__)
 
 _OTHER_FRAMEWORKS = ["onnx/*", "openvino/*", "*.onnx", "*.h5", "*.msgpack", "*.ot", "runs/*"]
 _WEIGHT_SUFFIXES = (".safetensors", ".bin", ".pt")
 _SAMPLED_ABOVE = 64 << 20
+_COMMIT = re.compile("[0-9a-f]{40}")
 
 
 def snapshot(name: str, revision: str | None = None) -> Path:
@@ -22,14 +26,23 @@ def snapshot(name: str, revision: str | None = None) -> Path:
         return Path(name)
     if not re.fullmatch(r"\w[\w.-]*(/[\w.-]+)?", name):
         raise UsageError(f"The model folder {name} does not exist. Check --model.")
-    return _downloaded(name, revision) or _download(name, revision)
+    if revision is None or not _COMMIT.fullmatch(revision):
+        return _downloaded(name, revision) or _download(name, revision)
+    note = _note(name, revision)
+    if folder := _noted(note):
+        return folder
+    folder = _downloaded(name, revision) or _download(name, revision)
+    with suppress(OSError):
+        paths = [folder, *folder.rglob("*")]
+        write_file(str(note), json.dumps(list(map(str, paths))).encode(), durable=False)
+    return folder
 
 
 def pin(name: str, revision: str | None = None) -> str:
     """A commit for a model on the Hub; a digest of the files for a folder."""
     if Path(name).is_dir():
         return _folder_digest(Path(name))
-    if revision and re.fullmatch("[0-9a-f]{40}", revision):
+    if revision and _COMMIT.fullmatch(revision):
         return revision
     return snapshot(name, revision).name
 
@@ -47,6 +60,22 @@ def fingerprint(folder: Path) -> str | None:
                 file.seek(8 + header_size + tensor["data_offsets"][0])
                 digest.update(file.read(64))
     return digest.hexdigest()[:16]
+
+
+def _note(name: str, commit: str) -> Path:
+    """It lists a whole download's folder and files. The hub's library is slow to import."""
+    from huggingface_hub import constants
+
+    place = json.dumps([os.path.abspath(constants.HF_HUB_CACHE), name, commit])
+    return derived_folder("aligner-models", hashlib.sha256(place.encode()).hexdigest()[:16])
+
+
+def _noted(note: Path) -> Path | None:
+    with suppress(OSError, ValueError):
+        folder, *paths = map(Path, json.loads(note.read_bytes()))
+        if all(map(Path.exists, paths)):
+            return folder
+    return None
 
 
 def _downloaded(name: str, revision: str | None) -> Path | None:

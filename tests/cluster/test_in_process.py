@@ -195,14 +195,14 @@ def test_a_pair_scorer_shows_progress_within_a_pair(tmp_path, workers):
 
 
 @pytest.mark.model
-def test_the_command_imports_neither_ray_nor_pandas(tmp_path):
+def test_a_night_with_one_edit_spares_the_slow_imports(tmp_path):
     command = "-m", "aligner", "run", write_corpus(tmp_path, 1), "--out", tmp_path / "out"
     assert finish(start(sys.executable, *command)).returncode == 0
     edit(tmp_path / "0.de.txt", "Markt", "Platz")
     result = finish(start(sys.executable, "-X", "importtime", *command))
     imported = {line.split()[-1] for line in result.stderr.splitlines()}
     assert "1 changed" in result.stdout and "pyarrow.lib" in imported
-    assert not imported & {"ray", "pandas.core"}
+    assert not imported & {"ray", "torch", "pandas.core", "polars", "huggingface_hub.hf_api"}
 
 
 @pytest.mark.model

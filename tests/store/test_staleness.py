@@ -132,3 +132,12 @@ def test_a_failed_parse_is_tried_again_by_another_release(edition, tmp_path, red
 @pytest.mark.parametrize("device", ["mps", "cuda:1"])
 def test_a_device_that_actors_cannot_take_is_refused(corpus, tmp_path, redone, device):
     assert night(corpus, tmp_path / "out", "--device", device) == 2 and not redone
+
+
+def test_one_more_of_a_repeated_link_is_one_change(corpus, out):
+    for times in (2, 3):
+        for name, line in (("0.de.txt", "Nie mehr.\n"), ("0.en.txt", "Nevermore.\n")):
+            corpus.with_name(name).write_text(line * times)
+        run(corpus, out)
+    changes = read_results(out).changes.select("status", "link", "target_text").collect()
+    assert changes.rows() == [("added", 2, "Nevermore.")]
