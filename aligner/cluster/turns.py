@@ -2,7 +2,8 @@
 
 A call for a few sentences wastes a model, and on Ray it waits behind the actors' windows. So each
 pair runs in a greenlet until it asks for something, and then the next has its turn. Threads would
-not do: a pair may ask while it holds a lock, such as that of a `cached_property`.
+not do: a pair may ask while it holds a lock, such as that of a `cached_property`. A greenlet
+belongs to one thread, so a pair must not ask from inside `in_threads`.
 """
 
 from collections import defaultdict
