@@ -15,7 +15,7 @@ from aligner.settings.sections import Workers
 # Seconds to start a private Ray and its workers, and to stop them.
 _RAY_SECONDS = 6
 # Seconds of one core. Reading, decoding and the tables take a time for each item and each byte.
-_AN_ITEM, _DECODING_A_BYTE, _ENCODING_A_BYTE = 0.007, 2e-6, 2e-5
+_AN_ITEM, _DECODING_A_BYTE, _ENCODING_A_BYTE = 0.012, 2e-6, 3e-5
 _SEARCHING_A_SENTENCE = 1e-4
 
 
