@@ -1,10 +1,11 @@
-"""Outputs of other releases. The first wrote `format1`: never write it again."""
+"""Outputs of other releases. The first wrote `format1`. Never write it or `release-*` again."""
 
 import json
 import os
 import shutil
 from pathlib import Path
 
+import polars as pl
 import pyarrow as pa
 import pytest
 
@@ -17,6 +18,8 @@ from aligner.store.output import read_run
 from aligner.tables.schema import SCHEMAS
 from tests.store.helpers import assert_globs_read, empty, links_of, write
 
+MAPS = "maps.de.txt--maps.en.txt"
+
 
 def test_a_later_format_is_refused(corpus, out):
     record = out / "current/run.json"
@@ -26,16 +29,52 @@ def test_a_later_format_is_refused(corpus, out):
             call()
 
 
-@pytest.fixture
-def first(tmp_path):
-    """Gold, corrections, a failed pair and a synopsis, with `current` as the release left it."""
-    folder = shutil.copytree(Path(__file__).parent / "format1", tmp_path / "first")
+def restored(name, tmp_path):
+    """A copy, with `current` as the release left it."""
+    folder = shutil.copytree(Path(__file__).parent / name, tmp_path / name)
     (run_folder,) = (folder / "out/runs").iterdir()
     for part in (folder / "out/parts").glob("*/*.parquet"):
         (run_folder / part.parent.name).mkdir(exist_ok=True)
         os.link(part, run_folder / part.parent.name / part.name)
     (folder / "out/current").symlink_to(f"runs/{run_folder.name}")
     return folder
+
+
+@pytest.fixture
+def first(tmp_path):
+    """Gold, corrections, a failed pair and a synopsis."""
+    return restored("format1", tmp_path)
+
+
+@pytest.fixture
+def third(tmp_path):
+    """Words, discovery, reuse, and a log with two links, a withdrawn one and a cut."""
+    return restored("release-0.3.0", tmp_path)
+
+
+def test_the_third_releases_output_opens_whole(third, tmp_path):
+    results = read_results(third / "out")
+    for name in results.run.tables.keys() - {"catalogue", "index", "candidates", "matches"}:
+        stored = pl.read_parquet(third / f"out/current/{name}/*.parquet")
+        assert results.scan(name).collect().select(stored.columns).equals(stored), name
+    assert results.pairs.collect()["one_language"].null_count() == 4
+    maps = results.alignment(MAPS)
+    assert [one.kind for one in maps.corrections] == ["link", "link", "link", "withdraw", "cut"]
+    assert len(maps.words.filter(pl.col("partners").list.len() > 0)) > 100
+    assert aligner.evaluate(results).confirmed.pooled["strict_f1"] == 1
+    site = Path(aligner.write_report(results, tmp_path / "site")).parent
+    assert "also in" in (site / f"{MAPS}.html").read_text("utf-8")
+    assert len([*site.glob("works/*"), *site.glob("passages/*")]) == 2
+    assert len(aligner.write_export(results, tmp_path / "tsv", format="tsv")) == 4
+
+
+def test_the_next_run_keeps_the_third_releases_corrections(third):
+    before = read_results(third / "out").alignment(MAPS)
+    result = run(third / "out/manifest.csv", third / "out")
+    assert MAPS in result.changed and not (result.failed or result.warnings or result.detached)
+    after = read_results(third / "out").alignment(MAPS)
+    assert after.corrections == before.corrections and after.source.texts == before.source.texts
+    assert [link[:2] for link in after.links if link.corrected] == [((0,), (0,)), ((1,), (1,))]
 
 
 def test_the_first_releases_output_opens_whole(first, tmp_path):
