@@ -291,31 +291,11 @@ def delete_file(location: str) -> None:
 
 def decode_text(data: bytes, name: str) -> str:
     """The text, with every kind of line ending as a newline."""
-    try:
-        text = _as_utf8(data, name) or data.decode(_guess_encoding(data))
-    except (LookupError, UnicodeError):
-        raise InputError(f"{name} is not text in a known encoding. Save it as UTF-8.") from None
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _as_utf8(data: bytes, name: str) -> str | None:
-    """UTF-16 and ISO 2022 can be valid UTF-8 too, but their zeros and escapes give them away."""
-    if b"\0" in data or b"\x1b" in data:
-        return None
-    with suppress(UnicodeError):
-        return data.decode("utf-8-sig")
-    lines = data.decode(errors="replace").splitlines()
-    faults = [line.count("\ufffd") for line in lines]
-    sound = "".join(line for line, count in zip(lines, faults, strict=True) if not count)
-    # Any other encoding would garble more letters than it saves.
-    if len(sound) - len(sound.encode("ascii", "ignore")) > 2 * sum(faults):
-        first = next(number for number, count in enumerate(faults, 1) if count)
-        raise InputError(f"{name} is UTF-8 except in line {first}. Mend it, and save it as UTF-8.")
-    return None
-
-
-def _guess_encoding(data: bytes) -> str:
     import chardet
 
     found = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)
-    return found["encoding"] or "utf-8"
+    try:
+        text = data.decode(found["encoding"] or "utf-8")
+    except (LookupError, UnicodeError):
+        raise InputError(f"{name} is not text in a known encoding. Save it as UTF-8.") from None
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
