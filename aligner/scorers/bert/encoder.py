@@ -47,10 +47,10 @@ class BertEncoder:
         if layers:
             matrix = projection_for(encoder, layers, self._bert.width)
             self.projection = self._bert.arithmetic.linear(matrix[:-1].T.copy(), matrix[-1])
-        self._tokenise = Tokeniser(folder / "tokenizer.json")
+        self.tokenise = Tokeniser(folder / "tokenizer.json")
 
     def encode(self, texts: Sequence[str]) -> Encodings:
-        tokenised = self._tokenise(texts)
+        tokenised = self.tokenise(texts)
         framed = [tokens.ids for tokens in tokenised]
         parts: list[list[int]] = []
         firsts = []
