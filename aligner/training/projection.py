@@ -36,8 +36,11 @@ def fit_projection(examples: Sequence[Example], encode: Callable[[list[str]], En
     variances, axes = np.linalg.eigh(noise)
     level = axes / np.sqrt(variances)
     variances, axes = np.linalg.eigh(level.T @ words @ level)
-    # The rotation spreads the variance over all components, as one int8 scale needs it.
-    matrix = level @ (axes[:, -WIDTH:] / variances[-WIDTH:] ** _WHITENING) @ rotation(WIDTH)
+    variances, axes = variances[-WIDTH:], axes[:, -WIDTH:]
+    # Turning the axes towards fixed random ones spreads the variance over all components, as one
+    # int8 scale needs it. And another processor's rounding then changes the result only slightly.
+    left, _, right = np.linalg.svd(axes.T @ rotation(len(axes)))
+    matrix = level @ (axes / variances**_WHITENING) @ left @ right
     matrix *= SPREAD / np.sqrt(np.trace(matrix.T @ words @ matrix) / WIDTH)
     mean = np.average(means, axis=0, weights=[len(side) for side in tokens])
     return np.vstack([matrix, -mean @ matrix]).astype(np.float16)
