@@ -193,7 +193,7 @@ def share_of_time(files: list[Path], **settings: Any) -> str:
         scorers.load(recipe.model)
         start = time.process_time()
         texts = texts_of(source, target, recipe, scorers)
-        links, _ = align_by_fit(*texts, recipe, scorers, [])
+        links = align_by_fit(*texts, recipe, scorers, []).links
         middle = time.process_time()
         with_words(*texts, links, recipe)
         rest, words = middle - start, time.process_time() - middle

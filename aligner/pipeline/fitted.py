@@ -19,6 +19,7 @@ from aligner.settings.recipe import Recipe
 from aligner.settings.sections import Model
 from aligner.words.cutting import Text
 
+# An encoder of at most this many layers was chosen for speed.
 _SHALLOW = 4
 
 
@@ -34,8 +35,8 @@ def align_by_fit(
     """Unless `thorough`, there is no second look and the pair learns no lexicon."""
     if is_turned(source.document, target.document):
         mirror = [link.mirrored() for link in pinned]
-        links, related = align_by_fit(target, source, recipe, scorers, mirror, thorough=thorough)
-        return Decoded([link.mirrored() for link in links], related)
+        turned = align_by_fit(target, source, recipe, scorers, mirror, thorough=thorough)
+        return turned._replace(links=[link.mirrored() for link in turned.links])
     assert source.encodings and target.encodings
     folded = [source.folded, target.folded]
     sides = prepare(source.folded, source.encodings), prepare(target.folded, target.encodings)
@@ -43,15 +44,14 @@ def align_by_fit(
     cells = [(i, j) for link in pinned for i in link.source for j in link.target]
     known = np.array(cells, np.int64).reshape(-1, 2)
     pair = view_pair(*sides, folded, known, structures, lexicon=thorough)
-    reread = rereading(recipe.model, scorers, folded) if thorough else None
-    return decode(pair, structures, networks_for(recipe), reread, pinned)
+    reread = rereading(recipe.model, scorers, folded)
+    reread = reread._replace(frugal=(recipe.model.layers or 0) <= _SHALLOW)
+    return decode(pair, structures, networks_for(recipe), reread if thorough else None, pinned)
 
 
-def rereading(model: Model, scorers: Scorers, texts: Sequence[Sequence[str]]) -> Reread | None:
-    """How the decoder gets its second look. A shallow encoder is chosen for speed, and has none."""
-    if (model.layers or 0) <= _SHALLOW:
-        return None
-    return partial(_reread, model, scorers, texts)
+def rereading(model: Model, scorers: Scorers, texts: Sequence[Sequence[str]]) -> Reread:
+    """How the decoder gets its second look."""
+    return Reread(partial(_reread, model, scorers, texts))
 
 
 def _reread(

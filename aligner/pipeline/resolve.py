@@ -8,7 +8,7 @@ from aligner.pipeline.partners import partner_models, with_partners
 from aligner.pipeline.unused import refuse_unused
 from aligner.pipeline.weights import Weights, weights_on_offer
 from aligner.scorers import hub, registry
-from aligner.settings.recipe import Recipe
+from aligner.settings.recipe import Depth, Recipe
 from aligner.settings.sections import Decoding, Model
 
 
@@ -31,11 +31,13 @@ def _with_decoder(recipe: Recipe) -> Recipe:
         decoder = "fitted"
     weights = _weights_for(model, own) if decoder in ("auto", "fitted") else None
     if weights:
+        deepest = (not own and _weights_for(replace(model, layers=None), None)) or weights
         recipe = replace(
             recipe,
             model=replace(model, layers=weights.layers),
             decoding=Decoding(decoder="fitted", weights=own and absolute(own)),
             weights_digest=weights.digest,
+            deeper=None if deepest is weights else Depth(deepest.layers, deepest.digest),
         )
     elif decoder == "fitted":
         depth = f" at {model.layers} layers" if model.layers else ""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from aligner.core.alignment import Link
+from aligner.pipeline.depth import deeper_recipe
 from aligner.pipeline.fitted import align_by_fit
 from aligner.pipeline.identical import identical_passages
 from aligner.pipeline.texts import encoded
@@ -31,11 +32,12 @@ def align_sparingly(
     numbers = [{index: number for number, index in enumerate(kept)} for kept in rest]
     fixed = [link.renumbered(*numbers) for link in [*pinned, *edges]]
     read = encoded(*excerpts, recipe.model, scorers)
-    links, related = align_by_fit(*read, recipe, scorers, fixed)
+    found = align_by_fit(*read, recipe, scorers, fixed)
+    if deeper := deeper_recipe(recipe, found):
+        return align_sparingly(source, target, deeper, scorers, pinned)
     ours, theirs = map(_with_encodings, (source, target), read, rest)
-    if skipped:
-        links = [link.renumbered(*rest) for link in links] + skipped
-    return Found(links, related, (ours, theirs), recipe)
+    links = [link.renumbered(*rest) for link in found.links] + skipped if skipped else found.links
+    return Found(links, found.related, (ours, theirs), recipe)
 
 
 def _only(text: Text, kept: Sequence[int]) -> Text:

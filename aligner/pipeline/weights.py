@@ -20,7 +20,9 @@ from aligner.settings.recipe import Recipe
 
 SHIPPED = Path(__file__).parent / "shipped_weights"
 # Raise it when a feature comes to mean something else under its name.
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
+# Format 2 means the same above this many layers. Below, it knew no second look.
+_SHALLOW_IN_FORMAT_2 = 4
 
 
 class Weights(NamedTuple):
@@ -50,7 +52,8 @@ def read_weights(location: Location) -> Weights:
     try:
         data = read_bytes(location)
         file = np.load(io.BytesIO(data), allow_pickle=False)
-        if file["format"] != FORMAT_VERSION:
+        still_good = file["format"] == 2 and file["layers"] > _SHALLOW_IN_FORMAT_2
+        if file["format"] != FORMAT_VERSION and not still_good:
             raise _outdated(location)
 
         def network(name: str) -> Network:

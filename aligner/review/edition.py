@@ -11,7 +11,6 @@ from aligner.core.document import Pair
 from aligner.core.errors import AlignerError, UsageError
 from aligner.corpus.listing import read_pair
 from aligner.corrections.log import pair_log
-from aligner.pipeline.fitted import rereading
 from aligner.pipeline.pair import align_around
 from aligner.pipeline.resolve import encoders_of, resolve
 from aligner.review.journal import Journal
@@ -79,7 +78,7 @@ class Edition:
         """Load the models and the compiled code now, and not at the first decision."""
         for model in encoders_of(self.recipe):
             self._scorers.load(model)
-        if rereading(self.recipe.model, self._scorers, []):
+        if self.recipe.decoding.decoder == "fitted":
             self._scorers.load(msgspec.structs.replace(self.recipe.model, layers=None))
         keys = chain((doubt.pair for doubt in self.queue.least_sure(1)), self.journal.pairs)
         if opened := next(filter(None, map(self.renew, keys)), None):
@@ -141,6 +140,7 @@ def _recipe_of(run: Run, out: str) -> Recipe:
         recipe = msgspec.convert(run.recipe, Recipe)
     except msgspec.ValidationError:
         recipe = None
-    if not recipe or f"digest:{resolve(recipe, strict=False).digest}" not in run.signature:
+    # An older release's recipe may name weights that are gone, and could not be resolved.
+    if not recipe or recipe.digest not in run.signature or resolve(recipe, strict=False) != recipe:
         raise UsageError(f"{out} was made by another release or with other weights. {RUN_AGAIN}")
     return recipe

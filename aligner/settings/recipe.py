@@ -27,7 +27,7 @@ METHOD_VERSION = 4
 
 PRESETS: dict[str, dict[str, Any]] = {
     "default": {},
-    "fast": {"layers": 4},
+    "fast": {"layers": 2},
     "paper": {"decoder": "window"},
 }
 
@@ -40,6 +40,13 @@ class Partners(msgspec.Struct, frozen=True, kw_only=True):
     reviewer: Model | None = None
 
 
+class Depth(msgspec.Struct, frozen=True):
+    """A number of layers, and the digest of the weights that were fitted for it."""
+
+    layers: int
+    digest: str
+
+
 class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     reading: Reading = Reading()
     model: Model = Model()
@@ -49,6 +56,8 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     # Set when the recipe is resolved: the further models, and a digest of the fitted weights.
     partners: Partners = Partners()
     weights_digest: str | None = None
+    # Also set then, for shipped weights: the depth at which a hard pair is aligned again.
+    deeper: Depth | None = None
 
     @classmethod
     @cache

@@ -44,7 +44,7 @@ _SAME_LANGUAGE, _NEGATIVE_COPIES = 0.2, 3
 class EncodedExample(NamedTuple):
     pair: PairView
     links: list[Link]
-    reread: Reread | None
+    reread: Reread
 
 
 def encode_gold(gold: Sequence[Gold], model: Model, scorers: Scorers) -> list[EncodedExample]:
@@ -70,8 +70,7 @@ def encode_gold(gold: Sequence[Gold], model: Model, scorers: Scorers) -> list[En
             )
         source, target = map(prepare, texts, encoded)
         pair = view_pair(source, target, texts, np.zeros((0, 2), np.int64))
-        reread = rereading(model, scorers, texts)
-        noisy = reread and partial(reread_with_noise, reread, noise)
+        noisy = Reread(partial(reread_with_noise, rereading(model, scorers, texts), noise))
         examples.append(EncodedExample(pair, item.example.links(), noisy))
     return examples
 

@@ -3,7 +3,7 @@
 from aligner.settings.sections import Model
 
 USUAL_LAYERS = 6
-MODELS = Model(layers=USUAL_LAYERS), Model(layers=4), Model(scorer="minilm", layers=8)
+MODELS = Model(layers=USUAL_LAYERS), Model(layers=2), Model(scorer="minilm", layers=8)
 
 # No set here forbids commercial use.
 PROJECTION_SETS, PROJECTION_BEADS = ("deplain", "far", "mac", "textberg", "transread"), 600

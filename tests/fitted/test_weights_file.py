@@ -38,5 +38,14 @@ def test_the_first_format_gives_that_command_too(tmp_path):
         read_weights(tmp_path / "own.npz")
 
 
+def test_the_second_format_opens_unless_it_was_fitted_without_a_second_look(tmp_path):
+    file = tmp_path / "own.npz"
+    np.savez(file, **dict(np.load(FILE)) | {"format": 2})
+    assert read_weights(file).layers == 6
+    np.savez(file, **dict(np.load(FILE)) | {"format": 2, "layers": 4})
+    with pytest.raises(aligner.UsageError, match=r"aligner fit GOLD --out .*own\.npz"):
+        read_weights(file)
+
+
 def test_no_name_stands_twice():
     assert len(set(INPUTS["second"])) == len(INPUTS["second"])

@@ -60,7 +60,7 @@ def test_each_number_type_gives_the_librarys_vectors(scorer):
 
 
 def test_token_vectors_do_not_depend_on_the_batch():
-    encoder = registry.load(pinned(layers=4), Runtime())
+    encoder = registry.load(pinned(layers=2), Runtime())
     together = encoder.encode(TEXTS + [f"Satz Nummer {n}." for n in range(400)])
     alone = encoder.encode(TEXTS[1:2])
     rows = together.vectors[together.offsets[1] : together.offsets[2]]
@@ -161,7 +161,7 @@ def test_unused_vectors_are_pruned(tmp_path, layers):
 
 
 def test_the_cache_takes_under_300_bytes_a_token(tmp_path):
-    tokens = LocalScorers(Runtime(cache=str(tmp_path))).encode(pinned(layers=4), TEXTS).tokens
+    tokens = LocalScorers(Runtime(cache=str(tmp_path))).encode(pinned(layers=2), TEXTS).tokens
     assert sum(path.stat().st_size for path in tmp_path.rglob("*") if path.is_file()) < 300 * len(
         tokens
     )

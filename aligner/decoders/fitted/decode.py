@@ -30,6 +30,8 @@ class Decoded(NamedTuple):
     links: list[Link]
     # The probability that the texts share anything at all.
     related: float
+    # The share of the shorter text that has anchors in a row.
+    anchored: float
 
 
 def decode(
@@ -78,7 +80,7 @@ def decode(
     links = open_gaps(links, pair.views, networks.inserted)
     links = close_gaps(links, pair.views, networks.distant, [side.parts for side in structures])
     links = [link._replace(score=min(_tempered(link.score), sure)) for link in links]
-    return Decoded([*pinned, *links], related)
+    return Decoded([*pinned, *links], related, pair.anchored)
 
 
 def _least_doubt(pair: PairView) -> float:

@@ -17,21 +17,27 @@ from aligner.decoders.fitted.matches import bead_at
 from aligner.decoders.fitted.side import dot, join
 from aligner.decoders.fitted.view import PairView, View
 
-# From the chosen sentences of each side to their unit vectors, the source's first.
-Reread = Callable[[Array, Array], Array]
-
 # A sentence is doubtful if its having a counterpart, or its having none, is less sure than this.
 _SURE = 0.97
 # The beads that are looked at for a doubtful sentence.
 _PLAUSIBLE = 0.04
 # At most this share of the pair's tokens is read again, or this many.
 _SHARE, _TOKENS = 0.11, 700
+# A frugal look reads at most this many times the tokens of the beads that are this urgent.
+_FRUGAL, _URGENT = 2.5, 0.03
 # How far a free translation's cosine may lie under the pair's level.
 _LEEWAY = 0.2
 # How much lower still that of unrelated sentences begins, and the log odds for each unit beyond.
 _UNRELATED, _PENALTY = 0.1, 12
 # Unchanged sentences raise the level of a pair, and say nothing of its rewritten ones.
 _HIGHEST_LEVEL = 0.75
+
+
+class Reread(NamedTuple):
+    # From the chosen sentences of each side to their unit vectors, the source's first.
+    vectors: Callable[[Array, Array], Array]
+    # Whether to spend little on a pair in which few links are in doubt as a whole.
+    frugal: bool = False
 
 
 class _Read(NamedTuple):
@@ -48,9 +54,9 @@ def second_look(
     """Each side's features, as records. They are 0 for what was not read again."""
     views = pair.views
     looks = [np.zeros(len(beads), SECOND_LOOK) for _ in views]
-    if not reread or not len((chosen := _choose(views, beads, probabilities))[0]):
+    if not reread or not len((chosen := _choose(views, beads, probabilities, reread.frugal))[0]):
         return looks
-    vectors = np.ascontiguousarray(reread(*chosen), np.float32)
+    vectors = np.ascontiguousarray(reread.vectors(*chosen), np.float32)
     rows = [np.full(len(view.lengths), -1) for view in views]
     rows[0][chosen[0]] = np.arange(len(chosen[0]))
     rows[1][chosen[1]] = np.arange(len(chosen[0]), len(vectors))
@@ -74,7 +80,7 @@ def unrelated_prior(features: Array) -> Array:
     return _PENALTY * np.minimum(features[:, column("deep_shortfall")] + _UNRELATED, 0)
 
 
-def _choose(views: Sequence[View], beads: Array, probabilities: Array) -> list[Array]:
+def _choose(views: Sequence[View], beads: Array, probabilities: Array, frugal: bool) -> list[Array]:
     """The beads most in doubt first, for as long as the budget lasts."""
     tokens = [np.diff(view.side.offsets).tolist() for view in views]
     doubts = []
@@ -90,14 +96,19 @@ def _choose(views: Sequence[View], beads: Array, probabilities: Array) -> list[A
             # Doubt on both sides is whether they correspond at all; on one, where a link ends.
             urgency = (min(ours, theirs) + max(ours, theirs) / 8) * probabilities[bead] ** 0.5
             waiting.append((-urgency, range(first, end), range(left, right)))
-    budget = max(_SHARE * sum(map(sum, tokens)), _TOKENS)
+    budget = _SHARE * sum(map(sum, tokens))
+    if frugal:
+        urgent = (spans for order, *spans in waiting if -order >= _URGENT)
+        sentences = {(s, i) for spans in urgent for s, span in enumerate(spans) for i in span}
+        budget = min(budget, _FRUGAL * sum(tokens[s][i] for s, i in sentences))
+    budget = max(budget, _TOKENS)
     chosen: tuple[set[int], set[int]] = set(), set()
     for _, *spans in sorted(waiting, key=lambda entry: entry[0]):
         cost = sum(tokens[s][i] for s, span in enumerate(spans) for i in span if i not in chosen[s])
         if cost <= budget:
             budget -= cost
-            for sentences, span in zip(chosen, spans, strict=True):
-                sentences.update(span)
+            for own, span in zip(chosen, spans, strict=True):
+                own.update(span)
     return [np.array(sorted(side), np.int64) for side in chosen]
 
 

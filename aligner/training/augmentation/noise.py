@@ -37,7 +37,7 @@ def reread_with_noise(
     reread: Reread, noise: Sequence[Array], source: Array, target: Array
 ) -> Array:
     """The sentence vectors lose what their tokens lost, but less: it is what they are good at."""
-    vectors = reread(source, target)
+    vectors = reread.vectors(source, target)
     shares = np.concatenate([noise[0][source], noise[1][target]])[:, None] * _SENTENCE_SHARE
     unrelated = np.roll(vectors, 1, axis=1)
     return unit(np.sqrt(1 - shares) * vectors + np.sqrt(shares) * unrelated).astype(np.float32)

@@ -60,7 +60,7 @@ def read_labelled(folder: Location, recipe: Recipe, scorers: Scorers) -> list[La
             _by_character(source, row["source_labels"]),
             _by_character(target, row["target_labels"]),
         )
-        links, _ = align_by_fit(*texts_of(source, target, recipe, scorers), recipe, scorers, [])
+        links = align_by_fit(*texts_of(source, target, recipe, scorers), recipe, scorers, []).links
         page = Labelled((source, target), links, labels)
         pair, truth = page.words(recipe, scorers)
         unmatched = truth[~pair.matched & pair.lexical]
