@@ -21,7 +21,7 @@ from aligner.decoders.fitted.network import Network, Networks
 from aligner.decoders.fitted.pair_features import relatedness_features
 from aligner.decoders.fitted.priors import Structure
 from aligner.decoders.fitted.second_look import Reread
-from aligner.decoders.fitted.side import prepare
+from aligner.decoders.fitted.side import Side, prepare
 from aligner.decoders.fitted.view import PairView, view_pair
 from aligner.pipeline.fitted import rereading
 from aligner.scorers.protocols import Scorers
@@ -69,7 +69,7 @@ def encode_gold(gold: Sequence[Gold], model: Model, scorers: Scorers) -> list[En
                 encoded[side], scorers.encode(model, [text for text, _ in donor]), rng
             )
         source, target = map(prepare, texts, encoded)
-        pair = view_pair(source, target, texts, np.zeros((0, 2), np.int64))
+        pair = view_pair(source, target, texts, np.zeros((0, 2), np.int64), _plain(source, target))
         noisy = Reread(partial(reread_with_noise, rereading(model, scorers, texts), noise))
         examples.append(EncodedExample(pair, item.example.links(), noisy))
     return examples
@@ -135,6 +135,11 @@ def _fit_rows(rows: Sequence[tuple[Array, bool]], name: str) -> Network:
 
 
 def decode_example(networks: Networks, example: EncodedExample) -> Decoded:
-    views = example.pair.views
-    source, target = (Structure.of_plain_text(len(view.lengths)) for view in views)
-    return decode(example.pair, (source, target), networks, example.reread)
+    structures = _plain(*(view.side for view in example.pair.views))
+    return decode(example.pair, structures, networks, example.reread)
+
+
+def _plain(source: Side, target: Side) -> tuple[Structure, Structure]:
+    return Structure.of_plain_text(len(source.lengths)), Structure.of_plain_text(
+        len(target.lengths)
+    )

@@ -63,7 +63,7 @@ def view_pair(
     target: Side,
     texts: Sequence[Sequence[str]],
     pinned: Array,
-    structures: Sequence[Structure] = (),
+    structures: Sequence[Structure],
     *,
     lexicon: bool = True,
 ) -> PairView:
@@ -86,7 +86,7 @@ def view_pair(
         single = (np.diff(learnt.beads)[:, ::2] == 1).all(axis=1)
         sure = learnt.beads[single & (learnt.probabilities > 0.9)]
         i, j = np.concatenate([i, sure[:, 0]]), np.concatenate([j, sure[:, 2]])
-    notes = note_candidates(structures, i, j) if structures else np.zeros((0, 4), np.int64)
+    notes = note_candidates(structures, i, j)
     if len(notes):
         cells = np.union1d(cells, cells_of(notes, sizes[1]))
     # From anchors, not totals: what only one text has would distort the ratio.
