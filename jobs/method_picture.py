@@ -10,6 +10,7 @@ import aligner
 from aligner.decoders.fitted.side import prepare
 from aligner.decoders.fitted.view import view_pair
 from aligner.pipeline.resolve import resolve
+from aligner.pipeline.structure import structure_of
 from aligner.scorers.local import LocalScorers
 from aligner.settings.recipe import Recipe
 from aligner.settings.sections import Runtime
@@ -25,7 +26,10 @@ def main() -> None:
         for side in (found.source, found.target)
     )
     texts = found.source.texts, found.target.texts
-    cells = view_pair(source, target, texts, np.zeros((0, 2), np.int64)).views[0].matches
+    structures = structure_of(found.source), structure_of(found.target)
+    cells = (
+        view_pair(source, target, texts, np.zeros((0, 2), np.int64), structures).views[0].matches
+    )
     cosines = source.vectors @ target.vectors.T
     rows = np.repeat(np.arange(len(cosines)), np.diff(cells.starts))
     linked = np.full(cosines.shape, np.nan)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from aligner.core.encodings import Array, Encodings
 from aligner.scorers.bert.projection import SPREAD, WIDTH, rotation
@@ -15,6 +16,8 @@ _WHITENING = 0.25
 _LEAST_SIMILARITY = 0.3
 
 
+# The order of a sum, and so its rounding, would follow the number of threads.
+@threadpool_limits.wrap(limits=1, user_api="blas")
 def fit_projection(examples: Sequence[Example], encode: Callable[[list[str]], Encodings]) -> Array:
     """`encode` gives token vectors at their full width."""
     tokens, differences, means = [], [], []
