@@ -33,7 +33,8 @@ _IN_CAPITALS = 0.35
 # The least difference of a changed number, name or negation. Across languages, people say of six
 # in ten such numbers that they differ, and of a quarter of such names and negations.
 _PLAIN_CHANGE, _CHANGED_NUMBER = 0.9, 0.6
-# The probability from which a negation counts as changed.
+# The probability from which a negation counts as changed. At lower ones, recall grows slowly
+# and free renderings are flagged in more than one link of fifty.
 _NEGATED = 0.7
 # Within one language, a partner of the first similarity is no help, and of the second a synonym.
 _UNLIKE, _SYNONYM = 0.3, 0.9
@@ -61,19 +62,27 @@ def compare_words(
     same = same_words(pair, partners)
     if model and not pair.one_language and not readable(pair, partners):
         return Compared(undescribed_links(pair), None, one_language)
-    name, negative = None, np.zeros(len(pair))
-    if model:
-        name, negative = probe(model.arrays["probes"], vectors.units, vectors.tokens > 0)
-    negations = find_negations(pair, negative)
-    if model and not pair.one_language:
-        difference = model.differences(word_features(pair, vectors, partners), vectors.units)
+    probed = model and probe(model.arrays["probes"], vectors.units, vectors.tokens > 0)
+    negations = find_negations(pair, probed.negator if probed else np.zeros(len(pair)))
+    found = find_numbers(pair)
+    numbers = changed_numbers(pair, partners, found)
+    if model and probed and not pair.one_language:
+        features = word_features(pair, vectors, partners, numbers)
+        difference = model.differences(features, vectors.units)
         difference[pair.in_capitals] *= _IN_CAPITALS
-        lacking = model.changed_negations(negation_features(pair, partners, negations))
-        negated = changed_across_languages(pair, partners, negations, lacking > _NEGATED)
+        negated = np.zeros(len(pair), bool)
+        if negations.in_doubt(pair).any():
+            inputs = negation_features(pair, partners, negations, vectors.units, probed.negative)
+            lacking = model.changed_negations(*inputs) > _NEGATED
+            negated = changed_across_languages(pair, negations, lacking)
     else:
         difference = _within_one_language(partners, same)
         negated = changed_in_one_language(pair, partners, negations, same)
-    findings = _findings(pair, partners, same, difference, name, negated)
+    if pair.one_language:
+        same = same | rewritten_numbers(pair, found, same)
+    name = probed.name if probed else None
+    names = changed_names(pair, partners, same, difference >= MARKED, name) & ~numbers
+    findings = _findings(pair, partners, same, difference, [numbers, names, negated])
     spans = np.hstack(list(map(spans_in_document, pair.texts, pair.cuts)))
     ours, theirs = (_words(pair, side, spans, partners, findings) for side in (0, 1))
     return Compared(described_links(pair, findings, spans), (ours, theirs), one_language)
@@ -91,23 +100,13 @@ def _within_one_language(partners: Partners, same: Array) -> Array:
 
 
 def _findings(
-    pair: WordPair,
-    partners: Partners,
-    same: Array,
-    difference: Array,
-    name: Array | None,
-    negations: Array,
+    pair: WordPair, partners: Partners, same: Array, difference: Array, plain: list[Array]
 ) -> Findings:
-    marked = difference >= MARKED
-    found = find_numbers(pair)
-    if pair.one_language:
-        same = same | rewritten_numbers(pair, found, same)
-    numbers = changed_numbers(pair, partners, found, marked)
-    names = changed_names(pair, partners, same, marked, name) & ~numbers
+    """`plain` has the words of changed numbers, names and negations."""
     respelt = ~pair.any_by_link(pair.lexical & ~same) & in_order(pair, partners, same)
 
     settled = (respelt | pair.same_reading)[pair.link] & pair.matched | (same & pair.one_language)
-    numbers, names, negations = (found & ~settled for found in (numbers, names, negations))
+    numbers, names, negations = (found & ~settled for found in plain)
     difference = np.where(settled | (difference < NEGLIGIBLE), 0, difference)
     least = [_PLAIN_CHANGE] * 2 if pair.one_language else [_CHANGED_NUMBER, MARKED]
     difference = np.maximum(difference, np.select([numbers, names | negations], least))

@@ -1,29 +1,55 @@
 """What the network is told about each word. Nothing here depends on the language."""
 
+from collections.abc import Callable
+from functools import partial
+from operator import call
+
 import numpy as np
 from rapidfuzz.distance import Indel
 from rapidfuzz.process import cpdist
 
 from aligner.core.encodings import Array
+from aligner.core.threads import in_threads
 from aligner.words.matching import grid
 from aligner.words.matching.partners import Partners, cosines
-from aligner.words.matching.vectors import WordVectors
-from aligner.words.pair import WordPair
+from aligner.words.matching.vectors import STRENGTH, WordVectors
+from aligner.words.pair import MANY_WORDS, WordPair
+from aligner.words.senses import sense_features
+from aligner.words.surroundings import surroundings
 
-# Words with less than this share in a link seek each other outside their sentence links: so many
-# at a time, among so many on either hand.
-_LOOSE, _AT_ONCE, _REACH = 0.5, 64, 96
+# Full words with less than this share in a link seek each other outside their sentence links: so
+# many at a time, among so many on either hand.
+_LOOSE, _AT_ONCE, _REACH = 0.5, 64, 64
+# What is also told of a word's likeliest partner.
+_OF_PARTNER = (
+    "best",
+    "share",
+    "best_around",
+    "share_around",
+    "best_elsewhere",
+    "letters",
+    "rarest",
+    "capitalised",
+    "frequency",
+    "strength",
+)
 
 
-def word_features(pair: WordPair, vectors: WordVectors, partners: Partners) -> dict[str, Array]:
-    return {
-        **_of_the_word(pair, vectors),
-        **_of_its_match(pair, partners),
-        **_of_its_type(pair, partners),
-        **_of_its_gap(pair, partners),
-        **_of_its_link(pair, partners),
-        **_of_other_links(pair, vectors, partners),
-    }
+def word_features(
+    pair: WordPair, vectors: WordVectors, partners: Partners, changed_numbers: Array
+) -> dict[str, Array]:
+    parts: list[Callable[[], dict[str, Array]]] = [
+        partial(_of_other_links, pair, vectors, partners),
+        partial(sense_features, pair, vectors),
+        partial(_of_the_word, pair, vectors),
+        *(partial(of, pair, partners) for of in (_of_its_match, _of_its_type, _of_its_gap)),
+        partial(_of_its_link, pair, partners),
+    ]
+    features = {"changed_number": changed_numbers}
+    for part in in_threads(call, parts, worthwhile=len(pair) > MANY_WORDS):
+        features |= part
+    features |= surroundings(pair, features["best"], features["share"], features["outside"])
+    return features | {f"their_{name}": features[name][partners.nearest] for name in _OF_PARTNER}
 
 
 def _of_the_word(pair: WordPair, vectors: WordVectors) -> dict[str, Array]:
@@ -31,13 +57,13 @@ def _of_the_word(pair: WordPair, vectors: WordVectors) -> dict[str, Array]:
         "lexical": pair.lexical,
         "digits": pair.digits,
         "capitalised": pair.capitalised,
-        "capitals": pair.each(lambda form: len(form) > 1 and form.isupper()),
+        "capitals": pair.upper & (pair.letters > 1),
         "opens": pair.opens,
         "letters": np.log1p(pair.letters),
         "tokens": np.log1p(vectors.tokens),
         # Vocabularies list their frequent pieces first.
         "rarest": np.log1p(vectors.rarest / 20_000),
-        "strength": vectors.strength / 400,
+        "strength": vectors.strength / STRENGTH,
         "typical": vectors.typical,
     }
 
@@ -58,7 +84,6 @@ def _of_its_match(pair: WordPair, partners: Partners) -> dict[str, Array]:
         "linked": partners.linked,
         "several": np.bincount(partners.words, minlength=len(pair)) > 1,
         "mutual": found & (nearest[nearest] == np.arange(len(pair))),
-        "their_best": notes[nearest, grid.BEST],
         "alike": alike,
         "same": alike == 1,
         "together": np.log1p((np.bincount(kind)[kind] - 1) * found),
@@ -77,6 +102,7 @@ def _of_its_type(pair: WordPair, partners: Partners) -> dict[str, Array]:
         return (np.bincount(pair.type, values)[pair.type] - values) / (linked + 1)
 
     return {
+        "also_opposite": np.bincount(pair.type, minlength=2 * len(pair.forms))[pair.type ^ 1] > 0,
         "frequency": np.log1p(300 * others / (size + 100)),
         "repeated": others / (others + 2),
         "best_elsewhere": elsewhere(partners.notes[:, grid.BEST]),
@@ -124,7 +150,7 @@ def _of_its_link(pair: WordPair, partners: Partners) -> dict[str, Array]:
 def _of_other_links(pair: WordPair, vectors: WordVectors, partners: Partners) -> dict[str, Array]:
     """A translator may move a phrase into the next sentence, and a link may be wrong."""
     places = np.arange(len(pair))
-    loose = pair.lexical & (partners.notes[:, grid.SHARE] < _LOOSE)
+    loose = (pair.weights > 3) & (partners.notes[:, grid.SHARE] < _LOOSE)
     similarity, found = np.zeros(len(pair), np.float32), places.copy()
     for ours, theirs in (pair.sides, pair.sides[::-1]):
         seekers, offered = places[ours][loose[ours]], places[theirs][loose[theirs]]
@@ -139,5 +165,6 @@ def _of_other_links(pair: WordPair, vectors: WordVectors, partners: Partners) ->
             similar = cosines(vectors.units, rows, columns)
             similar[pair.link[rows, None] == pair.link[columns]] = 0
             similarity[rows], found[rows] = similar.max(axis=1), columns[similar.argmax(axis=1)]
-    in_step = abs(np.diff(found, prepend=0) - 1) <= 2
+    in_step = np.zeros(len(pair), bool)
+    in_step[loose] = abs(np.diff(found[loose], prepend=0) - 1) <= 3
     return {"loose": loose, "outside": similarity, "outside_in_step": in_step & (similarity > 0)}

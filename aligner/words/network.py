@@ -10,8 +10,10 @@ import numpy as np
 
 from aligner.core.encodings import Array
 from aligner.core.files import write_file
+from aligner.core.threads import blocks, in_threads
 from aligner.decoders.fitted.network import Network
 from aligner.words.matching.vectors import UNIT
+from aligner.words.pair import MANY_WORDS
 
 FOLDER = Path(__file__).parent / "shipped_weights"
 # How far each layer looks to either hand, in words.
@@ -28,39 +30,54 @@ class WordModel(NamedTuple):
 
     def differences(self, features: Mapping[str, Array], units: Array) -> Array:
         """How likely a reader would say of each word that it differs."""
-        odds, columns = np.empty(len(units), np.float32), [features[name] for name in self.features]
-        for first in range(0, len(odds), _ROWS_AT_ONCE):
-            rows = np.arange(first - MARGIN, min(first + _ROWS_AT_ONCE, len(odds)) + MARGIN)
-            odds[first : first + _ROWS_AT_ONCE] = log_odds(
-                self.arrays, *inputs_at(rows, columns, units)
-            )
-        return _sigmoid(odds)
+        columns = [features[name] for name in self.features]
 
-    def changed_negations(self, features: Array) -> Array:
-        """How likely each negation is one that the other side lacks."""
+        def odds(block: slice) -> Array:
+            return log_odds(self.arrays, *inputs_of(block, columns, units))
+
+        parts = blocks(len(units), _ROWS_AT_ONCE)
+        return _sigmoid(np.concatenate(in_threads(odds, parts, worthwhile=len(units) > MANY_WORDS)))
+
+    def changed_negations(self, features: Array, negators: Array) -> Array:
+        """How likely each negation is one that the other side lacks. `negators` are vectors."""
         matrices, biases = (
             tuple(
                 array for name, array in self.arrays.items() if name.startswith(f"negation.{part}")
             )
             for part in Network._fields
         )
-        return Network(matrices, biases).probabilities(features)
+        odds = Network(matrices, biases)(features)[:, 0]
+        return _sigmoid(odds + negators @ self.arrays["negator"])
 
 
-def probe(probes: Array, units: Array, read: Array) -> Array:
-    """How likely each word that was read is a name, and a negation, by its vector. Two rows."""
+class Probed(NamedTuple):
+    """A row a word: how likely it is each of these, by its vector alone."""
+
+    name: Array
+    negator: Array
+    # A word with a negation in its meaning, such as "lack", "unaware" or "forbid".
+    negative: Array
+
+
+def probe(probes: Array, units: Array, read: Array) -> Probed:
+    """A word that the encoder has not read is none of them."""
     found, words = np.zeros((len(units), probes.shape[1]), np.float32), np.flatnonzero(read)
-    for first in range(0, len(words), _ROWS_AT_ONCE):
-        rows = words[first : first + _ROWS_AT_ONCE]
+
+    def fill(block: slice) -> None:
+        rows = words[block]
         found[rows] = _sigmoid(units[rows].astype(np.float32) @ probes[:-1] / UNIT + probes[-1])
-    return found.T
+
+    in_threads(fill, blocks(len(words), _ROWS_AT_ONCE), worthwhile=len(words) > MANY_WORDS)
+    return Probed(*found.T)
 
 
-def inputs_at(rows: Array, features: list[Array], units: Array) -> tuple[Array, Array]:
-    """Rows past either end repeat the outermost word."""
-    rows = rows.clip(0, len(units) - 1)
-    columns = np.array([feature[rows] for feature in features], np.float32)
-    return columns.T, units[rows].astype(np.float32)
+def inputs_of(block: slice, features: list[Array], units: Array) -> tuple[Array, Array]:
+    """With MARGIN rows on either hand. Those past an end repeat the outermost word."""
+    rows = np.arange(block.start - MARGIN, block.stop + MARGIN).clip(0, len(units) - 1)
+    # A slice spares a copy.
+    taken = slice(rows[0], rows[-1] + 1) if rows[-1] - rows[0] == len(rows) - 1 else rows
+    columns = np.array([feature[taken] for feature in features], np.float32)
+    return columns.T, units[taken].astype(np.float32)
 
 
 def log_odds(weights: Mapping[str, Any], features: Any, units: Any) -> Any:

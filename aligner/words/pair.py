@@ -16,6 +16,9 @@ from aligner.words.cutting import Text, cut_words
 from aligner.words.kinds.orthography import has_rules, spelling_key
 from aligner.words.scanning import numbered_words
 
+# From so many on, work is worth sharing among threads.
+MANY_WORDS = 20_000
+
 _LEXICAL = regex.compile(r"[\p{L}\p{N}\p{Sc}\p{So}%‰&§+−=±×÷≤≥]")
 _IDEOGRAPH = regex.compile(r"\p{Han}")
 # Texts are in one language if their links share this much of their words: where the codes agree,
@@ -76,9 +79,14 @@ class WordPair:
         """A function of every word, called once for each distinct one."""
         return np.array(list(map(of_form, self.forms)))[self.form]
 
-    def classes(self, of_form: Callable[[str], str]) -> Array:
-        """A number a word, the same wherever the function gives the same."""
-        return numbered(list(map(of_form, self.forms)))[1][self.form]
+    def by_initial(self, of_character: Callable[[str], Any]) -> Array:
+        """A function of every word's first character, called once for each distinct one."""
+        characters, initial = self._initials
+        return np.array(list(map(of_character, characters)))[initial]
+
+    def among(self, characters: str) -> Array:
+        """Whether it is one of these punctuation marks."""
+        return self.by_initial(characters.__contains__)
 
     def sum_by_passage(self, values: Array) -> Array:
         return np.bincount(self.passage, values, len(self.sizes))
@@ -89,6 +97,11 @@ class WordPair:
 
     def any_by_link(self, words: Array) -> Array:
         return np.bincount(self.link[words], minlength=len(self.links)) > 0
+
+    @cached_property
+    def _initials(self) -> tuple[list[str], Array]:
+        characters, initial = numbered([form[0] for form in self.forms])
+        return characters, initial[self.form]
 
     @cached_property
     def languages(self) -> list[tuple[str, ...]]:
@@ -124,29 +137,31 @@ class WordPair:
     @cached_property
     def lexical(self) -> Array:
         """Whether it is a word proper or a symbol such as €, and no punctuation mark."""
-        return self.each(lambda form: bool(_LEXICAL.match(form)))
+        return self.by_initial(lambda first: bool(_LEXICAL.match(first)))
 
     @cached_property
     def digits(self) -> Array:
-        return self.each(lambda form: form[0].isdecimal())
+        return self.by_initial(str.isdecimal)
 
     @cached_property
     def capitalised(self) -> Array:
-        return self.each(lambda form: form[0].isupper())
+        return self.by_initial(str.isupper)
+
+    @cached_property
+    def upper(self) -> Array:
+        return self.each(str.isupper)
 
     @cached_property
     def in_capitals(self) -> Array:
         """Whether a side of its link is all in capitals, which encoders cut into mere letters."""
-        upper = self.any_by_passage(self.each(lambda form: len(form) > 1 and form.isupper()))
-        other = self.any_by_passage(
-            self.each(lambda form: form[0].isalpha() and not form.isupper())
-        )
+        upper = self.any_by_passage(self.upper & (self.letters > 1))
+        other = self.any_by_passage(self.by_initial(str.isalpha) & ~self.upper)
         return self.any_by_link((upper & ~other)[self.passage])[self.link] & self.matched
 
     @cached_property
     def letters(self) -> Array:
         """Its length. An ideograph says as much as four letters."""
-        return self.each(lambda form: len(form) * (4 if _IDEOGRAPH.match(form) else 1))
+        return self.each(len) * self.by_initial(lambda first: 4 if _IDEOGRAPH.match(first) else 1)
 
     @cached_property
     def weights(self) -> Array:
@@ -155,7 +170,8 @@ class WordPair:
 
     @cached_property
     def caseless(self) -> Array:
-        return self.classes(str.casefold)
+        """A number a word, the same whatever its case."""
+        return numbered(list(map(str.casefold, self.forms)))[1][self.form]
 
     @cached_property
     def type(self) -> Array:

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import regex
 
-from aligner.core.compiled import compiled
+from aligner.core.compiled import kernel
 from aligner.core.encodings import Array
 from aligner.text.scripts import UNSPACED
 
@@ -56,7 +56,7 @@ def _kinds_below(limit: int) -> Array:
     return kinds
 
 
-@compiled
+@kernel
 def _scan(kinds: Array, edges: Array) -> int:
     """The text ends in two spaces."""
     count = start = 0
@@ -78,14 +78,14 @@ def _scan(kinds: Array, edges: Array) -> int:
     return count
 
 
-@compiled
+@kernel
 def _run(kinds: Array, place: int, kind: int) -> int:
     while kinds[place] & kind:
         place += 1
     return place
 
 
-@compiled
+@kernel
 def _number(
     codes: Array, start: Array, end: Array, slots: Array, places: Array, firsts: Array
 ) -> int:

@@ -1,4 +1,4 @@
-"""Train the word network, the probes for names and negations, and the judge of negations."""
+"""Train the word network, and the probes for names and negations."""
 
 from collections.abc import Sequence
 
@@ -10,40 +10,44 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 from aligner.core.encodings import Array
 from aligner.scorers.protocols import Scorers
 from aligner.settings.recipe import Recipe
-from aligner.training.networks import descend, one_thread, train_classifier
-from aligner.training.words.labels import NEGATED, UNKNOWN, Labelled, unknown_token
+from aligner.training.networks import descend, one_thread
+from aligner.training.words.labels import UNKNOWN, Labelled, unknown_token
+from aligner.training.words.negations import train_negations
 from aligner.training.words.samples import Sample, sample_of
 from aligner.words.compare import readable
-from aligner.words.kinds.negation import find_negations
-from aligner.words.kinds.negation_features import negation_features
 from aligner.words.matching.vectors import UNIT
-from aligner.words.network import MARGIN, STEPS, WordModel, log_odds, probe
+from aligner.words.network import MARGIN, STEPS, WordModel, log_odds
 
 _WIDTH, _MEANINGS = 32, 8
-_EPOCHS, _WORDS_A_BATCH, _RATE = 8, 1500, 1e-2
+_EPOCHS, _WORDS_A_BATCH, _RATE = 6, 1500, 1e-2
 # In standard deviations of each feature.
-_INPUT_NOISE = 0.1
-# With less, the few free renderings of a negation are learnt by heart.
-_NEGATION_NOISE = 0.8
+_INPUT_NOISE = 0.25
 # An edited pair's labels are less sure than people's.
 _EDITED_WEIGHT = 0.7
+# An epoch has one in so many edited pairs. With all, they drown what people's labels teach.
+_TURNS = 3
 
 
 def fit_word_model(
     pages: Sequence[Labelled], edited: Sequence[Labelled], recipe: Recipe, scorers: Scorers
 ) -> WordModel:
-    samples = [sample_of(page, 1, recipe, scorers) for page in pages]
-    samples += [sample_of(pair, _EDITED_WEIGHT, recipe, scorers) for pair in edited]
-    samples = [sample for sample in samples if readable(sample.pair, sample.partners)]
+    def samples_of(pairs: Sequence[Labelled], weight: float) -> list[Sample]:
+        samples = (sample_of(pair, weight, recipe, scorers) for pair in pairs)
+        return [sample for sample in samples if readable(sample.pair, sample.partners)]
+
+    labelled, made = samples_of(pages, 1), samples_of(edited, _EDITED_WEIGHT)
+    samples = labelled + made
     probes = train_probes(samples)
-    arrays = train_network(samples) | {"probes": probes} | train_negations(samples, probes)
+    arrays = train_network(labelled, made) | {"probes": probes} | train_negations(samples, probes)
     return WordModel(unknown_token(recipe), samples[0].names, arrays)
 
 
 @one_thread()
-def train_network(samples: Sequence[Sample]) -> dict[str, Array]:
+def train_network(pages: list[Sample], edited: list[Sample]) -> dict[str, Array]:
     torch.manual_seed(0)
-    samples = [sample for sample in samples if sample.weights.any()]
+    pages, edited = ([one for one in part if one.weights.any()] for part in (pages, edited))
+    epochs = [pages + edited[epoch % _TURNS :: _TURNS] for epoch in range(_EPOCHS)]
+    samples = epochs[0]
     every = np.concatenate([sample.features for sample in samples])
     mean = torch.from_numpy(every.mean(axis=0, dtype=float)).float()
     scale = torch.from_numpy(1 / (every.std(axis=0, dtype=float) + 0.02)).float()
@@ -75,7 +79,7 @@ def train_network(samples: Sequence[Sample]) -> dict[str, Array]:
             / _WORDS_A_BATCH
         )
 
-    descend(parameters, [batch for _ in range(_EPOCHS) for batch in _batches(samples)], loss, _RATE)
+    descend(parameters, [batch for epoch in epochs for batch in _batches(epoch)], loss, _RATE)
     found = {name: weight.detach() for name, weight in weights.items()}
     found["meaning"] = found["meaning"] * per_unit
     found["in"] = found["in"] * scale[:, None]
@@ -108,25 +112,6 @@ def train_probes(samples: Sequence[Sample]) -> Array:
     def loss(rows: Tensor) -> Tensor:
         return cross_entropy(probes(units[rows] * per_unit), labels[rows], labels[rows] != UNKNOWN)
 
-    batches = [rows for _ in range(3) for rows in torch.randperm(len(units)).split(_WORDS_A_BATCH)]
+    batches = [rows for _ in range(2) for rows in torch.randperm(len(units)).split(_WORDS_A_BATCH)]
     descend(probes, batches, loss, 5 * _RATE)
     return torch.vstack([probes.weight.T * per_unit * UNIT, probes.bias]).detach().numpy()
-
-
-def negation_examples(sample: Sample, probes: Array) -> tuple[Array, Array]:
-    """A negation that is rendered freely, or dropped with its clause, counts as not changed."""
-    units = sample.units[MARGIN:-MARGIN]
-    negations = find_negations(sample.pair, probe(probes, units, np.ones(len(units)))[1])
-    labels = np.maximum.reduceat(sample.labels[negations.words], negations.starts)
-    return negation_features(sample.pair, sample.partners, negations), labels == NEGATED
-
-
-def train_negations(samples: Sequence[Sample], probes: Array) -> dict[str, Array]:
-    examples = [negation_examples(sample, probes) for sample in samples]
-    features, labels = map(np.concatenate, zip(*examples, strict=True))
-    network = train_classifier(features, labels, members=3, noise=_NEGATION_NOISE)
-    return {
-        f"negation.{part}.{layer}": array
-        for part, layers in network._asdict().items()
-        for layer, array in enumerate(layers)
-    }

@@ -11,13 +11,17 @@ from aligner.training.words.labels import UNKNOWN, Labelled
 from aligner.words.features import word_features
 from aligner.words.kinds.names import written_as_names
 from aligner.words.kinds.negation import find_negations
+from aligner.words.kinds.numbers import changed_numbers, find_numbers
+from aligner.words.matching import grid
 from aligner.words.matching.partners import Partners, find_partners
 from aligner.words.matching.vectors import word_vectors
-from aligner.words.network import MARGIN, inputs_at
+from aligner.words.network import inputs_of
 from aligner.words.pair import WordPair
 
 # A heading weighs as this many words, or headings would hardly count.
 _LEAST_WORDS = 8
+# A word this like a negative one is negative too. Such are rare, so one in so many others counts.
+_TRANSLATES, _ONE_IN = 0.6, 12
 
 
 class Sample(NamedTuple):
@@ -28,7 +32,7 @@ class Sample(NamedTuple):
     units: Array
     labels: Array
     weights: Array
-    # Two columns, as the probes give them: 1, 0 or UNKNOWN.
+    # The columns of `Probed`: 1, 0 or UNKNOWN.
     probed: Array
     pair: WordPair
     partners: Partners
@@ -38,25 +42,37 @@ def sample_of(labelled: Labelled, weight: float, recipe: Recipe, scorers: Scorer
     pair, labels = labelled.words(recipe, scorers)
     vectors = word_vectors(pair)
     partners = find_partners(pair, vectors)
-    features = word_features(pair, vectors, partners)
-    rows = np.arange(-MARGIN, len(pair) + MARGIN)
-    columns, units = inputs_at(rows, list(features.values()), vectors.units)
+    numbers = changed_numbers(pair, partners, find_numbers(pair))
+    features = word_features(pair, vectors, partners, numbers)
+    columns, units = inputs_of(slice(0, len(pair)), list(features.values()), vectors.units)
 
-    # English says what is a name, and its partners pass that on to German and to other scripts.
-    names = written_as_names(pair)
-    plain, possible, *_ = find_negations(pair, np.zeros(len(pair)))
-    small = pair.each(str.islower)
-    name = np.select(
-        [small, names | partners.any(names[partners.others]), partners.any(small[partners.others])],
-        [0, 1, 0],
-        UNKNOWN,
-    )
-    negative = np.select(
-        [plain, possible | partners.any(possible[partners.others])], [1, UNKNOWN], 0
-    )
-    probed = np.where(pair.lexical, [name, negative], 0).T
     weights = np.float32(weight) * ((labels == 0) | (labels == 1))
     weights = weights * np.maximum(_LEAST_WORDS / pair.sizes[pair.passage], 1).astype(np.float32)
+    probed = np.where(pair.lexical, _probe_labels(pair, partners), [[0], [0], [UNKNOWN]]).T
     return Sample(
         tuple(features), columns, units.astype(np.int8), labels, weights, probed, pair, partners
     )
+
+
+def _probe_labels(pair: WordPair, partners: Partners) -> list[Array]:
+    """Capitals and lists say what a word is, and its partners pass that on to other languages."""
+
+    def facing(words: Array) -> Array:
+        return partners.any(words[partners.others])
+
+    names, small = written_as_names(pair), pair.each(str.islower)
+    name = np.select([small, names | facing(names), facing(small)], [0, 1, 0], UNKNOWN)
+    negations = find_negations(pair, np.zeros(len(pair)))
+    plain, possible, holders = negations.plain, negations.possible, negations.holders(pair)
+    negator = np.select([plain, possible | facing(possible)], [1, UNKNOWN], 0)
+    rendered = facing(holders) & (partners.notes[:, grid.BEST] > _TRANSLATES) & (pair.letters > 4)
+    negative = np.select(
+        [
+            holders & facing(possible) | rendered & ~plain,
+            possible,
+            np.arange(len(pair)) % _ONE_IN > 0,
+        ],
+        [1, UNKNOWN, UNKNOWN],
+        0,
+    )
+    return [name, negator, negative]

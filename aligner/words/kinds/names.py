@@ -26,8 +26,8 @@ _NEAR = 200
 
 def written_as_names(pair: WordPair) -> Array:
     """Words that their text always capitalises, and somewhere in mid-sentence."""
-    before = np.roll(pair.lexical | pair.each(",".__eq__), 1)
-    titled = pair.each(lambda form: len(form) > 1 and form[0].isupper() and form[1].islower())
+    before = np.roll(pair.lexical | pair.among(","), 1)
+    titled = pair.capitalised & pair.each(lambda form: form[1:2].islower())
     inside = np.bincount(pair.type, titled & before & ~pair.opens) > 0
     small = np.bincount(pair.type, ~pair.capitalised) > 0
     telling = np.array([not CAPITALISE_NOUNS & set(languages[:1]) for languages in pair.languages])
@@ -40,7 +40,8 @@ def changed_names(
     """`name` is each word's probability of being one, by its vector, where there are vectors."""
     sure = named = written_as_names(pair)
     if name is not None:
-        may_be = pair.each(_may_be_name) & (pair.letters > 2)
+        may_be = pair.by_initial(_may_open_name) & (pair.letters > 2)
+        may_be &= pair.each(lambda form: form[-1] not in "'’")
         sure = may_be & (name > np.where(named, _WITH_CAPITAL, _WITHOUT))
         named = sure | (may_be & (name > _IN_PLACE))
     names = named & pair.matched & ~same
@@ -49,7 +50,7 @@ def changed_names(
     gone = sure & names & marked & _alone(pair, marked & ~names)
     if pair.one_language:
         return replaced | gone | (sure & names & _facing(pair, sure & names))
-    script = pair.classes(lambda form: unicodedata.name(form[0], "").partition(" ")[0])
+    script = pair.by_initial(lambda first: hash(unicodedata.name(first, "").partition(" ")[0]))
     share = np.where(script == script[partners.nearest], _LIKE_MEANING, _LIKE_ACROSS_SCRIPTS)
     words = np.flatnonzero(
         names & ~pair.in_capitals & (partners.notes[:, grid.BEST] < share * partners.usual)
@@ -74,8 +75,8 @@ def changed_names(
     return lacking & (replaced | gone | (sure & _facing(pair, sure & lacking)))
 
 
-def _may_be_name(form: str) -> bool:
-    return form[0].isalpha() and not form[0].islower() and form[-1] not in "'’"
+def _may_open_name(first: str) -> bool:
+    return first.isalpha() and not first.islower()
 
 
 def _facing(pair: WordPair, words: Array) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 import regex
 
 from aligner.core.encodings import Array
-from aligner.words.kinds.negators import Negators, lower, negators
+from aligner.words.kinds.negators import WITHOUT_CONCORD, Negators, lower, negators
 from aligner.words.matching.partners import Partners
 from aligner.words.pair import WordPair
 
@@ -39,6 +39,15 @@ class Negations(NamedTuple):
         """For each passage, how many negations it has."""
         return np.bincount(pair.passage[self.words[self.starts]], minlength=len(pair.sizes))
 
+    def in_doubt(self, pair: WordPair) -> Array:
+        """For each negation. A link's only two answer each other, however far they have moved."""
+        settled = (self.counts(pair) == 1).reshape(-1, 2).all(axis=1)
+        return ~settled[pair.link[self.words[self.starts]]]
+
+    def holders(self, pair: WordPair) -> Array:
+        """Words that hold a negation, as "unable" and "refuse" do. Shorter ones only hint."""
+        return self.possible & ~self.plain & (pair.letters > _AFFIX)
+
 
 def find_negations(pair: WordPair, probability: Array) -> Negations:
     plain, possible, affixed = np.zeros((3, len(pair)), bool)
@@ -50,8 +59,10 @@ def find_negations(pair: WordPair, probability: Array) -> Negations:
         else:
             plain[own], possible[own] = probability[own] > _PLAIN, probability[own] > _POSSIBLE
     words = np.flatnonzero(plain & pair.compared)
-    clause = np.cumsum(pair.opens | pair.each(lambda form: form in ",;:，；、"))[words]
+    clause = np.cumsum(pair.opens | pair.among(",;:，；、"))[words]
     opens = (np.diff(words, prepend=-99) > _TOGETHER) | (np.diff(clause, prepend=-1) > 0)
+    single = np.array([set(languages[:1]) <= WITHOUT_CONCORD for languages in pair.languages])
+    opens |= single[pair.side[words]] & (np.diff(words, prepend=-99) > 1)
     return Negations(plain, possible, probability, affixed, words, np.flatnonzero(opens))
 
 
@@ -86,15 +97,9 @@ def changed_in_one_language(
     return changed & ~pair.any_by_passage(new)[pair.passage ^ 1]
 
 
-def changed_across_languages(
-    pair: WordPair, partners: Partners, negations: Negations, lacking: Array
-) -> Array:
-    """`lacking` is the classifier's verdict on each negation. Two cases overrule it."""
-    words, starts = negations.words, negations.starts
-    # "not possible" for "unmöglich": the next word's partner holds the negation.
-    holders = negations.possible & ~negations.plain & (pair.letters > _AFFIX + 2)
-    rendered = np.roll(partners.any(holders[partners.others]) & ~negations.possible, -1)
-    changed = np.zeros(len(pair), bool)
-    changed[words] = (lacking & ~np.maximum.reduceat(rendered[words], starts))[negations.group]
-    # A link's only two negations answer each other, however far the words have moved.
-    return changed & ~(negations.counts(pair) == 1).reshape(-1, 2).all(axis=1)[pair.link]
+def changed_across_languages(pair: WordPair, negations: Negations, lacking: Array) -> Array:
+    """`lacking` is the classifier's verdict on each negation in doubt."""
+    verdicts, changed = negations.in_doubt(pair), np.zeros(len(pair), bool)
+    verdicts[verdicts] = lacking
+    changed[negations.words] = verdicts[negations.group]
+    return changed

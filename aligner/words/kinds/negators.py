@@ -34,20 +34,29 @@ NEGATORS = {
     r"| ne\w* ani ni\w+ bez\w*",
     "cy": r"ddim nid nac byth neb | ni na nad dim heb an\w{4,} di\w{4,}",
     "da": r"ikke aldrig ingen intet ingenting hverken | nej ej uden u\w{4,} \w+løse?",
-    "de": r"nichts? kein(e[mnrs]?|s)? nie niemals niemand(e[mns])? nirgends? nirgendwo weder "
-    r"keineswegs | nein ohne kaum nur erst nimmer\w* nicht\w+ kein\w+ un(?!s|d\b|ter)\w{3,} "
-    r"\w+los(e[mnrs]?|igkeit)? wenig(e[mnrs]?)? fehl\w+ mangel\w* miss\w+ selten ausser außer",
+    "de": r"nicht(?! nur| blo(ß|ss)| allein\b.{1,200}sondern| wahr ?[?,]) "
+    r"nichts(?! (anderes )?als| weniger als) kein(e[mnrs]?|s)? nie niemals niemand(e[mns])? "
+    r"nirgends? nirgendwo weder keineswegs keinesfalls "
+    r"| nichts? nein ohne kaum nur erst nimmer\w* nicht\w+ kein\w+ un(?!s|d\b|ter)\w{3,} "
+    r"uns(?!e?r)\w{4,} \w+los(e[mnrs]?|igkeit)? wenig(e[mnrs]?)? (ge|ver)?fehl\w+ "
+    r"(er)?mangel\w* mi(ss|ß)\w+ selten\w* au(ss|ß)er(stande)? (an)?statt "
+    r"(ver|ge)?(weiger|mied|meid|hinder)\w+ ver(b[io]e?t|säum|schw[ei]{2}g|schw[iau]nd|zicht)\w* "
+    r"verge(ss|b[el])\w+ verga(ss|ß)\w* unterl(ass|ie[sß])\w* (be)?zweif[el]\w+ (ge)?leugn\w+ "
+    r"auf(ge|zu)?hör\w+ ab(ge|zu)?lehn\w+ ausgeschlossen abwesen\w+ fremd\w* überflüssig\w* "
+    r"gleichgültig\w* schwerlich (ge)?schw[ei]{2}g\w*",
     "el": r"δεν? μην? ούτε ποτέ τίποτα κανείς οὐ[κχ]? μὴ μή οὐδ\w+ μηδ\w+ οὔτε μήτε "
     r"| όχι χωρίς καμία κανένα\w* [αἀ]\w{5,}",
-    "en": r"not(?! only| merely) \w+n['’]t \w+n(?= ?['’] ?t\b) cannot never nothing "
-    r"nobody neither nowhere none(?! the less) "
-    r"no(?! ?[,.!;]| doubt| sooner| less| matter) | no not nor nay ne['’]er without hardly "
-    r"scarce(ly)? barely seldom rarely only few little less lest unless except "
-    r"naught nought non\w* "
-    r"un(?!der|til|i[tov])\w{3,} \w{3,}less(ly|ness)? "
-    r"i(mp|ll|rr|mm|n[acdefjsv])\w+(ble|bly|ent|ate|ect|ete|al|ite|ant|ar|ive) "
-    r"dis(like|agree|believ|approv|pleas|obey|regard|satisf)\w* (fail|lack|refus|den[yi]|ceas)\w* "
-    r"ignoran\w+ absen\w+ (forbid|prevent|avoid)\w*",
+    "en": r"(?<!\bor )not(?! only| merely) not(?<=\bor not)(?= \w) \w+n['’]t \w+n(?= ?['’] ?t\b) "
+    r"cannot never nothing(?! but) nobody neither nowhere none(?! the less| but) "
+    r"no(?! ?[,.!;]| doubt| sooner| less| matter| more than| other than) "
+    r"| no not nothing none nor nay ne['’]er without hardly scarce(ly)? barely seldom rarely only "
+    r"few little less lest unless except instead far(?= from) naught nought non\w* "
+    r"un(?!der|til|i[tov]|cle)\w{3,} \w{3,}less(ly|ness)? "
+    r"i(mp|ll|rr|mm|n[acdefjsv])\w+(ble|bly|ent|ate|ect|ete|al|ite|ant|ar|ive|ient|ity) "
+    r"dis(like|agree|believ|approv|pleas|obey|regard|satisf|trust|appear|contin|honest)\w* "
+    r"mis(tak|took|underst|trust|s(ed|ing))\w* (fail|lack|refus|den[yi]|ceas|stop|doubt)\w* "
+    r"ignor\w+ absen\w+ devoid forg[eo]t\w* "
+    r"(forb[ia]d|prevent|avoid|refrain|exclud|neglect|omit|abandon|reject|declin|vanish)\w*",
     "eo": r"ne neni\w+ nek | sen\w* mal\w+ ne\w+",
     "es": r"no(?! s[oó]lo) nunca jamás nada nadie ningun[oa]s? ningún tampoco ni "
     r"| no sin apenas s[oó]lo poco i[nml]\w{5,} des\w{5,} (falt|carec)\w+",
@@ -58,14 +67,17 @@ NEGATORS = {
     "fi": r"en et ei emme ette eivät eikä enkä älä älkää ettei\w* | ei\w+ e[nt]kö ilman epä\w+ "
     r"\w+t[oö]n \w+tt[oö]m\w+ \w+m[aä]tt[aä] ellei\w*",
     "fr": r"(ne|n['’])(?! ?est ?-ce pas)(?=( ?[\w'’-]+){0,5}? ?\b(pas|point|jamais|rien|aucune?|"
-    r"personne|guère|ni|plus(?!( [\w'’-]+){0,4} qu[e'’]))\b(?! seulement)|"
+    r"personne|ni|(plus|guère)(?!( [\w'’-]+){0,4} qu[e'’]))\b(?! seulement)|"
     r"( ?(l['’]|l[ea]s?|lui|[mts]['’e]))? ?(p[eo]u[tvxr]|p[uû][ist]|sa[iuv]|os[ae])"
     r"(?!\w*( [\w'’-]+){0,4} qu[e'’])) "
     r"(?<!\b(un|le|les|des|ses|son|mes|deux|quelques|du|au|à|de|même|premiers?|ce) )pas"
     r"(?! seulement| à pas) aucune? nullement non(?! ?[,.!;-]| seulement| plus) "
-    r"| ne n['’] non ni sans jamais rien personne nul(le)? guère peine peu seule?(ment)? sauf "
-    r"i(mp|ll|rr|n)\w+(bles?|ue?s?|iles?|ée?s?) (ignor|manqu|refus|cess|empêch|évit)\w+ absen\w+ "
-    r"mal moins",
+    r"| ne n['’] non ni sans sinon jamais rien (?<!\b(une|la|sa|cette|[mt]a) )personne nul(le)? "
+    r"guère (?<=à )peine peu seule?(ment)? sauf loin(?= d[eu'’]) rarement mal moins "
+    r"i(mp|ll|rr|n)\w+(bles?|ue?s?|iles?|ée?s?|ante?s?|dèles?|ignes?|ain[es]{0,2}|[ae]nce) "
+    r"(ignor|manqu|refus|cess|empêch|évit|dout|tard|oubli|néglig|renon[cç]|interdi|tromp)\w+ "
+    r"dé(pourvu|favor|sagré|sappr|sobé|pla[iî])\w* mé(conn|content|fi|pri[st])\w* dispar[auî]\w* "
+    r"absen\w+ faute défaut",
     "ga": r"ní níl níor nach nár ná cha | gan neamh\w+ riamh",
     "gl": r"non nunca nada ninguén ningún ningunha nin tampouco | sen i[nm]\w{5,} des\w{5,}",
     "gu": r"નથી નહિ નહીં? નહોત\w+ ન | ના નહ\w+ નકા\w+ વગર વિના અ\w{3,}",
@@ -124,6 +136,8 @@ NEGATORS = {
     "zh": "不(?![过過但仅僅管论論久少错錯禁由得免觉覺]) [没沒] 未(?![来來免]) "
     r"| [不无無非别別莫勿否未休甭难難]",
 }
+# In the others a negation may take several words, as "ne" and "pas" or "никто" and "не".
+WITHOUT_CONCORD = {"da", "de", "en", "is", "la", "nb", "nl", "nn", "no", "sv"}
 # A space inside brackets belongs to its pattern.
 _PATTERN = regex.compile(r"(?:[^ ()]|(\((?:[^()]|(?1))*\)))+")
 _CONTEXT = regex.compile(r"\(\?<?[=!](?:[^()]|(\((?:[^()]|(?1))*\)))*\)")

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +26,10 @@ from aligner.words.pair import WordPair
 _MOST_WORDS = 12
 # Similarities: of a word that renders a number, and of a neighbour that is translated literally.
 _RENDERED, _LITERAL = 0.55, 0.6
+# A word of so few letters, such as an article, does not stand for a number.
+_ARTICLE = 3
+# Before an hour these mean half an hour earlier: "halb zehn" is "half past nine".
+_HALF_TO = {"halb", "half", "halv", "hálf", "fél", "půl", "pół", "puoli"}
 
 
 class Number(NamedTuple):
@@ -57,33 +62,40 @@ def rewritten_numbers(pair: WordPair, numbers: dict[int, list[Number]], same: Ar
     return found
 
 
-def changed_numbers(
-    pair: WordPair, partners: Partners, numbers: dict[int, list[Number]], marked: Array
-) -> Array:
+def changed_numbers(pair: WordPair, partners: Partners, numbers: dict[int, list[Number]]) -> Array:
     numeric, changed = np.zeros((2, len(pair)), bool)
     lacking: dict[int, list[Number]] = defaultdict(list)
     for passage, ours in numbers.items():
-        offered = _values(numbers.get(passage ^ 1, []))
+        offered = _values(numbers.get(passage ^ 1, [])) if any(one.sure for one in ours) else set()
         for number in ours:
             numeric[number.words] = True
             if number.sure and not any(map(offered.issuperset, number.readings)):
                 lacking[passage].append(number)
     best = partners.notes[:, grid.BEST] * (partners.linked & pair.lexical)
     to_number = partners.any(numeric[partners.others])
-    # Where a neighbour is rendered word for word, the number should be too. But an ideograph for
-    # a number stands in many a name and idiom.
-    literal = np.maximum(np.roll(best, 1), np.roll(best, -1)) > _LITERAL
-    telling = marked | (literal & pair.each(lambda form: len(form) > 1))
     # In a language without rules, any partner may be the number.
     bars = [_RENDERED * bool(numerals_of(languages).values) for languages in pair.languages[::-1]]
     for passage, ours in lacking.items():
         for words, readings, in_digits, _ in ours:
             replaced = passage ^ 1 in lacking or to_number[words].any()
             # Translators are free with "the two".
-            missed = in_digits or (max(readings[0]) > 2 and telling[words].any())
+            missed = in_digits or (max(readings[0]) > 2 and _left_out(pair, partners, words))
             gone = missed and best[words].max() <= bars[passage % 2]
             changed[words] = replaced or gone or pair.one_language
     return changed
+
+
+def _left_out(pair: WordPair, partners: Partners, words: slice) -> bool:
+    """Whether what it counts is rendered word for word, with nothing in the number's place.
+
+    "Five minutes later" may be "the next moment".
+    """
+    counted = min(words.stop, len(pair) - 1)
+    if not pair.lexical[counted] or partners.notes[counted, grid.BEST] < _LITERAL:
+        return False
+    before = partners.nearest[counted] - 1
+    inside = before >= 0 and pair.passage[before] == pair.passage[words.start] ^ 1
+    return not inside or bool(partners.linked[before] or pair.letters[before] <= _ARTICLE)
 
 
 def _values(numbers: Iterable[Number]) -> set[Value]:
@@ -91,7 +103,8 @@ def _values(numbers: Iterable[Number]) -> set[Value]:
 
 
 def _numbers(pair: WordPair, side: int) -> Iterator[Number]:
-    numerals = numerals_of(pair.languages[side])
+    languages = pair.languages[side]
+    numerals = numerals_of(languages)
     own = np.arange(len(pair))[pair.sides[side]]
     own = own[pair.compared[own]]
     forms = pair.forms_of(own)
@@ -105,10 +118,10 @@ def _numbers(pair: WordPair, side: int) -> Iterator[Number]:
             yield Number(slice(word, word + 1), readings, False, form.isupper() and len(form) > 1)
             continue
         if run and (len(run) == _MOST_WORDS or not _continues(pair, run[-1], word)):
-            yield from _read(pair, run, numerals)
+            yield from _read(pair, run, languages)
             run = []
         run.append(word)
-    yield from _read(pair, run, numerals)
+    yield from _read(pair, run, languages)
 
 
 def _is_numeral(form: str, numerals: Numerals) -> bool:
@@ -136,15 +149,26 @@ def _continues(pair: WordPair, last: int, word: int) -> bool:
     return between == "" or (between == "-" and not pair.digits[last])
 
 
-def _read(pair: WordPair, run: list[int], numerals: Numerals) -> Iterator[Number]:
+def _read(pair: WordPair, run: list[int], languages: tuple[str, ...]) -> Iterator[Number]:
     """The number that these words make, if they make any."""
-    while run and numerals.values.get(pair.words[run[0]].casefold()) == AND:
+    values = numerals_of(languages).values
+    while run and values.get(pair.words[run[0]].casefold()) == AND:
         run = run[1:]
-    while run and numerals.values.get(pair.words[run[-1]].casefold()) == AND:
+    while run and values.get(pair.words[run[-1]].casefold()) == AND:
         run = run[:-1]
-    if not run:
-        return
-    forms = [pair.words[word] for word in run]
+    if run:
+        readings, in_digits, sure = _meaning(tuple(pair.words[word] for word in run), languages)
+        if sure and run[0] and pair.words[run[0] - 1].casefold() in _HALF_TO:
+            readings = [*readings, (readings[0][0] - 1,)]
+        yield Number(slice(run[0], run[-1] + 1), readings, in_digits, sure)
+
+
+@lru_cache(maxsize=1 << 12)
+def _meaning(
+    forms: tuple[str, ...], languages: tuple[str, ...]
+) -> tuple[list[Reading], bool, bool]:
+    """The fields of a `Number` but the first."""
+    numerals = numerals_of(languages)
     each = [_readings(form, numerals) for form in forms]
     in_digits = any(map(_has_digits, forms))
     if all(map(str.isdecimal, forms)):
@@ -160,10 +184,10 @@ def _read(pair: WordPair, run: list[int], numerals: Numerals) -> Iterator[Number
         value for readings in each for value in composed(readings[-1]) if readings[-1] != (AND,)
     ]
     readings = [*whole, tuple(apart)] if len(forms) > 1 else whole
-    if len(whole[0]) > 1 and whole[0][0] == 1 and not in_digits:
-        # An article, as in "un troisième".
-        readings.append(whole[0][1:])
-    yield Number(slice(run[0], run[-1] + 1), readings, in_digits, in_digits or max(whole[0]) > 1)
+    if len(whole[0]) > 1 and max(whole[0]) > 1 and 1 in whole[0] and not in_digits:
+        # An article or a pronoun, as in "un troisième" and "the third one".
+        readings.append(tuple(value for value in whole[0] if value != 1))
+    return readings, in_digits, in_digits or max(whole[0]) > 1
 
 
 def _has_digits(form: str) -> bool:

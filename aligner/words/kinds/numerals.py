@@ -30,12 +30,15 @@ _FURTHER = {
     "zh": {"两": 2, "兩": 2, "俩": 2, "萬": 10**4, "億": 10**8},
 }
 # Words that may render a number, and are not missed where the other side has none.
+# Half a year or a dozen is 6, and half an hour 30.
 _LOOSE = {
-    "de": "beide=2 beiden=2 beider=2 doppelt=2 zweimal=2 paar=2 dreimal=3 dutzend=12",
+    "de": "beide=2 beiden=2 beider=2 doppelt=2 zweimal=2 paar=2 dreimal=3 dutzend=12 "
+    "halbes=6 halben=6 halben=30 halbe=30",
     "en": "both=2 double=2 twice=2 couple=2 pair=2 thrice=3 triple=3 dozen=12 score=20 "
-    "fortnight=14 fortnight=15 hundreds=100 thousands=1000 millions=1000000",
+    "half=6 half=30 fortnight=14 fortnight=15 hundreds=100 thousands=1000 millions=1000000",
     "es": "ambos=2 ambas=2 doble=2 par=2 docena=12",
     "fr": "double=2 paire=2 dizaine=10 douzaine=12 quinzaine=15 vingtaine=20 trentaine=30 "
+    "demi=6 demi=30 "
     "quarantaine=40 cinquantaine=50 centaine=100 centaines=100 millier=1000 milliers=1000",
     "it": "entrambi=2 entrambe=2 doppio=2 paio=2 dozzina=12",
     "ru": "оба=2 обе=2 обоих=2 двое=2 дважды=2 трое=3 трижды=3 четверо=4 дюжина=12",

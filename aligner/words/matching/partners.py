@@ -8,11 +8,12 @@ from rapidfuzz.distance import Indel
 from rapidfuzz.process import cdist
 
 from aligner.core.encodings import Array
+from aligner.core.threads import in_threads
 from aligner.words.matching import grid
 from aligner.words.matching.vectors import UNIT, WordVectors
 from aligner.words.pair import WordPair, distinct
 
-# A longer link is taken in pieces, which keeps time and memory linear.
+# A longer link is taken in pieces, which keeps time and memory linear. Shorter ones are batched.
 _MOST_CELLS = 400 * 400
 # A piece ends where three words in a row agree this well, if they do anywhere near its middle.
 _ANCHOR = 1.5
@@ -55,21 +56,18 @@ def find_partners(pair: WordPair, vectors: WordVectors) -> Partners:
     ours, theirs = (pair.words_in(np.outer(copied, side).ravel()) for side in np.eye(2, dtype=bool))
     nearest[ours], nearest[theirs] = theirs, ours
     notes[copied[pair.link]] = 1, 0.3, 1, 0.3, 0
-    found = [np.stack([ours, theirs], axis=1)]
-    for link in np.flatnonzero(sizes.all(axis=1) & ~copied).tolist():
-        ours, theirs = pair.words_of(2 * link), pair.words_of(2 * link + 1)
-        for rows, columns in _pieces(ours, theirs, units, keys):
-            similar = cosines(units, rows, columns)
-            if pair.one_language:
-                _heed_letters(similar, pair, keys, rows, columns)
-            grids = grid.weigh(similar, rows, columns, keys, classes)
-            # No word has ten links whose shares pass a third.
-            out = np.empty((10 * (len(rows) + len(columns)), 2), np.int64)
-            rest = classes, not pair.one_language, notes, nearest
-            size = grid.read_rows(similar, grids, rows, columns, *rest, out)
-            similar, grids = similar.T.copy(), grids.transpose(0, 2, 1).copy()
-            size += grid.read_rows(similar, grids, columns, rows, *rest, out[size:])
-            found.append(out[:size].copy())
+    board = grid.Board(keys, classes, notes, nearest)
+
+    def link(batch: tuple[Array, Array]) -> Array:
+        grids = grid.Grids.of(*batch, units)
+        for rows, columns, similar in grids.each() if pair.one_language else ():
+            _heed_letters(similar, pair, keys, rows, columns)
+        return grid.link_words(grids, board, not pair.one_language)
+
+    batches = _batches(pair, sizes.all(axis=1) & ~copied, units, keys)
+    # Within one language most of the work is Python's.
+    found = in_threads(link, batches, worthwhile=not pair.one_language)
+    found.append(np.stack([ours, theirs], axis=1))
     first, second = np.concatenate(found).T
     codes = distinct(np.concatenate([first * count + second, second * count + first]))
     words, others = np.divmod(codes, count)
@@ -93,6 +91,22 @@ def _heed_letters(similar: Array, pair: WordPair, keys: Array, *sides: Array) ->
     np.maximum(similar, _ALIKE * alike, out=similar)
     for i, j, size in Indel.editops(*(keys[side].tolist() for side in sides)).as_matching_blocks():
         np.fill_diagonal(similar[i : i + size, j : j + size], 2)
+
+
+def _batches(
+    pair: WordPair, links: Array, units: Array, keys: Array
+) -> Iterator[tuple[Array, Array]]:
+    """The words and the sizes of the grids for the links that this mask gives."""
+    sizes = pair.sizes.reshape(-1, 2)
+    long = sizes.prod(axis=1) > _MOST_CELLS
+    for link in np.flatnonzero(links & long).tolist():
+        for piece in _pieces(pair.words_of(2 * link), pair.words_of(2 * link + 1), units, keys):
+            yield np.concatenate(piece), np.array([list(map(len, piece))])
+    words, sizes = pair.words_in((links & ~long).repeat(2)), sizes[links & ~long]
+    if len(sizes):
+        firsts = np.flatnonzero(np.diff(sizes.prod(axis=1).cumsum() // _MOST_CELLS)) + 1
+        edges = sizes.sum(axis=1).cumsum()[firsts - 1]
+        yield from zip(np.split(words, edges), np.split(sizes, firsts), strict=True)
 
 
 def _pieces(
