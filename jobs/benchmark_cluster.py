@@ -1,6 +1,6 @@
 """Time `aligner run` beside the bare encoder and decoder on the same cores, with cold caches.
 
-python -m jobs.benchmark_cluster BOOKS [--pairs 10000] [--book prozess]
+python -m jobs.benchmark_cluster BOOKS [--pairs 2000] [--book prozess]
 
 BOOKS is a folder with a corpus.csv of whole books, a sentence a line, with gold in beads.
 """
@@ -19,6 +19,7 @@ from functools import cache, partial
 from itertools import count, islice
 from pathlib import Path
 
+import numpy as np
 from msgspec.structs import replace
 
 from aligner.core.document import Document, Pair
@@ -117,8 +118,9 @@ def run_seconds(corpus: Path) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("books", type=Path)
-    parser.add_argument("--pairs", type=int, default=10_000, help="0 for the book alone")
+    parser.add_argument("--pairs", type=int, default=2000, help="0 for the book alone")
     parser.add_argument("--book", default="eyre")
+    parser.add_argument("--repeats", type=int, default=2, help="of the book; the fastest counts")
     arguments = parser.parse_args()
     # An installed package has its bytecode; and the bare loop collects garbage as the command does.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -126,26 +128,31 @@ def main() -> None:
     recipe = resolve(Recipe.from_settings({"split": "lines"}))
     books = list_pairs(arguments.books / "corpus.csv")
     source, target = documents(next(book for book in books if book.id == arguments.book), recipe)
-    cases: dict[str, Sequence[Texts]] = {arguments.book: [(source.texts, target.texts)]}
+    cases: dict[str, tuple[Sequence[Texts], int]] = {
+        f"`{arguments.book}`": ([(source.texts, target.texts)], arguments.repeats)
+    }
     if number := arguments.pairs:
-        cases[f"{number} short pairs"] = list(islice(short_pairs(books, recipe), number))
+        cases[f"{number:,} short pairs"] = list(islice(short_pairs(books, recipe), number)), 1
     with tempfile.TemporaryDirectory() as scratch:
         # The first of these may compile the kernels.
         tiny = [
             write_corpus(Path(scratch, name), [(["Es regnet."], ["It rains."])]) for name in "ab"
         ]
         start_up = min(map(run_seconds, tiny))
-        print(f"Starting and stopping, as a run of one sentence a side takes: {start_up:.1f} s")
-        for name, pairs in cases.items():
-            corpus = write_corpus(Path(scratch, name), pairs)
-            bare, first, again = bare_seconds(corpus, recipe), *map(run_seconds, [corpus] * 2)
-            with corpus.with_name("0.b.txt").open("a", encoding="utf-8") as file:
+        print(f"Start-up, a run of one sentence a side: {start_up:.1f} s\n")
+        print("| | Bare | `run` | Throughput | Without start-up | Nothing changed | One edit |")
+        print("|---" * 7 + "|")
+        for name, (pairs, repeats) in cases.items():
+            corpora = [write_corpus(Path(scratch, f"{name}{n}"), pairs) for n in range(repeats)]
+            bare, first = np.min([(bare_seconds(c, recipe), run_seconds(c)) for c in corpora], 0)
+            again = run_seconds(corpora[0])
+            with corpora[0].with_name("0.b.txt").open("a", encoding="utf-8") as file:
                 file.write(" Indeed.")
             print(
-                f"{name}: bare {bare:.1f} s, run {first:.1f} s. Throughput {bare / first:.0%} of "
-                f"bare, {bare / (first - start_up):.0%} without start-up. Nothing changed: "
-                f"{again:.2f} s ({again / first:.1%}). One sentence edited: "
-                f"{run_seconds(corpus):.2f} s."
+                f"| {name} | {bare:.1f} s | {first:.1f} s | {bare / first:.0%} | "
+                f"{bare / (first - start_up):.0%} | {again:.2f} s ({again / first:.1%}) | "
+                f"{run_seconds(corpora[0]):.1f} s |",
+                flush=True,
             )
 
 
