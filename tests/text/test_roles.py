@@ -17,6 +17,11 @@ def with_role(role, text, name="t.txt", **settings):
     )
 
 
+def test_a_few_ellipses_before_numbers_make_no_table_of_a_text():
+    text = f"{PROSE}\n{PROSE}\nWell... 1\n" * 6
+    assert with_role("contents", text, split="lines") == ""
+
+
 def lines(entries):
     return "\n\n".join(entries) + "\n\n"
 

@@ -150,7 +150,9 @@ def _page(entry: Paragraph) -> str:
 
 
 def _has_leaders(paragraph: Paragraph) -> bool:
-    return paragraph.text[-1].isdecimal() and bool(_LEADER.search(paragraph.text))
+    """As one entry, or many in a row. A whole text may be one paragraph with a few ellipses."""
+    count = len(_LEADER.findall(paragraph.text)) if paragraph.text[-1].isdecimal() else 0
+    return count == 1 or len(paragraph.text) <= _PROSE_LENGTH * count
 
 
 def _may_be_entry(paragraph: Paragraph) -> bool:
