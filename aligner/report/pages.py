@@ -14,6 +14,7 @@ from aligner.decoders.order import heaviest_chain
 from aligner.report.chapters import ChapterRow, chapter_rows
 from aligner.report.column import Column
 from aligner.report.marks import Marker
+from aligner.report.names import short_names
 from aligner.report.overview import draw_overview
 from aligner.report.partners import packed_words
 from aligner.report.rows import Row, count_kinds, pair_rows
@@ -39,8 +40,9 @@ class PairPage:
     ) -> None:
         """`notes` has HTML for each side's margin, by sentence."""
         self.id = pair_id
-        self.source = Column(alignment.source, names[0], "s", notes[0])
-        self.target = Column(alignment.target, names[1], "t", notes[1])
+        source, target = short_names(names)
+        self.source = Column(alignment.source, source, "s", notes[0])
+        self.target = Column(alignment.target, target, "t", notes[1])
         self._set_links(alignment)
 
     def _set_links(self, alignment: Alignment, known: Sequence[Row] = ()) -> None:

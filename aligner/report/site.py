@@ -9,7 +9,7 @@ from urllib.parse import quote
 from aligner.core.natural import natural
 from aligner.report.edition import MAP, has_map, map_page
 from aligner.report.index import Index
-from aligner.report.names import file_name
+from aligner.report.names import file_name, short_names
 from aligner.report.pages import PairPage
 from aligner.report.reuse import Reuse, reuse_names
 from aligner.report.templating import STATIC
@@ -79,7 +79,7 @@ def _work_page(
     shown = sorted(shown, key=lambda own: natural(own.pair.id))
     aligned = [(own.pair, own.alignment) for own in shown]
     pair_pages = {
-        f"{pair.source.name} and {pair.target.name}": f"../{quote(file_name(pair.id))}"
+        f"../{quote(file_name(pair.id))}": short_names([pair.source.name, pair.target.name])
         for pair, _ in aligned
     }
     outdated = {pair.id: run["failed"][pair.id] for pair, _ in aligned if pair.id in run["failed"]}

@@ -16,6 +16,7 @@ from aligner.report.arrivals import stops_of
 from aligner.report.chapters import ChapterRow, chapter_rows
 from aligner.report.column import Column
 from aligner.report.diff import same_language, successive_marks
+from aligner.report.names import short_names
 from aligner.report.notes import Passage, below_hosts, called_by
 from aligner.report.rows import (
     Row,
@@ -61,13 +62,16 @@ def in_reading_order(synopsis: Synopsis, pairs: Sequence[Pair]) -> Synopsis:
 def work_page(
     work: str,
     synopsis: Synopsis,
-    pair_pages: Mapping[str, str],
+    pair_pages: Mapping[str, Sequence[str]],
     outdated: Mapping[str, str],
     root: str,
     uncollated: str | None = None,
     pairs: Sequence[ShownPair] = (),
 ) -> str:
-    """`outdated` has the errors of the pairs that show their last good result."""
+    """`pair_pages` has the two versions' names for each address.
+
+    `outdated` has the errors of the pairs that show their last good result.
+    """
     placed = {synopsis.places_of(own.pair): own for own in pairs}
     notes = {
         place: margin
@@ -75,11 +79,12 @@ def work_page(
         for place, margin in zip(places, own.notes, strict=True)
         if margin
     }
+    labels = short_names(list(synopsis.versions))
     columns = [
-        Column(document, name, f"v{crc32(name.encode()):x}", notes.get(place))
+        Column(document, labels[place], f"v{crc32(name.encode()):x}", notes.get(place))
         for place, (name, document) in enumerate(synopsis.versions.items())
     ]
-    passages = [[passage[column.name] for column in columns] for passage in synopsis.passages]
+    passages = [[passage[name] for name in synopsis.versions] for passage in synopsis.passages]
     rows = _rows(columns, passages, _language_test(columns, placed))
     return render(
         "work.html",

@@ -160,3 +160,17 @@ def test_the_margin_leads_to_a_shared_passage(tmp_path, page):
     assert page.locator("p[data-version=b] .also").all_text_contents() == ["also in d"]
     page.click(".also")
     expect(page.locator("article:target")).to_contain_text("We left.")
+
+
+def test_heads_leave_out_the_folder_that_the_versions_share(tmp_path):
+    names = ["letters/1890/a.txt", "letters/1890/b.txt", "letters/1891/a.txt"]
+    first, *others = (document(["It rained."], name, "en") for name in names)
+    aligned = [
+        (pair(key, first.name, other.name), in_step(first, other))
+        for key, other in zip("bc", others, strict=True)
+    ]
+    pages = work_of(tmp_path, *aligned), tmp_path / "site/b.html"
+    assert [texts(html.fromstring(page.read_text("utf-8")), "//h2/bdi") for page in pages] == [
+        ["1890/a.txt", "1890/b.txt", "1891/a.txt"],
+        ["a.txt", "b.txt"],
+    ]
