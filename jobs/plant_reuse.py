@@ -19,6 +19,15 @@ from typing import NamedTuple
 SETS = ("ablit", "aesop", "argrewrite", "deplain", "far", "mac", "textberg", "transread")
 LENGTHS = (1, 1, 1, 2, 2, 3, 3, 5, 8, 12, 25)
 HOSTS_A_BOOK, HOST_LINES, PASSAGES_A_SET = 12, 150, 40
+# The sets that are rewritten. For each, a set and its side that have its targets' language.
+REWORDINGS = {
+    "far": ("transread", 0),
+    "mac": ("transread", 0),
+    "textberg": ("transread", 1),
+    "transread": ("textberg", 1),
+    "ablit": ("transread", 0),
+}
+REWRITTEN_BEADS, FORMULAS = 700, 10
 FOOTER = "All rights are reserved, and no part of this text may be copied without written consent."
 
 # The lines of each side that answer to each other.
@@ -102,13 +111,17 @@ def reworded(text: str, stock: list[str], chance: random.Random) -> str:
     return " ".join(words)
 
 
-def rewritten(gold: Path, chance: random.Random, rewording: float = 0) -> list[Host]:
+def rewritten(gold: Path, chance: random.Random, rewording: float, formulas: float) -> list[Host]:
     """Two texts for each of some pairs, as if one had been written with the other on the desk:
     a third of the passages stand in both, with cuts and at times elsewhere. The share
-    `rewording` of the second text's lines is reworded."""
+    `rewording` of the second text's lines is reworded, and the share `formulas` of all is a
+    formula that returns, as in a chronicle."""
     hosts: list[Host] = []
-    for name in ("far", "mac", "textberg"):
-        beads = [bead for pair in pairs_of(gold / name) for bead in pair.beads][:1100]
+    for name, (other, language) in REWORDINGS.items():
+        beads = [bead for pair in pairs_of(gold / name) for bead in pair.beads][:REWRITTEN_BEADS]
+        if formulas:
+            own = chance.sample(list(filter(all, beads)), FORMULAS)
+            beads = [chance.choice(own) if chance.random() < formulas else one for one in beads]
         both: tuple[Host, Host] = [], []
         for number, passage in enumerate(passages_of(GoldPair(("", ""), beads), chance)):
             key = f"{name} {len(passage.beads)} {number}"
@@ -119,12 +132,7 @@ def rewritten(gold: Path, chance: random.Random, rewording: float = 0) -> list[H
                 both[side].insert(
                     chance.randint(0, len(both[side])) if moved else len(both[side]), run
                 )
-        stock = [
-            text
-            for pair in pairs_of(gold / "transread")
-            for b in pair.beads
-            for text in b[name == "textberg"]
-        ]
+        stock = [t for pair in pairs_of(gold / other) for b in pair.beads for t in b[language]]
         for run in both[1] if rewording else ():
             run[:] = [
                 (reworded(t, stock, chance) if chance.random() < rewording else t, o)
@@ -140,11 +148,14 @@ def main() -> None:
     parser.add_argument("out", type=Path)
     parser.add_argument("--rewritten", action="store_true", help="few texts that share much")
     parser.add_argument("--reworded", type=float, default=0, help="the share of their lines")
+    parser.add_argument("--formulas", type=float, default=0, help="the share of their lines")
+    parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
-    make = partial(rewritten, rewording=arguments.reworded) if arguments.rewritten else planted
+    shares = {"rewording": arguments.reworded, "formulas": arguments.formulas}
+    make = partial(rewritten, **shares) if arguments.rewritten else planted
     (arguments.out / "texts").mkdir(parents=True)
     places = defaultdict(list)
-    for number, host in enumerate(make(arguments.gold, random.Random(0))):
+    for number, host in enumerate(make(arguments.gold, random.Random(arguments.seed))):
         file, filled = f"{number:02}.txt", [line for run in host for line in run if line[0].strip()]
         (arguments.out / "texts" / file).write_text("".join(f"{t}\n" for t, _ in filled), "utf-8")
         for index, (_, origin) in enumerate(filled):
