@@ -15,7 +15,7 @@ from aligner.discovery.vectors import vectors_in
 from aligner.store.output import Store
 from aligner.store.parts import read_table
 from aligner.store.record import Part
-from aligner.tables.schema import EVIDENCE
+from aligner.tables.schema import EVIDENCE, VECTOR_BYTES
 
 # The mean strangeness of Manx is 0.95, and that of sixteenth-century Basque 0.5.
 _STRANGE = 0.75
@@ -73,5 +73,10 @@ class Index:
 
     def searched(self) -> tuple[Array, Sentences]:
         """The vectors of those rows, and whose they are."""
-        vectors, rows = vectors_in(self.table["vector"]), self.telling
-        return vectors[rows], Sentences(self.documents[rows], self.tokens[rows])
+        rows = self.telling
+        vectors = np.empty((len(rows), VECTOR_BYTES), np.int8)
+        # A document at a time, so that the corpus is copied only once.
+        for (name, span), start in zip(self.spans.items(), self.starts, strict=False):
+            own = slice(span.start, span.stop)
+            vectors[own] = vectors_in(self._rows[name]["vector"])[rows[own] - start]
+        return vectors, Sentences(self.documents[rows], self.tokens[rows])

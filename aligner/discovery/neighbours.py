@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from aligner.core.compiled import kernel
 from aligner.core.encodings import Array
 from aligner.discovery.vectors import UNIT
 
@@ -18,14 +19,16 @@ _LIST_LENGTH, _PROBES = 1024, 48
 # The lists are scanned by codes of four bits for each of so many parts of a vector. They propose so
 # many times the neighbours, which are then measured exactly.
 _PARTS, _PROPOSED = 64, 3
-_BLOCK = 1 << 14
+# So many vectors are made floats at once, and so many products are taken at once.
+_BLOCK, _PRODUCTS = 1 << 14, 1 << 22
 
 
 class Shard(NamedTuple):
     # The number of its first sentence in the corpus.
     first: int
-    # The vectors themselves, or the bytes of a faiss index that has them in lists.
-    data: Array
+    vectors: Array
+    # The bytes of a faiss index. Each search copies them, so they hold nothing but short codes.
+    lists: Array | None = None
 
 
 class Neighbours(NamedTuple):
@@ -46,13 +49,10 @@ def build_shard(vectors: Array, first: int, queries: int) -> Shard:
     )
     lists.cp.niter, lists.cp.spherical, lists.cp.min_points_per_centroid = 4, True, 1
     lists.pq.cp.niter, lists.pq.cp.min_points_per_centroid, lists.nprobe = 4, 1, _PROBES
-    exact = faiss.IndexScalarQuantizer(width, faiss.ScalarQuantizer.QT_8bit_direct_signed, product)
-    index = faiss.IndexRefine(lists, exact)
-    index.k_factor = _PROPOSED
-    index.train(vectors[:: _LIST_LENGTH // 32].astype(np.float32))
+    lists.train(vectors[:: _LIST_LENGTH // 32].astype(np.float32))
     for start in range(0, len(vectors), _BLOCK):
-        index.add(vectors[start : start + _BLOCK].astype(np.float32))
-    return Shard(first, faiss.serialize_index(index))
+        lists.add(vectors[start : start + _BLOCK].astype(np.float32))
+    return Shard(first, vectors, faiss.serialize_index(lists))
 
 
 def search(shards: Iterable[Shard], vectors: Array) -> Neighbours:
@@ -61,16 +61,29 @@ def search(shards: Iterable[Shard], vectors: Array) -> Neighbours:
 
     queries = vectors.astype(np.float32)
     best: Any = faiss.ResultHeap(len(queries), NEIGHBOURS, keep_max=True)
-
-    def add(products: Array, found: Array, first: int) -> None:
-        best.add_result(products, np.where(found < 0, -1, found + first))
-
-    for first, data in shards:
-        if data.ndim == 1:
-            add(*faiss.deserialize_index(data).search(queries, NEIGHBOURS), first)
+    everyone, step = np.arange(len(queries)), _PRODUCTS // max(len(queries), 1 << 11)
+    for first, indexed, lists in shards:
+        if lists is not None:
+            _, found = faiss.deserialize_index(lists).search(queries, _PROPOSED * NEIGHBOURS)
+            products = np.full(found.shape, -np.inf, np.float32)
+            _multiply(vectors, indexed, found, products)
+            best.add_result(products, found + first)
             continue
-        for start in range(0, len(data), _BLOCK):
-            block = data[start : start + _BLOCK].astype(np.float32)
-            add(*faiss.knn(queries, block, NEIGHBOURS, faiss.METRIC_INNER_PRODUCT), first + start)
+        # For a few queries `faiss.knn` uses no matrix product, and is several times slower.
+        for start in range(0, len(indexed), step):
+            products = queries @ indexed[start : start + step].astype(np.float32).T
+            best.add_result_subset(everyone, products, first + start + np.arange(products.shape[1]))
     best.finalize()
     return Neighbours(np.where(best.I < 0, 0, best.D / UNIT**2).astype(np.float32), best.I)
+
+
+@kernel
+def _multiply(queries: Array, indexed: Array, found: Array, products: Array) -> None:
+    for row in range(len(found)):
+        query = queries[row]
+        for rank in range(found.shape[1]):
+            if found[row, rank] >= 0:
+                other, total = indexed[found[row, rank]], np.int32(0)
+                for k in range(len(query)):
+                    total = np.int32(total + np.int32(query[k]) * np.int32(other[k]))
+                products[row, rank] = total

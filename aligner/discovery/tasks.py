@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -18,7 +19,7 @@ from aligner.tables.rows import to_table
 from aligner.tables.schema import EVIDENCE
 
 # Raise it when the same documents come to give other vectors, candidates or matches.
-DISCOVERY_VERSION = 3
+DISCOVERY_VERSION = 4
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,13 @@ class Entry:
     version: Version
 
     def fingerprint(self, recipe: Recipe, digest: str) -> str:
-        code = DISCOVERY_VERSION, METHOD_VERSION, readers_digest(), *map(columns_of, EVIDENCE)
-        return digest_of([code, recipe.reading, recipe.model, self.name, digest])
+        return digest_of([_code_digest(), recipe.reading, recipe.model, self.name, digest])
+
+
+@cache
+def _code_digest() -> str:
+    columns = map(columns_of, EVIDENCE)
+    return digest_of([DISCOVERY_VERSION, METHOD_VERSION, readers_digest(), *columns])
 
 
 @dataclass(frozen=True)
