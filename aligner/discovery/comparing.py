@@ -1,14 +1,13 @@
 """What two documents share. It depends on these two alone, so it holds while the corpus grows."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from aligner.core.alignment import Link
 from aligner.discovery.indexed import Indexed
-from aligner.discovery.leftovers import leftovers
+from aligner.discovery.leftovers import disjoint, leftovers
 from aligner.discovery.particulars import exchanged_share
 from aligner.discovery.proof import is_plausible, proven, runs_of
 from aligner.discovery.second_opinion import SecondOpinion
@@ -26,6 +25,8 @@ _HOLDERS = 100
 # Shares of the sentences that are linked. Texts that share so much in so many links are read whole,
 # unless nearly all is found.
 _MAY_BE_VERSIONS, _RELATED_SHARE, _RELATED_LINKS, _ALL = 0.15, 0.05, 20, 0.9
+# Links of this score guide the reading of the whole texts.
+_SURE = 0.9
 # Texts that share this much are aligned anyway, and a few more links change nothing.
 _PLAIN_VERSIONS = 0.7
 
@@ -41,14 +42,12 @@ def compare(source: Indexed, target: Indexed, recipe: Recipe, scorers: Scorers) 
     found: dict[tuple[tuple[int, ...], ...], Link] = {}
     linked = np.zeros(len(source.texts), bool), np.zeros(len(target.texts), bool)
 
-    @lru_cache(1)
-    def decode(ours: range, theirs: range) -> tuple[tuple[Text, Text], list[Link]]:
+    def decode(
+        ours: range, theirs: range, pinned: Sequence[Link] = ()
+    ) -> tuple[tuple[Text, Text], list[Link]]:
         texts = texts_of(source.excerpt(ours), target.excerpt(theirs), recipe, scorers)
         # The second look adds little, and a lexicon learnt from texts that share little misleads.
-        return texts, align_by_fit(*texts, recipe, scorers, (), thorough=False).links
-
-    def matched(ours: range, theirs: range) -> list[Link]:
-        return sorted(_at(link, ours, theirs) for link in decode(ours, theirs)[1] if link.matched)
+        return texts, align_by_fit(*texts, recipe, scorers, pinned, thorough=False).links
 
     def keep(links: Iterable[Link]) -> None:
         for link in links:
@@ -64,15 +63,20 @@ def compare(source: Indexed, target: Indexed, recipe: Recipe, scorers: Scorers) 
             continue
         if any(earlier.holds(stretch) for earlier in read[:_HOLDERS]):
             continue
-        keep(proven(matched(stretch.source, stretch.target), opinion))
+        texts, links = decode(stretch.source, stretch.target)
+        matched = (_at(link, stretch.source, stretch.target) for link in links if link.matched)
+        keep(proven(sorted(matched), opinion))
         if not read and min(side.mean() for side in linked) > _MAY_BE_VERSIONS:
-            texts, links = decode(stretch.source, stretch.target)
             exchanged = exchanged_share(*texts, links, recipe)
         read.append(stretch)
     shares = [side.mean() for side in linked]
     if len(found) >= _RELATED_LINKS and min(shares) >= _RELATED_SHARE and max(shares) < _ALL:
         # These texts are related, as the decoder assumes. So its word is enough for the rest.
-        for link in matched(range(len(source.texts)), range(len(target.texts))):
+        whole = range(len(source.texts)), range(len(target.texts))
+        if (read[0].source, read[0].target) != whole:
+            sure = disjoint([link for link in found.values() if link.score > _SURE])
+            links = decode(*whole, sure)[1]
+        for link in sorted(link for link in links if link.matched):
             taken = linked[0][list(link.source)].any(), linked[1][list(link.target)].any()
             if not all(taken) and is_plausible(link, source, target, again=any(taken)):
                 keep([link])

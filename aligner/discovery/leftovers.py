@@ -67,7 +67,7 @@ def leftovers(
         deep = opinion(tried, cosines[asked])
         scores = _probability(odds[asked], deep) * (deep > _CHANCE[one_language])
         likely = (one._replace(score=s) for one, s in zip(tried, scores.tolist(), strict=True))
-        links = _disjoint(
+        links = disjoint(
             [one for one, bar in zip(likely, bars[asked], strict=True) if one.score >= bar]
         )
         if not links:
@@ -117,7 +117,7 @@ def _distances(rows: Array, columns: Array, partners: Array) -> Array:
     return distances
 
 
-def _disjoint(links: Sequence[Link]) -> list[Link]:
+def disjoint(links: Sequence[Link]) -> list[Link]:
     """The best for each sentence."""
     kept: list[Link] = []
     sources, targets = set[int](), set[int]()

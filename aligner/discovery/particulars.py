@@ -13,8 +13,8 @@ from aligner.words.cutting import Text
 
 # A longer text is no filled-in form, and its numbers are mostly those of pages and notes.
 _MOST_SENTENCES = 400
-# What a link counts for that has another number, another name, or nothing else that differs.
-_NUMBER, _NAME, _FILLED = 0.6, 0.3, 1.0
+# What a link counts for that has another number or name. It counts 1 more if nothing else differs.
+_NUMBER, _NAME = 0.6, 0.3
 _SUSPICIOUS = 0.2
 # Words that have this percentage of their letters in common are one word.
 _RESPELT = 60
@@ -31,28 +31,20 @@ def exchanged_share(source: Text, target: Text, links: Sequence[Link], recipe: R
         _own_numbers(source, (i for link in matched for i in link.source), target),
         _own_numbers(target, (j for link in matched for j in link.target), source),
     )
-    sides = [
-        (
-            " ".join(source.folded[i] for i in link.source),
-            " ".join(target.folded[j] for j in link.target),
-        )
-        for link in matched
-    ]
+    sides = [(_text(source, link.source), _text(target, link.target)) for link in matched]
     count = len(matched) + 1
     filled = sum(_is_filled_in(*both) for both in sides) / count
-    digits = sum(_numbers([ours]) != _numbers([theirs]) for ours, theirs in sides) / count
-    changed = _NUMBER * digits
+    numbers, names = sum(_numbers(ours) != _numbers(theirs) for ours, theirs in sides), 0
     # Comparing the words takes as long as aligning did.
-    if own + digits + filled > _SUSPICIOUS:
+    if own + numbers / count + filled > _SUSPICIOUS:
         described = with_words(source, target, links, recipe).links
-        changed = (
-            sum(
-                _NUMBER * bool(one.number_changed) + _NAME * bool(one.name_changed)
-                for one in described
-            )
-            / count
-        )
-    return own + changed + _FILLED * filled
+        numbers = sum(bool(link.number_changed) for link in described)
+        names = sum(bool(link.name_changed) for link in described)
+    return own + (_NUMBER * numbers + _NAME * names) / count + filled
+
+
+def _text(text: Text, sentences: Iterable[int]) -> str:
+    return " ".join(text.folded[index] for index in sentences)
 
 
 def _is_filled_in(ours: str, theirs: str) -> bool:
@@ -66,11 +58,10 @@ def _is_filled_in(ours: str, theirs: str) -> bool:
 
 def _own_numbers(text: Text, linked: Iterable[int], other: Text) -> float:
     """The share of the linked sentences' numbers that the other text has nowhere."""
-    numbers = _numbers(text.folded[index] for index in linked)
-    return len(numbers - _numbers(other.folded)) / (len(numbers) + 2)
+    numbers = _numbers(_text(text, linked))
+    return len(numbers - _numbers(" ".join(other.folded))) / (len(numbers) + 2)
 
 
-def _numbers(texts: Iterable[str]) -> set[tuple[int, ...]]:
+def _numbers(text: str) -> set[tuple[int, ...]]:
     """In the digits of any script."""
-    found = re.findall(r"\d+", " ".join(texts))
-    return {tuple(map(unicodedata.decimal, digits)) for digits in found}
+    return {tuple(map(unicodedata.decimal, digits)) for digits in re.findall(r"\d+", text)}

@@ -13,8 +13,8 @@ from aligner.discovery.vectors import UNIT
 _LEAST_EVIDENCE, _LEAST_OF_BEST = 0.2, 0.12
 # Hits this near each other are in one stretch, which has this many sentences of context.
 _REACH, _CONTEXT = 12, 6
-# A text of no more sentences is read whole.
-_SHORT = 50
+# A text of no more sentences is read whole; with little evidence, only one of half as many.
+_SHORT, _LITTLE = 50, 0.6
 
 
 class Stretch(NamedTuple):
@@ -41,13 +41,14 @@ def stretches(source: Indexed, target: Indexed, near: tuple[Nearest, Nearest]) -
     sums = diagonal_evidence(np.zeros_like(rows), rows, columns, weights)
     kept = sums >= np.clip(sums.max(initial=0), _LEAST_OF_BEST, _LEAST_EVIDENCE)
     rows, columns, sums = rows[kept], columns[kept], sums[kept]
+    short = _SHORT // 2 if sums.max(initial=0) < _LITTLE else _SHORT
     found = [
         Stretch(
             float(sums[hits].max()),
             rows[hits],
             columns[hits],
-            _around(rows[hits], len(source.texts)),
-            _around(columns[hits], len(target.texts)),
+            _around(rows[hits], len(source.texts), short),
+            _around(columns[hits], len(target.texts), short),
         )
         for hits in clusters(rows.tolist(), columns.tolist(), _REACH)
     ]
@@ -71,7 +72,7 @@ def _hits(
     return rows[kept], columns[kept], weights[kept]
 
 
-def _around(hits: Array, count: int) -> range:
-    if count <= _SHORT:
+def _around(hits: Array, count: int, short: int) -> range:
+    if count <= short:
         return range(count)
     return range(max(int(hits.min()) - _CONTEXT, 0), min(int(hits.max()) + _CONTEXT + 1, count))
