@@ -16,6 +16,13 @@ from aligner.scorers.local import LocalScorers
 from aligner.settings.sections import Runtime
 from aligner.text.bundle import gather
 
+# The works among the sample texts, and the texts that have the passage about a river.
+WORKS = [
+    ["1-draft.xml", "2-print.txt", "3-english.md"],
+    ["clocks.de.txt", "clocks.en.txt"],
+    ["maps.de.txt", "maps.en.txt"],
+]
+RIVER = {"clocks.de.txt", "clocks.en.txt", "lecture.fr.txt", "letter.en.txt"}
 EXHIBITS = [
     "The loom came from a mill in the valley. Its shuttle flew a hundred times a minute, and "
     "deafened the girls who tended it. Nobody has dared to start it since the great flood.",
@@ -28,6 +35,13 @@ EXHIBITS = [
     "These puppets belonged to a family of showmen. The crocodile has lost its lower jaw, and "
     "the devil was repainted every winter. Their plays were never written down.",
 ]
+FRAME = (
+    "This page is part of the guide to the collections of the municipal museum. "
+    "Our rooms are open from Tuesday to Sunday, and entry is free for children. "
+    "Please leave bags and umbrellas in the cloakroom beside the main staircase.\n\n{}\n\n"
+    "Photographs may be taken for private use, but only without a flash or a tripod. "
+    "Guided tours for schools can be booked by telephone at the ticket office.\n"
+)
 
 # One model for all tests. It is loaded, and finds the cache, when it is first asked.
 _SCORERS = LocalScorers(Runtime())

@@ -3,11 +3,9 @@ import shutil
 import pytest
 
 from tests.cluster.helpers import ROOT
-from tests.discovery.helpers import EXHIBITS, discover, passages_of, works_of
+from tests.discovery.helpers import EXHIBITS, FRAME, RIVER, discover, passages_of, works_of
 
 pytestmark = [pytest.mark.model, pytest.mark.usefixtures("crew")]
-
-RIVER = {"clocks.de.txt", "clocks.en.txt", "lecture.fr.txt", "letter.en.txt"}
 
 
 def test_a_passage_has_all_its_occurrences_and_their_citations(heap, tmp_path):
@@ -72,3 +70,13 @@ def test_reuse_tells_apart_files_of_one_name_outside_the_manifests_folder(heap, 
     (heap / "corpus.csv").write_text("\n".join(rows))
     found = discover(heap / "corpus.csv", tmp_path / "out", pairing="base")
     assert list(passages_of(found).values()) == [{"a/0.txt", "a/1.txt", "b/0.txt", "b/1.txt"}]
+
+
+def test_sentences_that_only_stand_in_each_others_place_are_no_reuse(tmp_path):
+    (tmp_path / "site").mkdir()
+    for number, exhibit in enumerate(EXHIBITS[:4]):
+        (tmp_path / f"site/{number}.txt").write_text(FRAME.format(exhibit))
+    found = discover(tmp_path / "site", tmp_path / "out")
+    texts = found.reuse.collect().select("source_text", "target_text").rows()
+    assert texts and all(ours == theirs and ours in FRAME for ours, theirs in texts)
+    assert not found.run.usage.get("reread")

@@ -12,23 +12,18 @@ from aligner.api.run import run
 from aligner.cli.main import main
 from aligner.core.errors import UsageError
 from tests.cluster.helpers import edit
-from tests.discovery.helpers import EXHIBITS, discover, passages_of, tables_of, works_of
+from tests.discovery.helpers import (
+    EXHIBITS,
+    FRAME,
+    WORKS,
+    discover,
+    passages_of,
+    tables_of,
+    works_of,
+)
 from tests.store.helpers import assert_globs_read, cut
 
 pytestmark = [pytest.mark.model, pytest.mark.usefixtures("crew")]
-
-WORKS = [
-    ["1-draft.xml", "2-print.txt", "3-english.md"],
-    ["clocks.de.txt", "clocks.en.txt"],
-    ["maps.de.txt", "maps.en.txt"],
-]
-FRAME = (
-    "This page is part of the guide to the collections of the municipal museum. "
-    "Our rooms are open from Tuesday to Sunday, and entry is free for children. "
-    "Please leave bags and umbrellas in the cloakroom beside the main staircase.\n\n{}\n\n"
-    "Photographs may be taken for private use, but only without a flash or a tripod. "
-    "Guided tours for schools can be booked by telephone at the ticket office.\n"
-)
 
 
 def test_works_are_found_and_the_manifest_runs(heap, tmp_path):
