@@ -11,8 +11,9 @@ from aligner.discovery.index import Index
 _FORMULA_WORKS, _FORMULA_TOKENS, _FRAME_WORKS = 9, 60, 5
 # A title or a signature may stand outside the frame.
 _OUTSIDE = 1
-# Less than this beside a formula is a chance neighbour.
-_OWN_TOKENS = 25
+# Less than this in one run with a formula is a chance neighbour. A link of this score counts twice
+# unless it is right beside the formula, where the decoder is too easily pleased.
+_OWN_TOKENS, _SURE = 25, 0.9
 
 
 def without_formulas(cells: pl.DataFrame, crowded: Array, index: Index) -> pl.DataFrame:
@@ -28,9 +29,11 @@ def without_formulas(cells: pl.DataFrame, crowded: Array, index: Index) -> pl.Da
     starts, ends = index.starts[index.documents], index.starts[index.documents + 1]
     is_outer = np.bincount(framing, np.minimum(rows - starts, ends - 1 - rows) <= _OUTSIDE) > 0
     is_short[:1] = is_outer[:1] = False
-    rows = cells["row"].to_numpy()
+    short, outer, rows = is_short[common], is_outer[framing], cells["row"].to_numpy()
+    beside = np.roll(short | outer, 1) | np.roll(short | outer, -1)
+    twice = ~beside[rows] & (cells["score"].to_numpy() >= _SURE)
     cells = cells.with_columns(
-        short=is_short[common[rows]], outer=is_outer[framing[rows]], tokens=index.tokens[rows]
+        short=short[rows], outer=outer[rows], tokens=index.tokens[rows] * (1 + twice)
     )
     run, link, formula = ("comparison", "run"), pl.col("link"), pl.col("formula")
     own, tokens = link.filter(~formula), pl.col("tokens").filter(~formula).sum() / 2

@@ -16,6 +16,9 @@ _MOST_PARTNERS = 8
 _PLAIN_VERSIONS = 0.6
 # Versions differ in this share of their particulars too.
 _USUAL_EXCHANGE = 0.05
+# Two pages have just a frame in common if less than the first share of each is theirs alone, and
+# more than the second is in no other document. Their likeness then counts half.
+_NOTHING, _OWN_MATTER = 0.03, 0.2
 # From so many links on, it counts how far they reach, and whether both texts open with them.
 _MANY_LINKS, _OPENING_BONUS = 15, 0.25
 
@@ -82,22 +85,32 @@ def _overlaps(
     weights = index.tokens / partners.clip(1, _MOST_PARTNERS)
     best = cells.group_by("comparison", "side", "own", "row").agg(pl.col("score").max()).sort("row")
 
-    def share(amounts: Array) -> Array:
-        totals = np.bincount(index.documents, amounts, len(index.names))
-        return best["score"].to_numpy() * amounts[best["row"]] / totals[best["own"]]
+    def totals(amounts: Array) -> Array:
+        return np.bincount(index.documents, amounts, len(index.names))[best["own"]]
 
+    def share(amounts: Array) -> Array:
+        return best["score"].to_numpy() * amounts[best["row"]] / totals(amounts)
+
+    best = best.with_columns(share=share(index.tokens), rare=share(weights))
+    theirs_alone = (pl.col("share") * pl.col("private")).sum()
+    own_matter = totals(index.tokens * (partners == 0)) / totals(index.tokens)
     shares = (
-        best.with_columns(share=share(index.tokens), rare=share(weights))
+        best.with_columns(private=partners[best["row"]] <= 1, matter=own_matter)
         .group_by("comparison", "side")
-        .agg(pl.col("share", "rare").sum())
+        .agg(
+            pl.col("share", "rare").sum(),
+            framed=(theirs_alone < _NOTHING) & (pl.col("matter").first() > _OWN_MATTER),
+        )
         .rows_by_key(["comparison", "side"], unique=True)
     )
     overlaps, extents = [], _extents(cells, index)
     compared = matches.group_by("comparison", "source_document", "target_document", "exchanged")
     for key, source, target, exchanged, links in compared.len().iter_rows():
-        (ours, our_rare), (theirs, their_rare) = (shares[key, side] for side in SIDES)
+        (ours, theirs), (our_rare, their_rare), framed = zip(
+            *(shares[key, side] for side in SIDES), strict=True
+        )
         # Of a template, both pages have their own matter. A revision alone may have new text.
-        unframed = min(max(our_rare / ours, their_rare / theirs), 1)
+        unframed = min(max(our_rare / ours, their_rare / theirs), 1) / (1 + all(framed))
         both = (ours * theirs) ** 0.5
         if links >= _MANY_LINKS:
             (our_reach, our_first), (their_reach, their_first) = (extents[key, s] for s in SIDES)

@@ -72,11 +72,12 @@ def test_reuse_tells_apart_files_of_one_name_outside_the_manifests_folder(heap, 
     assert list(passages_of(found).values()) == [{"a/0.txt", "a/1.txt", "b/0.txt", "b/1.txt"}]
 
 
-def test_sentences_that_only_stand_in_each_others_place_are_no_reuse(tmp_path):
+@pytest.mark.parametrize("pages", [3, 4])
+def test_a_few_pages_from_one_template_share_their_frame_and_nothing_else(pages, tmp_path):
     (tmp_path / "site").mkdir()
-    for number, exhibit in enumerate(EXHIBITS[:4]):
+    for number, exhibit in enumerate(EXHIBITS[:pages]):
         (tmp_path / f"site/{number}.txt").write_text(FRAME.format(exhibit))
     found = discover(tmp_path / "site", tmp_path / "out")
     texts = found.reuse.collect().select("source_text", "target_text").rows()
     assert texts and all(ours == theirs and ours in FRAME for ours, theirs in texts)
-    assert not found.run.usage.get("reread")
+    assert not works_of(found) and not found.run.usage.get("reread")
