@@ -151,8 +151,8 @@ def main() -> None:
     parser.add_argument("--formulas", type=float, default=0, help="the share of their lines")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
-    shares = {"rewording": arguments.reworded, "formulas": arguments.formulas}
-    make = partial(rewritten, **shares) if arguments.rewritten else planted
+    rewrite = partial(rewritten, rewording=arguments.reworded, formulas=arguments.formulas)
+    make = rewrite if arguments.rewritten else planted
     (arguments.out / "texts").mkdir(parents=True)
     places = defaultdict(list)
     for number, host in enumerate(make(arguments.gold, random.Random(arguments.seed))):

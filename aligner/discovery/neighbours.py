@@ -71,8 +71,9 @@ def search(shards: Iterable[Shard], vectors: Array) -> Neighbours:
             continue
         # For a few queries `faiss.knn` uses no matrix product, and is several times slower.
         for start in range(0, len(indexed), step):
-            products = queries @ indexed[start : start + step].astype(np.float32).T
-            best.add_result_subset(everyone, products, first + start + np.arange(products.shape[1]))
+            block = indexed[start : start + step].astype(np.float32)
+            numbers = first + start + np.arange(len(block))
+            best.add_result_subset(everyone, queries @ block.T, numbers)
     best.finalize()
     return Neighbours(np.where(best.I < 0, 0, best.D / UNIT**2).astype(np.float32), best.I)
 
