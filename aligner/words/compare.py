@@ -27,7 +27,7 @@ from aligner.words.pair import WordPair
 from aligner.words.summary import Findings, described_links, undescribed_links
 
 # Below the first probability a difference is 0, and from the second on the word is marked.
-NEGLIGIBLE, MARKED = 0.15, 0.25
+NEGLIGIBLE, MARKED = 0.125, 0.25
 # Words in capitals look unlike their translations, so a difference there counts for this much.
 _IN_CAPITALS = 0.35
 # The least difference of a changed number, name or negation. Across languages, people say of six

@@ -155,6 +155,8 @@ def test_scripts_without_spaces(linked):
             "name_changed",
         ),
         ("Gestern kam Peter aus München zurück.", "Yesterday Peter came back from Munich.", None),
+        ("Gestern hat der Bundesrat getagt.", "Yesterday the Federal Council met.", None),
+        ("Gestern kam Peter Wagner.", "Yesterday Michael Foster came.", "name_changed"),
         ("Вчера Иван вернулся из Москвы.", "Yesterday Ivan came back from Moscow.", None),
         ("Ich habe das Buch nicht gelesen.", "I have read the book.", "negation_changed"),
         ("Ich habe das Buch nicht gelesen.", "I haven't read the book.", None),

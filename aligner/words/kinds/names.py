@@ -72,7 +72,17 @@ def changed_names(
             score_cutoff=_LIKE_LETTERS,
         )
     gone &= ~partners.linked & (pair.occurrences <= _RARE)
-    return lacking & (replaced | gone | (sure & _facing(pair, sure & lacking)))
+    # Titles are translated, and seldom word for word: "Federal Council" is "Bundesrat".
+    length = _run_lengths(names)
+    replaced &= length == length[partners.nearest]
+    stray = sure & lacking & (length == 1) & (length[partners.nearest] <= 1)
+    return lacking & (replaced | (gone & (length == 1)) | (stray & _facing(pair, stray)))
+
+
+def _run_lengths(words: Array) -> Array:
+    """For each of these words, how many of them stand in a row there. 0 for the others."""
+    run = np.cumsum(~words)
+    return np.bincount(run, words)[run] * words
 
 
 def _may_open_name(first: str) -> bool:

@@ -100,8 +100,9 @@ def _spelt(language: str) -> dict[str, int]:
             values |= dict.fromkeys(map(_bare, spellings(number, purpose)), number)
     for scale in _SCALES:
         for times in (1, 2, 5):
-            for letters in map(_bare, spellings(times * scale)):
-                prefixes = [one for one in map(_bare, spellings(times)) if letters.startswith(one)]
+            factors = list(map(_bare, spellings(times)))
+            for letters in dict.fromkeys(map(_bare, spellings(times * scale))):
+                prefixes = [one for one in factors if letters.startswith(one)]
                 # "ten thousand" is two numerals, and "million" one.
                 rest = letters[max(map(len, prefixes), default=0) :]
                 known = Numerals(values, {rest[:3]} | {one[:3] for one in values}, {})
