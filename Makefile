@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# A file's tests share their cluster. Threads that wait must not spin while the other worker runs.
+PYTEST := OMP_WAIT_POLICY=PASSIVE $(BIN)/pytest -n 2 --dist loadfile
 
 .PHONY: demo check test test-all lint install pins wheels
 
@@ -13,12 +15,11 @@ check: lint
 	HF_HUB_OFFLINE=1 HF_HUB_CACHE=.venv/no-models $(BIN)/pytest -q -n auto --maxprocesses 4 \
 		-m "not (model or ray or browser or network or long)"
 
-# A file's tests share their cluster. Threads that wait must not spin while the other worker runs.
 test: install
-	OMP_WAIT_POLICY=PASSIVE $(BIN)/pytest -n 2 --dist loadfile -m "not long"
+	$(PYTEST) -m "not long"
 
 test-all: install
-	$(BIN)/pytest
+	$(PYTEST) --durations 20
 
 lint: install
 	$(BIN)/ruff check .

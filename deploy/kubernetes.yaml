@@ -24,7 +24,7 @@ spec:
       spec:
         containers:
           - name: ray-head
-            image: registry.example.org/aligner:0.3.0
+            image: registry.example.org/aligner:0.4.0
             envFrom:
               - secretRef: {name: aligner-storage}
             resources:
@@ -39,7 +39,7 @@ spec:
         spec:
           containers:
             - name: ray-worker
-              image: registry.example.org/aligner:0.3.0
+              image: registry.example.org/aligner:0.4.0
               envFrom:
                 - secretRef: {name: aligner-storage}
               resources:
@@ -62,7 +62,7 @@ spec:
           restartPolicy: Never
           containers:
             - name: submit
-              image: registry.example.org/aligner:0.3.0
+              image: registry.example.org/aligner:0.4.0
               command:
                 - aligner
                 - nightly
