@@ -68,6 +68,16 @@ def test_a_plain_translation_gets_two_layers_and_few_second_looks(shared, tmp_pa
     assert scorers.usage["reread"] < 0.04 * scorers.usage["encoded"]
 
 
+def test_a_text_with_replaced_sentences_gets_the_defaults_links(shared, tmp_path):
+    german, english = (lines(shared / f"gold/train/books/eyre.{s}.txt") for s in ("src", "tgt"))
+    english[10:200:20] = english[1010:1200:20]
+    fast, default = (
+        aligned_with(preset, german[:200], english[:200], tmp_path)[0].links
+        for preset in ("fast", "default")
+    )
+    assert fast == default
+
+
 @pytest.mark.parametrize("language", FAR)
 def test_a_few_sentences_in_a_far_language_get_the_defaults_links(language, tmp_path):
     sides = FAR[language], [*ENGLISH[:2], "It was a cold spring.", *ENGLISH[2:]]
