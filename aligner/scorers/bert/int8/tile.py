@@ -1,7 +1,7 @@
 """One tile of a matrix product, with its sums held in vector registers.
 
-The compiler does not find this form in plain loops, so it is spelt out. It is as fast as oneDNN's
-and ONNX Runtime's products, and gives the same integers on every processor.
+The compiler does not find this form in plain loops, so it is spelt out. It is about as fast as
+oneDNN and ONNX Runtime, and gives the same integers on every processor.
 """
 
 from typing import Any
