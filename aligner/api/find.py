@@ -15,7 +15,7 @@ from aligner.discovery.depth import is_shallow
 from aligner.discovery.finding.judge import Judge
 from aligner.discovery.finding.linked import with_linked
 from aligner.discovery.finding.search import Place, Search
-from aligner.discovery.finding.shelf import Shelf, computed_index, deepened, stored_index
+from aligner.discovery.finding.shelf import Shelf, computed_index, encoded_anew, stored_index
 from aligner.discovery.finding.verbatim import wording
 from aligner.discovery.vectors import sentence_vectors
 from aligner.pipeline.resolve import resolve
@@ -71,8 +71,10 @@ class _Edition:
         self._results, self._scorers = results, scorers
         self._witnesses = witnesses(results)
         recipe = msgspec.convert(results.run.recipe, Recipe)
-        # Only the default decoder's models give the vectors of an index.
+        # Only the default decoder's models give the vectors of an index, and only with today's
+        # method can a new text's vectors be compared with them.
         serves = recipe.decoding.decoder == "fitted" and not is_shallow(recipe.model)
+        serves &= recipe.digest in results.run.signature
         self._model = (recipe if serves else resolve(Recipe())).model
         self._judge = pinned(Model())
         if not results.files.get("index"):
@@ -80,7 +82,7 @@ class _Edition:
         elif serves:
             index = stored_index(results)
         else:
-            index = deepened(stored_index(results), self._model, scorers)
+            index = encoded_anew(stored_index(results), self._model, scorers)
         self._shelf = Shelf(index)
 
     def find(self, passage: Sequence[str], limit: int) -> pl.DataFrame:

@@ -7,7 +7,7 @@ import numpy as np
 
 from aligner.core.alignment import Link
 from aligner.discovery.indexed import Indexed
-from aligner.discovery.leftovers import disjoint, leftovers
+from aligner.discovery.leftovers import best_links, leftovers
 from aligner.discovery.particulars import exchanged_share
 from aligner.discovery.proof import is_plausible, proven, runs_of
 from aligner.discovery.second_opinion import SecondOpinion
@@ -74,7 +74,7 @@ def compare(source: Indexed, target: Indexed, recipe: Recipe, scorers: Scorers) 
         # These texts are related, as the decoder assumes. So its word is enough for the rest.
         whole = range(len(source.texts)), range(len(target.texts))
         if (read[0].source, read[0].target) != whole:
-            sure = disjoint([link for link in found.values() if link.score > _SURE])
+            sure = best_links([link for link in found.values() if link.score > _SURE])
             links = decode(*whole, sure)[1]
         for link in sorted(link for link in links if link.matched):
             taken = linked[0][list(link.source)].any(), linked[1][list(link.target)].any()

@@ -7,6 +7,7 @@ import numpy as np
 
 from aligner.core.alignment import Link
 from aligner.core.encodings import Array
+from aligner.decoders.order import disjoint
 from aligner.decoders.search import Nearest
 from aligner.discovery.second_opinion import SecondOpinion
 from aligner.discovery.vectors import UNIT
@@ -67,7 +68,7 @@ def leftovers(
         deep = opinion(tried, cosines[asked])
         scores = _probability(odds[asked], deep) * (deep > _CHANCE[one_language])
         likely = (one._replace(score=s) for one, s in zip(tried, scores.tolist(), strict=True))
-        links = disjoint(
+        links = best_links(
             [one for one, bar in zip(likely, bars[asked], strict=True) if one.score >= bar]
         )
         if not links:
@@ -117,13 +118,6 @@ def _distances(rows: Array, columns: Array, partners: Array) -> Array:
     return distances
 
 
-def disjoint(links: Sequence[Link]) -> list[Link]:
+def best_links(links: Sequence[Link]) -> list[Link]:
     """The best for each sentence."""
-    kept: list[Link] = []
-    sources, targets = set[int](), set[int]()
-    for link in sorted(links, key=lambda link: -link.score):
-        if sources.isdisjoint(link.source) and targets.isdisjoint(link.target):
-            sources.update(link.source)
-            targets.update(link.target)
-            kept.append(link)
-    return kept
+    return list(disjoint(sorted(links, key=lambda link: -link.score)))

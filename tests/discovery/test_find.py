@@ -12,7 +12,7 @@ import pytest
 
 import aligner
 from aligner.cli.main import main
-from aligner.discovery import depth
+from aligner.discovery import depth, indexed
 from aligner.discovery.finding.shelf import Shelf
 from aligner.discovery.finding.verbatim import pattern_for, wording
 from aligner.discovery.vectors import vector_column
@@ -187,6 +187,18 @@ def test_a_shallow_runs_index_is_not_searched(heap, tmp_path, monkeypatch):
     assert shallow.run.recipe["model"]["layers"] < 6
     similar = pl.col("match") != "linked"
     assert aligner.find(shallow, text).filter(similar).equals(expected.filter(similar))
+
+
+@pytest.mark.model
+def test_an_older_releases_index_is_not_searched(heap, tmp_path, monkeypatch):
+    text = "Un fleuve ne connaît pas les heures"
+    expected = aligner.find(discover(heap, tmp_path / "today"), text)
+    vectors = indexed.sentence_vectors
+    with monkeypatch.context() as earlier_release:
+        earlier_release.setattr("aligner.settings.recipe.METHOD_VERSION", 3)
+        earlier_release.setattr(indexed, "sentence_vectors", lambda *own: vectors(*own)[:, ::-1])
+        older = discover(heap, tmp_path / "older")
+    assert len(expected) and aligner.find(older, text).equals(expected)
 
 
 @pytest.mark.model

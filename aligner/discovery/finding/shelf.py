@@ -94,8 +94,10 @@ def stored_index(tables: Tables) -> Iterator[pa.Table]:
         yield pq.ParquetFile(path).read([*_COLUMNS, "vector"])
 
 
-def deepened(index: Iterator[pa.Table], model: Model, scorers: LocalScorers) -> Iterator[pa.Table]:
-    """The sentences of an index that was made with too few layers, with this model's vectors."""
+def encoded_anew(
+    index: Iterator[pa.Table], model: Model, scorers: LocalScorers
+) -> Iterator[pa.Table]:
+    """An index of too few layers or of an older release, with this model's vectors."""
     for part in index:
         for rows in pl.DataFrame(part).partition_by("document"):
             vectors = encoded_columns(rows["text"].to_list(), model, scorers)["vector"]
