@@ -68,7 +68,7 @@ def edit_at_random(tab, rng):
     tab.press("Escape")
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.long) for n in (1, 2, 3))])
+@pytest.mark.parametrize("seed", [0, 1, *(pytest.param(n, marks=pytest.mark.long) for n in (2, 3))])
 @pytest.mark.parametrize("way", ["download", "server"])
 def test_no_decision_is_lost_or_revived(driver, edition, tmp_path, way, seed):
     """What the tab that acted last shows, the others come to show, and so does the next run."""

@@ -27,6 +27,11 @@ function foundPlace(line) {
   return bySide((side) => ascending(found[side].flat()));
 }
 
+function placeLink(line, placed) {
+  const place = placed ? alignedPlace(placed) : foundPlace(line);
+  return { line, ...(place ?? { source: [], target: [], reason: NOT_FOUND }) };
+}
+
 function placeMend(line, placed) {
   const side = firstSide(quotesOf(line));
   const second = line.kind === "cut" ? placed?.[side][1] : undefined;
@@ -84,10 +89,7 @@ function readLog() {
   const placedOf = (line) => pair.placed[line.id] ?? known.get(gist(line));
   const mends = lines.filter(isMend).map((line) => placeMend(line, placedOf(line)));
   const mended = mendSentences(mends, new Set(lines.map(({ id }) => id)));
-  const links = lines.filter((line) => !isMend(line)).map((line) => {
-    const place = placedOf(line) ? alignedPlace(placedOf(line)) : foundPlace(line);
-    return { line, ...(place ?? { source: [], target: [], reason: NOT_FOUND }) };
-  });
+  const links = lines.filter((line) => !isMend(line)).map((line) => placeLink(line, placedOf(line)));
   decisions = [...links, ...mends.map((mend) => ({ ...mend, ...aroundMend(mend) }))];
   findRivals(decisions);
 

@@ -5,7 +5,8 @@ const UNDO_KEY = `undo:${SCOPE}`;
 const authorField = one("#author");
 const commentField = one("#comment");
 const author = () => authorField.value.trim().toWellFormed() || pair.server?.author;
-// This tab's commands: the ids of the lines of each, and of those that they stand in for.
+// This tab's commands: the ids of the lines of each, of those that they stand in for, and of the
+// rivals that the lines which they replaced had at the time.
 const undoable = recall(UNDO_KEY, "sessionStorage") ?? [];
 // The line whose text is gone, while the editor looks for its new place.
 let attaching = null;
@@ -18,7 +19,9 @@ function record(...fields) {
   const comment = commentField.value.trim().toWellFormed();
   const lines = fields.map((own) => newLine({ ...own, author: author(), comment: comment || own.comment }));
   commentField.value = "";
-  undoable.push({ made: lines.map(({ id }) => id), former: [] });
+  const replaced = replacedBy(lines);
+  const rivals = idsOf(decisions.filter(({ line }) => replaced.has(line.id)).flatMap((old) => old.rivals));
+  undoable.push({ made: lines.map(({ id }) => id), former: [], rivals });
   commit(lines);
 }
 
@@ -65,16 +68,20 @@ function prefer({ line, rivals }) {
 
 // Returns the lines that it concerns, or null if someone has decided the matter again since.
 function undo() {
-  const { made, former } = undoable.pop();
+  const { made, former, rivals = [] } = undoable.pop();
   const log = new Map(wholeLog().map((line) => [line.id, line]));
   const own = made.map((id) => log.get(id)).filter(Boolean);
   const settled = replacedBy([...log.values()].filter(({ id }) => !made.includes(id) && !former.includes(id)));
-  if (!own.length || made.some((id) => settled.has(id))) {
+  const earlier = [...replacedBy(own)].filter((id) => log.has(id) && !settled.has(id)).map((id) => log.get(id));
+  // A sentence that the command set free may be in another decision by now.
+  const newer = decisions.filter(({ line }) => !made.includes(line.id) && !rivals.includes(line.id));
+  const isTaken = earlier.filter((line) => !isMend(line)).map((line) => placeLink(line, pair.placed[line.id]))
+    .some((link) => newer.some((other) => areRivals(link, other)));
+  if (!own.length || made.some((id) => settled.has(id)) || isTaken) {
     commit([]);
     return null;
   }
 
-  const earlier = [...replacedBy(own)].filter((id) => log.has(id) && !settled.has(id)).map((id) => log.get(id));
   const restored = earlier.map((line) => {
     const again = newLine(line);
     for (const edit of undoable.filter((edit) => edit.made.includes(line.id))) {
