@@ -4,6 +4,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from tenacity import Retrying, stop_after_delay, wait_fixed
 
 ROOT = Path(__file__).parent.parent
 
@@ -53,7 +54,10 @@ def s3_endpoint(monkeypatch):
         server = fs.S3FileSystem(
             endpoint_override=address, region="us-east-1", allow_bucket_creation=True
         )
-        server.create_dir("edition")
+        # A server that has only just opened its port has been seen to refuse this.
+        for attempt in Retrying(stop=stop_after_delay(30), wait=wait_fixed(0.5), reraise=True):
+            with attempt:
+                server.create_dir("edition")
         yield address
     # Or the next test's `s3://edition` would lead to this server.
     files._filesystem.cache_clear()
