@@ -25,16 +25,20 @@ def in_threads(
     worthwhile: bool = True,
     most: int | None = _MOST_THREADS,
 ) -> list[Result]:
-    """`map`, for work in kernels and NumPy. It is worthwhile from a millisecond an item."""
+    """`map`, for work in kernels and NumPy. It is worthwhile from a millisecond an item.
+
+    Each matrix product in it has one thread, so that it rounds alike on any number of cores.
+    """
     items = list(items)
     wanted = min(len(items), most or len(items)) if worthwhile else 1
-    threads = min(wanted, _allowance()) if wanted > 1 else 1
-    if threads == 1 or not _busy.acquire(blocking=False):
+    if (allowed := _allowance()) == 1 or not _busy.acquire(blocking=False):
         return list(map(function, items))
     try:
-        # Each matrix product would otherwise start threads of its own.
-        with _libraries().limit(limits=1, user_api="blas"), ThreadPoolExecutor(threads) as pool:
-            return list(pool.map(function, items))
+        with _libraries().limit(limits=1):
+            if wanted <= 1:
+                return list(map(function, items))
+            with ThreadPoolExecutor(min(wanted, allowed)) as pool:
+                return list(pool.map(function, items))
     finally:
         _busy.release()
 
@@ -51,4 +55,6 @@ def _allowance() -> int:
     return min(int(asked) or 1, cores or 1) if asked.isdecimal() else cores or 1
 
 
-_libraries = cache(ThreadpoolController)
+@cache
+def _libraries() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")

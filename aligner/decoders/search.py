@@ -7,13 +7,13 @@ import numpy as np
 
 from aligner.core.compiled import kernel
 from aligner.core.encodings import Array
-from aligner.core.threads import blocks
+from aligner.core.threads import blocks, in_threads
 
 KEPT = 4
 # Past this many sentences a side, each is compared with about this many, so time stays linear.
 _EXACT_UP_TO = 16_384
 _PROBES = 8
-_BLOCK = 1024
+_BLOCK, _BLOCKS_AT_ONCE = 1024, 8
 # Among equal sentences, the one at the same place in its text wins.
 PLACE_PENALTY = 0.01
 
@@ -38,13 +38,18 @@ def nearest(
             columns = all_columns[some_columns]
             theirs, places = target[columns].T, ((columns + 0.5) / len(target)).astype(np.float32)
             floors = backward.cosines[columns, KEPT - 1]
-            for some_rows in blocks(len(all_rows), _BLOCK):
-                rows = all_rows[some_rows]
-                block = source[rows] @ theirs
+            for rows, block in _products(source, all_rows, theirs):
                 _keep_best(block, rows, columns, places, floors, forward, backward, penalty)
     for found in (forward, backward):
         found.cosines[found.indices < 0] = 0
     return forward, backward
+
+
+def _products(source: Array, rows: Array, theirs: Array) -> Iterator[tuple[Array, Array]]:
+    """Block after block of these rows, with its cosines."""
+    parts = [rows[block] for block in blocks(len(rows), _BLOCK)]
+    for some in (parts[turn] for turn in blocks(len(parts), _BLOCKS_AT_ONCE)):
+        yield from zip(some, in_threads(lambda part: source[part] @ theirs, some), strict=True)
 
 
 def _groups(source: Array, target: Array) -> Iterator[tuple[Array, Array]]:

@@ -1,8 +1,10 @@
 """Sentence or token vectors from a BERT sentence encoder such as LaBSE."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import chain
 from pathlib import Path
+from typing import Any
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -59,12 +61,8 @@ class BertEncoder:
             parts += cut_tokens(ids, self._architecture.max_tokens)
         batches = list(sorted_batches([len(part) for part in parts], self.budget))
         # A batch a core keeps all busy; sharing each product leaves them idle in between.
-        outputs = in_threads(
-            lambda batch: self._encode_batch([parts[index] for index in batch]),
-            batches,
-            worthwhile=self.precision == "int8",
-            most=None,
-        )
+        each: Any = partial(in_threads, most=None) if self.precision == "int8" else map
+        outputs = each(lambda batch: self._encode_batch([parts[i] for i in batch]), batches)
         found = dict(zip(chain(*batches), chain(*outputs), strict=True))
         vectors = np.concatenate([found[index] for index in range(len(parts))])
         if not self._layers:
