@@ -103,6 +103,15 @@ def test_a_fault_in_a_reader_a_model_or_the_decoder_fails_one_pair(tmp_path, mon
     assert aligner.run(corpus, out, **COUNTING).changed == ["p0", "p2", "p4"]
 
 
+@pytest.fixture
+def interruptible():
+    """A shell starts its background jobs with Ctrl-C ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.usefixtures("interruptible")
 def test_an_interruption_does_not_wait_for_the_model_and_keeps_what_is_done(tmp_path, monkeypatch):
     corpus, out, real = write_corpus(tmp_path, 40), tmp_path / "out", tasks.align_documents
     for path in tmp_path.glob("*.txt"):
@@ -117,7 +126,7 @@ def test_an_interruption_does_not_wait_for_the_model_and_keeps_what_is_done(tmp_
 
     def interrupted(*_):
         os.kill(os.getpid(), signal.SIGINT)
-        time.sleep(3600)
+        time.sleep(60)
 
     monkeypatch.setattr(tasks, "align_documents", align_documents)
     with pytest.raises(KeyboardInterrupt):
